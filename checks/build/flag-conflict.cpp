@@ -1,0 +1,36 @@
+#include "formats/flags.hpp"
+#include "model/check.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor::checks::flag_conflict {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto& fault = facts.need<BuildFault>();
+  if (fault.cause == BuildFault::Cause::compiler || fault.cause == BuildFault::Cause::pg) return skipped("the probe fails whatever the flags");
+  Finding finding;
+  Words flags;
+  Changes removal;
+  for (const BuildFault::Culprit& culprit : fault.culprits) {
+    if (culprit.fails_without_pg) continue;
+    flags.push_back(join(culprit.flag));
+    removal.push_back({Change::Kind::remove_flag, culprit.flag, culprit.step});
+    finding.evidence.push_back(fmt::format("With {}, the probe {}", flags.back(), culprit.message.empty() ? "builds, and part of what -pg adds is missing." : "does not build:"));
+    finding.evidence = finding.evidence + culprit.message;
+  }
+  if (flags.empty()) return passed("no flag conflicts with -pg");
+
+  finding.summary = fmt::format("{} cannot be used together with -pg", listed(flags));
+  finding.fixes = {{"Drop " + listed(flags), removal}};
+  if (flags == Words{"-fomit-frame-pointer"}) {
+    finding.fixes.push_back({"If you cannot remove it, override it at the end of the flags", {add_flag("-fno-omit-frame-pointer")}});
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::flag_conflict

@@ -1,0 +1,24 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::pg_missing {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const Binary& binary = need_program(facts);
+  const auto& found = facts.need<Instrumentation>();
+  if (found.compiled == Known::yes || found.linked == Known::yes) return passed("the program was built with -pg");
+  if (found.compiled == Known::unknown || found.linked == Known::unknown) return unknown("without symbols, -pg cannot be seen");
+  return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", binary.name()),
+                 .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",
+                              "With -flto, -pg at the compile step alone leaves no trace either."},
+                 .fixes = {{"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}},
+                 .reproduction = Changes{remove_flag("-pg")}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"pg-ignored", "flag-conflict", "profiling-runtime-missing"}}; }
+
+}  // namespace fprofdoctor::checks::pg_missing

@@ -1,0 +1,27 @@
+#include "model/check.hpp"
+#include "model/debug_info.hpp"
+
+namespace fprofdoctor::checks::unoptimized_build {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (facts.on_probe() && users_flags(facts.setup()).empty()) return skipped("no flags were given");
+  const auto& optimisation = facts.need<Optimisation>();
+  Words units;
+  for (const Optimisation::Entry& entry : optimisation.entries) {
+    if (entry.level == "-O0") units.push_back(entry.unit);
+  }
+  if (units.empty()) return passed("built with " + optimisation.entries[0].level);
+  const bool all = units.size() == optimisation.entries.size() || units[0].empty();
+  return Finding{.severity = Severity::note,
+                 .summary = "Built without optimisation, so the hotspots may not be those of your real runs",
+                 .evidence = {fmt::format("There is no -O flag, or -O0, for {}, according to {}.", all ? "your code" : listed(units), optimisation.source)},
+                 .fixes = {{"Profile with -O2 -fno-inline", {add_flag("-O2", Step::compile), add_flag("-fno-inline", Step::compile)}}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::unoptimized_build

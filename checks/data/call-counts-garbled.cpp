@@ -1,0 +1,44 @@
+#include "analysis/advice.hpp"
+#include "analysis/naming.hpp"
+#include "model/attribution.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::call_counts_garbled {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  std::uint64_t padded = 0;
+  const Arc* example = nullptr;
+  bool applies = false;
+  for (const ProfileFile& file : facts.need<Profiles>().files) {
+    applies = applies || (file.gmon.layout == Gmon::Layout::mingw && file.gmon.pointer_size == 8);
+    for (const Arc& arc : file.gmon.arcs) {
+      if (arc.padding == 0) continue;
+      ++padded;
+      if (example == nullptr || arc.count > example->count) example = &arc;
+    }
+  }
+  if (!applies) return skipped("only 64-bit MinGW profiles have this padding");
+  if (example == nullptr) return passed("the bytes after each call count are zero");
+  if (facts.find<Binary>() != nullptr) facts.need<Forecast>();
+
+  const auto* run = facts.find<GprofRun>();
+  const bool seen = run != nullptr && run->execution.succeeded() && !run->flat.rows.empty() && !run->only_opened;
+  const auto is_huge = [](const FlatRow& row) { return row.calls.value_or(0) >> 32U != 0; };
+  if (seen ? std::ranges::none_of(run->flat.rows, is_huge) : facts.need<System>().kind == System::Kind::windows) {
+    return passed("this gprof reads only the count, and not the padding after it");
+  }
+  return Finding{.severity = Severity::warning, .confidence = seen ? Confidence::proven : Confidence::likely,
+                 .summary = "gprof prints billions of calls, because it reads stray bytes as part of each count",
+                 .evidence = {fmt::format("MinGW left stray bytes after {}. A count of {} is read as {}.", counted(padded, "call count"), example->count,
+                                          with_commas(example->count | std::uint64_t{example->padding} << 32U)),
+                              "Times in the flat profile are not affected."},
+                 .fixes = {repair_fix(), profile_fix()}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::call_counts_garbled

@@ -1,0 +1,32 @@
+#include "analysis/advice.hpp"
+#include "model/check.hpp"
+#include "model/gmon.hpp"
+
+namespace fprofdoctor::checks::gmon_stale {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto& fits = facts.need<Fits>();
+  const auto& binary = facts.need<Binary>();
+  const auto& files = facts.need<Profiles>().files;
+  if (std::ranges::none_of(fits.of_file, &Fit::usable)) return skipped("the profile does not fit the program");
+  // Some file systems keep times to two seconds.
+  constexpr double slack_seconds = 2;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const double age = binary.modified - files[i].modified;
+    if (!fits.of_file[i].usable() || age <= slack_seconds) continue;
+    return Finding{.severity = Severity::warning, .confidence = Confidence::likely,
+                   .summary = fmt::format("{} is older than {}, so it may describe an earlier build", files[i].name(), binary.name()),
+                   .evidence = {fmt::format("The program was changed {} after the profile was written.", duration_text(age)),
+                                "The addresses fit, as they also do after a small edit. Copying files changes their times, too."},
+                   .fixes = {run_again_fix()}};
+  }
+  return passed("the profile is newer than the program");
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::gmon_stale

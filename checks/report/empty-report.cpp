@@ -1,0 +1,25 @@
+#include "model/attribution.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::empty_report {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto* run = facts.find<GprofRun>();
+  const bool printed = run != nullptr && !run->only_opened;
+  if (printed && !run->execution.succeeded()) return skipped("gprof prints no report");
+  const FlatProfile& flat = printed ? run->flat : facts.need<Forecast>().prediction.flat;
+  if (!flat.rows.empty()) return passed("the report has " + counted(flat.rows.size(), "row"));
+  const auto& profiles = facts.need<Profiles>();
+  return Finding{.confidence = printed ? Confidence::proven : Confidence::likely,
+                 .summary = "gprof prints headings and no rows",
+                 .evidence = {fmt::format("The profile holds {} and {}.", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc"))},
+                 .fixes = {{"Read the data without gprof", {{Change::Kind::show_profile}}}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples", "local-symbols-stripped", "misattributed-time"}}; }
+
+}  // namespace fprofdoctor::checks::empty_report

@@ -1,0 +1,55 @@
+#include "analysis/advice.hpp"
+#include "analysis/findings.hpp"
+#include "analysis/naming.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::misattributed_calls {
+
+namespace {
+
+/// The catalogue's threshold: by 5%, the calls of a routine that has 5% of the samples.
+bool changes_hot_calls(const TrueProfile& truth, std::size_t routine, std::uint64_t moved) {
+  return truth.is_material(truth.samples[routine]) && 20 * moved >= truth.calls[routine];
+}
+
+Outcome judge(const Facts& facts) {
+  const auto& distortion = facts.need<Distortion>();
+  const auto& binary = facts.need<Binary>();
+  const auto& map = facts.need<CodeMap>();
+  const auto& truth = facts.need<TrueProfile>();
+  if (truth.arcs.empty()) return skipped("the profile has no calls");
+
+  std::vector<const Transfer*> moves;
+  std::map<std::string_view, std::uint64_t> gained;
+  bool material = false;
+  for (const Transfer& transfer : distortion.transfers) {
+    if (transfer.calls == 0) continue;
+    moves.push_back(&transfer);
+    if (!counts_against_user(facts, map.routines[transfer.routine])) continue;
+    gained[transfer.shown_as] += transfer.calls;
+    material = material || changes_hot_calls(truth, transfer.routine, transfer.calls);
+  }
+  if (moves.empty()) return passed("gprof gives each call to its true routine");
+  for (std::size_t i = 0; i < map.routines.size() && !material; ++i) {
+    const auto gain = gained.find(binary.without_prefix(map.routines[i].symbol));
+    material = gain != gained.end() && !gain->first.empty() && changes_hot_calls(truth, i, gain->second);
+  }
+
+  Finding finding{.severity = warning_if(material), .confidence = confidence_of(distortion),
+                  .summary = fmt::format("gprof counts the calls of {} under another name", moves.size() == 1 ? name_in(facts, map.routines[moves[0]->routine]) : counted(moves.size(), "routine")),
+                  .fixes = {repair_fix(), profile_fix()}};
+  const auto weight = [&](const Transfer* transfer) { return std::pair(truth.samples[transfer->routine], transfer->calls); };
+  std::ranges::stable_sort(moves, std::greater(), weight);
+  for (const Transfer* move : std::span(moves).first(std::min<std::size_t>(moves.size(), 5))) {
+    finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"), name_in(facts, map.routines[move->routine]),
+                                           move->shown_as.empty() ? "nowhere" : "under " + move->shown_as));
+  }
+  finding.evidence.emplace_back(reason_text(moves[0]->reason));
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"local-symbols-stripped", "misattributed-time"}}; }
+
+}  // namespace fprofdoctor::checks::misattributed_calls

@@ -1,0 +1,35 @@
+#include "analysis/findings.hpp"
+#include "analysis/naming.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::stub_time {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto& distortion = facts.need<Distortion>();
+  const auto& truth = facts.need<TrueProfile>();
+  double samples = 0;
+  Words targets;
+  std::string shown_as;
+  for (const Transfer& transfer : distortion.transfers) {
+    if (transfer.reason != Transfer::Reason::stub || facts.on_probe()) continue;
+    const Routine& stub = facts.need<CodeMap>().routines[transfer.routine];
+    if (samples == 0) shown_as = transfer.shown_as;
+    samples += transfer.samples;
+    if (!stub.symbol.empty()) add_once(targets, source_name(stub, facts.need<Naming>()).name);
+  }
+  if (samples == 0) return passed("no time is in the jumps to shared libraries");
+  return Finding{.severity = warning_if(truth.is_material(samples)), .confidence = confidence_of(distortion),
+                 .summary = fmt::format("{} is really spent jumping into shared libraries", shown_as.empty() ? "Time that gprof shows nowhere" : "The time under " + shown_as),
+                 .evidence = {fmt::format("{} of the time is in the jumps to {}.", truth.share(samples), targets.empty() ? "library routines" : listed(targets)),
+                              "So those routines are called very often. The time inside them is not in the profile at all."},
+                 .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}},
+                           {"See each jump under its own name", {{Change::Kind::show_profile}}}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"time-in-libraries"}}; }
+
+}  // namespace fprofdoctor::checks::stub_time

@@ -1,0 +1,52 @@
+#include "formats/command_line.hpp"
+#include "model/check.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor::checks::compiler_broken {
+
+namespace {
+
+Finding from_flags(const std::vector<BuildFault::Culprit>& culprits) {
+  Finding finding;
+  Words flags;
+  Changes changes;
+  for (const BuildFault::Culprit& culprit : culprits) {
+    flags.push_back(join(culprit.flag));
+    changes.push_back({Change::Kind::remove_flag, culprit.flag, culprit.step});
+    for (const std::string& line : culprit.message) add_once(finding.evidence, line);
+  }
+  finding.summary = fmt::format("The compiler fails with {}, even without -pg", listed(flags));
+  finding.fixes = {{fmt::format("Correct or drop {}", listed(flags)), changes}};
+  return finding;
+}
+
+Outcome judge(const Facts& facts) {
+  const auto& compiler = facts.need<Compiler>();
+  const Fix reinstall{fmt::format("Mend what stops {} from building any program, or install it again", compiler.name())};
+  if (compiler.no_answer) {
+    Finding finding{.summary = fmt::format("{} does not even say what it is", compiler.name()), .fixes = {reinstall}};
+    finding.evidence = Words{fmt::format("\"{} --version\" {}.", compiler.path.string(), compiler.no_answer->how_it_ended())} +
+                       first_lines(compiler.no_answer->all_output(), 2);
+    return finding;
+  }
+  const auto& fault = facts.need<BuildFault>();
+  std::vector<BuildFault::Culprit> culprits = fault.culprits;
+  std::erase_if(culprits, [](const BuildFault::Culprit& culprit) { return !culprit.fails_without_pg; });
+  if (!culprits.empty()) return from_flags(culprits);
+  if (fault.cause != BuildFault::Cause::compiler) return passed("it builds a program");
+
+  const Execution& step = fault.plainest_failure.last_step();
+  Finding finding{.summary = fmt::format("{} cannot build a small program{}", compiler.name(), step.was_stopped() ? "" : ", even without -pg"),
+                  .evidence = Words{fmt::format("\"{}\" {}:", command_text(step.command), step.how_it_ended())} + fault.plainest_failure.complaint(),
+                  .fixes = {reinstall}};
+  if (step.ending == Execution::Ending::timed_out) {
+    finding.fixes.insert(finding.fixes.begin(), {"See whether it waits for a licence server or a network disk; if it is only slow, raise --timeout"});
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::compiler_broken

@@ -1,0 +1,29 @@
+#include "analysis/advice.hpp"
+#include "model/binary.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::gprof_missing {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (facts.setup().subject == Subject::build) facts.need<Binary>();
+  const auto& choice = facts.need<GprofChoice>();
+  if (choice.path) return passed("found " + choice.path->string());
+
+  const bool named = !facts.setup().gprof.empty();
+  Finding finding{.summary = named ? "There is no gprof named " + choice.command[0] : "gprof is not installed, or not on PATH",
+                  .evidence = {named ? "--gprof asks for it, and it is not a program on PATH or at that path." : "No folder on PATH has a program named gprof."}};
+  if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) {
+    finding.fixes.push_back({"Use the gprof that came with the compiler", {use_gprof({own->gprof->string()})}});
+  }
+  finding.fixes.push_back(install_fix(Package::binutils, facts.need<System>()));
+  finding.fixes.push_back(profile_fix());
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::gprof_missing

@@ -1,0 +1,32 @@
+#include "analysis/advice.hpp"
+#include "analysis/pg_failure.hpp"
+#include "model/check.hpp"
+#include "model/code.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor::checks::pg_ignored {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto& compiler = facts.need<Compiler>();
+  const auto& found = facts.need<Instrumentation>();
+  if (pg_failure(facts) != PgFailure::ignored) return found.compiled == Known::yes ? passed("-pg adds its calls") : skipped("something else keeps -pg from working");
+
+  Finding finding{.summary = fmt::format("{} accepts -pg and does nothing with it", compiler.name()),
+                  .evidence = {"The probe was compiled with -pg, and none of its routines counts its calls."},
+                  .fixes = ways_around_gprof(facts)};
+  if (found.linked == Known::no) {
+    finding.evidence.emplace_back("The link added nothing either, so no gmon.out is written.");
+  } else {
+    finding.evidence.emplace_back("The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
+    finding.fixes.insert(finding.fixes.begin(), {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}});
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::pg_ignored

@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "analysis/advice.hpp"
+#include "analysis/naming.hpp"
+#include "model/attribution.hpp"
+#include "model/check.hpp"
+#include "model/probe.hpp"
+#include "model/debug_info.hpp"
+
+namespace fprofdoctor::checks::probe_mismatch {
+
+namespace {
+
+struct Measured {
+  bool present = false;
+  std::uint64_t calls = 0;
+  double samples = 0;
+};
+
+Measured measure(const Facts& facts, std::string_view name) {
+  const auto& map = facts.need<CodeMap>();
+  const auto& truth = facts.need<TrueProfile>();
+  Measured measured;
+  for (std::size_t i = 0; i < map.routines.size(); ++i) {
+    if (!contains(map.routines[i].symbol, name)) continue;
+    measured.present = true;
+    measured.samples += truth.samples[i];
+    measured.calls = std::max(measured.calls, truth.calls[i]);
+  }
+  return measured;
+}
+
+Outcome judge(const Facts& facts) {
+  if (!facts.on_probe()) return skipped("only the probe has a known answer");
+  const auto total = static_cast<double>(facts.need<TrueProfile>().total);
+  if (!facts.need<Binary>().has_symbol_table) return skipped("the probe has no symbols");
+
+  Words evidence;
+  for (const ProbeRoutine& known : probe_answer) {
+    const Measured measured = measure(facts, known.name);
+    // An optimiser may merge it into its caller, which is the concern of functions-inlined.
+    if (!measured.present || (measured.calls == 0 && facts.need<Optimisation>().entries[0].inlines)) continue;
+    if (measured.calls != known.calls) {
+      evidence.push_back(fmt::format("{} is called {} times, and gmon.out says {}.", known.name, known.calls, measured.calls));
+    }
+  }
+  // Five standard errors: chance alone must never raise this alarm.
+  const double share = probe_answer[0].seconds / (probe_answer[0].seconds + probe_answer[1].seconds);
+  const Measured heavy = measure(facts, probe_answer[0].name);
+  const double both = heavy.samples + measure(facts, probe_answer[1].name).samples;
+  if (heavy.calls > 0 && heavy.samples < share * both - 5 * std::sqrt(both * share * (1 - share))) {
+    evidence.push_back(fmt::format("{} takes {} of the time, and gmon.out says {}.", probe_answer[0].name, percent(share, 1), percent(heavy.samples, both)));
+  }
+  if (total < 3) evidence.push_back(fmt::format("The probe computes for a quarter of a second, and gmon.out has {:.0f} samples, not about 24.", total));
+  if (evidence.empty()) return passed("gmon.out has the probe's call counts and its split of the time");
+  return Finding{.severity = Severity::warning, .summary = "gmon.out does not hold the probe's known answer", .evidence = evidence, .fixes = ways_around_gprof(facts)};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined", "local-symbols-stripped"}}; }
+
+}  // namespace fprofdoctor::checks::probe_mismatch

@@ -1,0 +1,29 @@
+// Fixes that several checks offer.
+#pragma once
+
+#include "model/binary.hpp"
+#include "model/facts.hpp"
+#include "model/toolchain.hpp"
+
+namespace fprofdoctor {
+
+Fix repair_fix();
+Fix profile_fix(Words options = {});
+Fix run_again_fix();
+
+enum class Package : std::uint8_t { fortran, c, cxx, binutils };
+Fix install_fix(Package package, const System& system);
+
+/// For a compiler with which gprof cannot work: another compiler on PATH, and then a profiler that needs no -pg.
+std::vector<Fix> ways_around_gprof(const Facts& facts);
+
+/// Removes those of the user's link flags that pass the test. For a finished build, whose flags are unknown, `usual`.
+Changes without_link_flags(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual);
+
+/// Ways to bring library code into the program, where gprof sees it. `fortran`: libgfortran is what matters.
+std::vector<Fix> static_link_fixes(const Binary& binary, bool fortran);
+
+/// The unstripped copy of the program, if one lies nearby.
+std::optional<Fix> twin_fix(const Facts& facts);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,58 @@
+#include "analysis/findings.hpp"
+
+#include "analysis/naming.hpp"
+#include "formats/names.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor {
+
+const Binary& need_program(const Facts& facts) {
+  const auto& binary = facts.need<Binary>();
+  if (binary.is_library) not_applicable("this is a library, not a program");
+  return binary;
+}
+
+std::vector<std::size_t> routines_where(const Facts& facts, const std::function<bool(const Routine&)>& test) {
+  const std::vector<Routine>& routines = facts.need<CodeMap>().routines;
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < routines.size(); ++i) {
+    if (test(routines[i])) found.push_back(i);
+  }
+  if (const auto* truth = found.size() > 1 ? facts.find<TrueProfile>() : nullptr) {
+    std::ranges::stable_sort(found, std::greater(), [&](std::size_t i) { return truth->samples[i]; });
+  }
+  return found;
+}
+
+std::string routine_names(const Facts& facts, const std::vector<std::size_t>& routines) {
+  constexpr std::size_t named = 4;
+  Words names(routines.size());
+  for (std::size_t i = 0; i < std::min(routines.size(), named); ++i) names[i] = name_in(facts, facts.need<CodeMap>().routines[routines[i]]);
+  return listed(names, named);
+}
+
+double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) {
+  double samples = 0;
+  if (const auto* truth = facts.find<TrueProfile>()) {
+    for (const std::size_t routine : routines) samples += truth->samples[routine];
+  }
+  return samples;
+}
+
+bool counts_against_user(const Facts& facts, const Routine& routine) {
+  if (!facts.on_probe()) return true;
+  return !users_flags(facts.setup()).empty() && !split_symbol(routine.symbol).part.empty() && routine.users && !contains(routine.symbol, probe_hazard);
+}
+
+std::string_view reason_text(Transfer::Reason reason) {
+  switch (reason) {
+    case Transfer::Reason::dropped_name: return "gprof skips local routines whose symbol has a dot or a dollar sign, and charges the routine before them.";
+    case Transfer::Reason::no_symbol: return "That code has no symbol, so gprof charges the routine before it.";
+    case Transfer::Reason::stub: return "Jumps into shared libraries have no symbols, so gprof charges the routine before them.";
+    case Transfer::Reason::bucket_edge: return "gprof rounds addresses differently from the program that counted them, which crosses the edge of a routine.";
+    case Transfer::Reason::local_function: break;
+  }
+  return "In a Windows program, gprof gives the calls of a PRIVATE, contained or static routine to the public routine before it.";
+}
+
+}  // namespace fprofdoctor

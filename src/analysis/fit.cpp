@@ -1,0 +1,143 @@
+// A profile holds no name, time or build id. It is tied to an executable by two things only: its range ends where the
+// code ends, and each recorded call comes straight after a call to the hook.
+#include "analysis/fit.hpp"
+
+#include <set>
+
+#include "formats/machine_code.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// Where the runtime's range may start and end for this executable, likeliest first.
+struct Bounds {
+  std::vector<Address> starts;
+  std::vector<Address> ends;
+};
+
+Bounds bounds_of(const Binary& binary) {
+  Bounds bounds;
+  for (const std::string_view name : {"_eprol", "eprol", "__executable_start"}) {
+    if (const Symbol* symbol = binary.symbol(name)) bounds.starts.push_back(symbol->address);
+  }
+  if (binary.format == Format::elf) bounds.starts.insert(bounds.starts.end(), {binary.base, binary.entry});
+  for (const Symbol& symbol : binary.symbols) {
+    if (is_one_of(symbol.name, {"etext", "_etext", "__etext"})) bounds.ends.push_back(symbol.address);
+  }
+  if (bounds.ends.empty()) {
+    Address last_code = 0;
+    for (const Section& section : binary.sections) {
+      if (section.executable) last_code = std::max(last_code, section.range.end);
+    }
+    bounds.ends = binary.segment_ends;
+    bounds.ends.insert(bounds.ends.begin(), last_code);
+  }
+  for (Address& start : bounds.starts) start &= ~Address{3};
+  for (Address& end : bounds.ends) end = round_up(end, 4);
+  return bounds;
+}
+
+bool is_among(const std::vector<Address>& addresses, Address address) { return std::ranges::find(addresses, address) != addresses.end(); }
+
+class ArcTester {
+ public:
+  ArcTester(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation)
+      : gmon_(gmon), binary_(binary), instrumentation_(instrumentation) {}
+
+  struct Count {
+    std::size_t tested = 0;
+    std::size_t astray = 0;
+  };
+
+  Count test(Address shift) {
+    Count count;
+    if (!instrumentation_.sites_known && !can_read_code(binary_)) return count;
+    const Range range = gmon_.range();
+    for (const Arc& arc : gmon_.arcs) {
+      // A call into a shared library that was built with -pg keeps its run-time address.
+      if (range.size() > 0 && !range.holds(arc.self)) continue;
+      ++count.tested;
+      if (!follows_hook(arc.self - shift) && !starts_function(arc.self - shift)) ++count.astray;
+    }
+    return count;
+  }
+
+ private:
+  [[nodiscard]] bool follows_hook(Address address) const {
+    return instrumentation_.sites_known ? instrumentation_.is_site(address) : call_ending_at(binary_, address).has_value();
+  }
+
+  /// `gprof -s` writes the starts of functions.
+  bool starts_function(Address address) {
+    if (gmon_.layout != Gmon::Layout::gnu) return false;
+    if (starts_.empty()) {
+      for (const Symbol& symbol : binary_.symbols) {
+        if (symbol.in_code) starts_.insert(symbol.address);
+      }
+    }
+    return starts_.contains(address);
+  }
+
+  const Gmon& gmon_;
+  const Binary& binary_;
+  const Instrumentation& instrumentation_;
+  std::set<Address> starts_;
+};
+
+/// The distance by which a loader may have moved the executable to give this range.
+std::optional<Address> shift_to(const Range& range, const Bounds& bounds, const Binary& binary) {
+  if (!binary.movable) return std::nullopt;
+  const Address granule = binary.format == Format::pe ? 0x10000 : 0x1000;
+  for (const Address end : bounds.ends) {
+    const Address shift = range.end - end;
+    const Address start = range.start - shift;
+    const bool starts_well = bounds.starts.empty() ? binary.code_section_at(start) != nullptr : is_among(bounds.starts, start);
+    if (shift % granule == 0 && starts_well) return shift;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation) {
+  Fit fit;
+  if (gmon.histograms.empty() && gmon.arcs.empty()) return fit;
+  const Bounds bounds = bounds_of(binary);
+  const Range range = gmon.range();
+  const Section* text = binary.section(".text");
+  fit.code = {text == nullptr ? 0 : text->range.start, bounds.ends.front()};
+  if (!bounds.starts.empty()) fit.code.start = is_among(bounds.starts, range.start) ? range.start : bounds.starts.front();
+  fit.kind = Fit::Kind::foreign;
+  if (gmon.pointer_size != binary.pointer_size || gmon.big_endian != binary.big_endian) {
+    fit.objections.push_back(fmt::format("the profile has the {}; the program is {}", gmon.description(), binary.description()));
+    return fit;
+  }
+
+  const bool own_range = instrumentation.starts_by_hand && binary.code_section_at(range.end - 4) != nullptr;
+  if (range.size() > 0 && !is_among(bounds.ends, range.end) && !own_range) {
+    const std::optional<Address> shift = shift_to(range, bounds, binary);
+    fit.shift = shift.value_or(0);
+    if (!shift) {
+      fit.objections = {fmt::format("the profile covers   {}", range_text(range)),
+                        fmt::format("the program's code   {}", range_text(fit.code))};
+    }
+  }
+  const ArcTester::Count arcs = ArcTester(gmon, binary, instrumentation).test(fit.shift);
+  fit.arcs_tested = arcs.tested;
+  if (arcs.astray > 0) {
+    fit.objections.push_back(fmt::format("{} of its {} point at places where this program records no call",
+                                         with_commas(arcs.astray), counted(arcs.tested, "call record")));
+  }
+  if (fit.objections.empty()) fit.kind = fit.shift == 0 ? Fit::Kind::exact : Fit::Kind::shifted;
+  return fit;
+}
+
+bool looks_moved(const Gmon& gmon) {
+  // No linker places a program this high by default; Windows and Linux both move programs there.
+  constexpr Address lowest_random_base = Address{0x5500} << 32U;
+  const Address start = gmon.range().start;
+  return start >= lowest_random_base && start < Address{1} << 47U;
+}
+
+}  // namespace fprofdoctor

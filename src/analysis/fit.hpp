@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/code.hpp"
+#include "model/gmon.hpp"
+
+namespace fprofdoctor {
+
+Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation);
+
+/// For a profile alone: whether its addresses are those of a program that the system moved.
+bool looks_moved(const Gmon& gmon);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,98 @@
+#include "analysis/gprof_symbols.hpp"
+
+#include <unordered_set>
+
+#include "analysis/code_map.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// Whether all that follows the first dot is numbers, each perhaps after "clone." or "constprop.".
+bool has_only_numbered_suffixes(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name.substr(name.find('.') + 1), '.');
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const bool last = i + 1 == parts.size();
+    if (!last && is_one_of(parts[i], {"clone", "constprop"}) && is_digits(parts[i + 1])) continue;
+    if (!is_digits(parts[i]) && !(last && parts[i].empty())) return false;
+  }
+  return true;
+}
+
+std::string_view strings_from(const Symbol& symbol, const Binary& binary) {
+  if (!symbol.in_string_table) return symbol.name;
+  return binary.string_table.substr(static_cast<std::size_t>(symbol.name.data() - binary.string_table.data()));
+}
+
+}  // namespace
+
+bool gprof_keeps_local_name(std::string_view strings) {
+  // After a name with a suffix, gprof steps over the null byte and judges the next string too, and so on.
+  for (std::uint64_t at = 0;;) {
+    const std::string_view name = ByteView{strings}.text(at);
+    if (contains(name, "$")) return false;
+    if (!contains(name, ".")) return true;
+    if (!has_only_numbered_suffixes(name)) return false;
+    at += name.size() + 1;
+  }
+}
+
+GprofSymbols::GprofSymbols(const Binary& binary, const FlatProfile* listing) : binary_(&binary) {
+  std::unordered_set<std::string_view> listed;
+  if (listing != nullptr) {
+    for (const FlatRow& row : listing->rows) listed.insert(row.name);
+    listed.insert(listing->idle.begin(), listing->idle.end());
+  }
+  std::map<std::string_view, int> uses;
+  for (const Symbol& symbol : binary.symbols) {
+    if (listing != nullptr && symbol.in_code && contains_any(symbol.name, {".", "$"})) ++uses[symbol.name];
+  }
+  const auto is_kept = [&](const Symbol& symbol) {
+    if (symbol.kind == Symbol::Kind::resolver) return false;
+    if (symbol.binding == Symbol::Binding::weak) return symbol.kind != Symbol::Kind::data;
+    if (!symbol.in_code || symbol.binding == Symbol::Binding::global) return symbol.in_code;
+    if (symbol.name.empty() || (binary.prefixes_underscore() && !symbol.name.starts_with('_'))) return false;
+    const auto in_doubt = uses.find(symbol.name);
+    if (in_doubt != uses.end()) {
+      // A name that several symbols share may be listed for some of them only.
+      const bool is_listed = listed.contains(binary.without_prefix(symbol.name));
+      if (!is_listed || in_doubt->second == 1) return is_listed;
+    }
+    return gprof_keeps_local_name(strings_from(symbol, binary));
+  };
+
+  std::vector<const Symbol*> kept;
+  for (const Symbol& symbol : binary.symbols) {
+    if (binary.has_symbol_table && is_kept(symbol)) kept.push_back(&symbol);
+  }
+  std::ranges::stable_sort(kept, {}, &Symbol::address);
+  for (const Symbol* symbol : kept) {
+    if (symbols_.empty() || addresses_.back() != symbol->address) {
+      symbols_.push_back(symbol);
+      addresses_.push_back(symbol->address);
+    } else if (gprof_prefers(*symbol, *symbols_.back(), binary.format)) {
+      symbols_.back() = symbol;
+    }
+  }
+  if (const Section* text = binary.section(".text")) text_end_ = text->range.end;
+}
+
+std::optional<std::size_t> GprofSymbols::covering(Address address) const {
+  const auto next = std::ranges::upper_bound(addresses_, address);
+  if (next == addresses_.begin() || (next == addresses_.end() && address >= text_end_)) return std::nullopt;
+  return static_cast<std::size_t>(next - addresses_.begin()) - 1;
+}
+
+std::optional<std::size_t> GprofSymbols::callee_at(Address address) const {
+  const std::optional<std::size_t> start = covering(address);
+  for (std::size_t count = start ? *start + 1 : 0; count > 0; --count) {
+    if (counts_as_function(*symbols_[count - 1], binary_->format)) return count - 1;
+  }
+  return std::nullopt;
+}
+
+bool GprofSymbols::is_hidden(std::size_t index) const {
+  return is_one_of(symbols_[index]->name, {"_gprof_mcount", "mcount", "_mcount", "__mcount", "__mcount_internal", "__mcleanup"});
+}
+
+}  // namespace fprofdoctor

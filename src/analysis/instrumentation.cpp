@@ -1,0 +1,101 @@
+#include "analysis/instrumentation.hpp"
+
+#include "formats/machine_code.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+bool is_hook_name(std::string_view name) {
+  return is_one_of(name, {"mcount", "_mcount", "__mcount", ".mcount", "__fentry__", "__gnu_mcount_nc"});
+}
+
+/// The relay that an ARM linker puts between a call and a distant hook.
+bool is_hook_relay(std::string_view name) {
+  return name.starts_with("__") &&
+         ends_with_any(name, {"mcount_veneer", "mcount_nc_veneer", "mcount_nc_from_thumb", "mcount_nc_from_arm",
+                              "Thunk__mcount", "Thunk___gnu_mcount_nc"});
+}
+
+struct Hooks {
+  std::map<Address, std::string_view> entries;
+  std::map<Address, std::string_view> slots;
+  std::string_view imported;
+
+  [[nodiscard]] std::string_view called_by(const Binary& binary, const Branch& call) const {
+    if (const auto entry = entries.find(call.target.value_or(0)); entry != entries.end()) return entry->second;
+    if (slots.empty()) return "";
+    const auto slot = slots.find((call.target ? stub_slot(binary, *call.target) : call.slot).value_or(0));
+    return slot == slots.end() ? "" : slot->second;
+  }
+};
+
+Hooks find_hooks(const Binary& binary) {
+  Hooks hooks;
+  for (const Symbol& symbol : binary.symbols) {
+    if (symbol.in_code && (is_hook_name(symbol.name) || is_hook_relay(symbol.name))) hooks.entries[symbol.address] = symbol.name;
+  }
+  for (const Import& import : binary.imports) {
+    if (!is_hook_name(import.name)) continue;
+    hooks.imported = import.name;
+    for (const Address slot : import.slots) hooks.slots[slot] = import.name;
+  }
+  return hooks;
+}
+
+/// Whether the names that -pg leaves would be visible if they were there.
+bool shows_names(const Binary& binary) { return binary.has_symbol_table || (binary.format == Format::elf && !binary.is_static()); }
+
+void judge_link(const Binary& binary, Instrumentation& found) {
+  const bool imports_start = binary.import("monstartup") != nullptr || binary.import("__monstartup") != nullptr;
+  const bool defines_start = binary.symbol("monstartup") != nullptr || binary.symbol("__monstartup") != nullptr;
+  // A static glibc brings monstartup along with the hook, so there only __gmon_start__ shows a link with -pg.
+  const bool static_glibc = binary.is_static() && binary.symbol("__libc_start_main") != nullptr;
+  const bool has_start_file = binary.symbol("__gmon_start__") != nullptr;
+  found.starts_by_hand = imports_start && !has_start_file && binary.has_symbol_table;
+  if (has_start_file || imports_start || (defines_start && !static_glibc)) {
+    found.linked = Known::yes;
+  } else if (shows_names(binary) || !binary.mentions_gmon_out) {
+    found.linked = Known::no;
+  } else if (binary.format == Format::pe) {
+    found.linked = Known::yes;
+  }
+}
+
+}  // namespace
+
+Instrumentation find_instrumentation(const Binary& binary) {
+  Instrumentation found;
+  judge_link(binary, found);
+  const Hooks hooks = find_hooks(binary);
+  found.hook = hooks.imported;
+  if (hooks.entries.empty() && hooks.imported.empty()) {
+    found.sites_known = shows_names(binary) || !binary.mentions_gmon_out;
+    // A separate debug file has no imports to show.
+    found.sites_known = found.sites_known && binary.has_code_bytes();
+    found.compiled = found.sites_known ? Known::no : Known::unknown;
+    return found;
+  }
+
+  const Symbol* manual_start = binary.is_static() ? binary.symbol("monstartup") : nullptr;
+  if (can_read_code(binary)) {
+    for_each_call(binary, [&](Address end, const Branch& call) {
+      if (manual_start != nullptr && call.target == manual_start->address && found.linked == Known::no) {
+        found.linked = Known::yes;
+        found.starts_by_hand = true;
+      }
+      const std::string_view hook = hooks.called_by(binary, call);
+      if (hook.empty()) return;
+      if (found.sites.empty()) found.hook = hook;
+      found.sites.push_back(end);
+    });
+    std::ranges::sort(found.sites);
+  }
+  // An import is proof of a call, even one in a form that is not understood here. A static library's copy is not.
+  const bool certainly_called = !found.sites.empty() || !hooks.imported.empty();
+  found.sites_known = can_read_code(binary) && (!found.sites.empty() || hooks.imported.empty());
+  if (certainly_called || found.sites_known) found.compiled = certainly_called ? Known::yes : Known::no;
+  return found;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,67 @@
+#include "analysis/naming.hpp"
+
+#include "formats/names.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+bool uses_any(const Binary& binary, Choices names) {
+  return std::ranges::any_of(names, [&](std::string_view name) { return binary.import(name) != nullptr || binary.symbol(name) != nullptr; });
+}
+
+/// A compiler-made routine is declared inside its owner, under its symbol.
+std::string without_made_up_names(std::string name) {
+  const std::size_t dot = name.find('.');
+  if (dot == std::string::npos) return name;
+  const std::size_t scope = name.rfind("::", dot);
+  return scope == std::string::npos ? "" : name.substr(0, scope);
+}
+
+}  // namespace
+
+Language language_of_program(const Binary& binary) {
+  if (binary.needs_library("libgfortran") || uses_any(binary, {"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
+    return Language::fortran;
+  }
+  const bool cxx = binary.needs_library("libstdc++") || binary.needs_library("libc++") || uses_any(binary, {"__gxx_personality_v0"});
+  return cxx ? Language::cxx : Language::c;
+}
+
+Naming make_naming(const Binary& binary, const Scopes& scopes) {
+  Naming naming{language_of_program(binary), binary.prefixes_underscore()};
+  for (const Scope& scope : scopes.scopes) {
+    if (!scope.fortran || scope.inline_depth > 0) continue;
+    const std::string name = without_made_up_names(scope.name);
+    // A type's helpers read better from their symbols.
+    if (name.empty() || contains(name, "::__")) continue;
+    for (const Range& range : scope.ranges) naming.declared[range.start] = name;
+  }
+  return naming;
+}
+
+SourceName source_name(std::string_view symbol, const Naming& naming) {
+  if (naming.prefixes_underscore && symbol.starts_with('_')) symbol.remove_prefix(1);
+  const std::optional<Demangled> reading = demangle(symbol, naming.language == Language::fortran);
+  return reading ? reading->source : SourceName{std::string(symbol)};
+}
+
+SourceName source_name(const Routine& routine, const Naming& naming) {
+  if (routine.kind == Routine::Kind::stub) {
+    if (routine.symbol.empty()) return {"shared libraries", "jump table"};
+    return {source_name(routine.symbol, {}).name, "jump to its library"};
+  }
+  SourceName name{fmt::format("unnamed routine at {:#x}", routine.range.start)};
+  if (routine.kind == Routine::Kind::named) name = source_name(routine.symbol, naming);
+  const auto declared = naming.declared.find(routine.range.start);
+  if (declared != naming.declared.end() && !contains(name.part, "ENTRY")) name.name = declared->second;
+  return name;
+}
+
+std::string symbol_text(const Routine& routine) {
+  if (routine.kind == Routine::Kind::unnamed) return fmt::format("unnamed_{:#x}", routine.range.start);
+  if (routine.symbol_count > 0) return std::string(routine.symbol);
+  return fmt::format("{}@plt", routine.symbol.empty() ? "stubs" : routine.symbol);
+}
+
+}  // namespace fprofdoctor

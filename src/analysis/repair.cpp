@@ -1,0 +1,134 @@
+// The repaired histogram has buckets of two bytes, the one width at which gprof's edges are exact, and each sample is
+// put where gprof will give it to its true routine.
+#include "analysis/repair.hpp"
+
+#include <set>
+
+#include "analysis/buckets.hpp"
+#include "analysis/naming.hpp"
+#include "analysis/openmp.hpp"
+#include "formats/gmon_layout.hpp"
+#include "model/attribution.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// An even address in the share, or next to it, whose two bytes both lie in the routine.
+Address safe_place(const Range& share, const Range& routine) {
+  const Address first = round_up(routine.start, 2);
+  if (first + 2 > routine.end) return routine.start & ~Address{1};
+  return std::clamp(round_up(share.start, 2), first, (routine.end - 2) & ~Address{1});
+}
+
+/// A bucket that needs further records gets a histogram to itself, so that only those few bytes are repeated.
+std::vector<Histogram> rebucket(const std::map<Address, std::uint64_t>& samples_at, const Range& whole) {
+  std::vector<Histogram> histograms{{.range = whole}};
+  const auto split_at = [&](Address address) {
+    if (address == histograms.back().range.start || address == whole.end) return;
+    histograms.back().range.end = address;
+    histograms.push_back({.range = {address, whole.end}});
+  };
+  for (const auto& [address, samples] : samples_at) {
+    if (!whole.holds(address)) continue;
+    const bool overflows = samples > gmon_layout::bucket_limit;
+    if (overflows) split_at(address);
+    histograms.back().filled.push_back({static_cast<std::uint32_t>((address - histograms.back().range.start) / 2),
+                                        static_cast<std::uint32_t>(std::min(samples, gmon_layout::count_limit))});
+    if (overflows) split_at(address + 2);
+  }
+  for (Histogram& histogram : histograms) histogram.bucket_count = static_cast<std::uint32_t>(histogram.range.size() / 2);
+  return histograms;
+}
+
+std::string list_symbols(const CodeMap& map, const std::set<Address>& gaps, const Range& whole, const Binary& binary) {
+  std::map<Address, std::string> names;
+  for (const Address gap : gaps) names[gap] = "<no_routine>";
+  for (const Routine& routine : map.routines) names[routine.range.start] = name_for_symbol_file(symbol_text(routine));
+  // gprof gives no time to the last symbol.
+  names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
+  std::string text;
+  for (const auto& [address, name] : names) text += fmt::format("{:0{}x} T {}\n", address, 2 * binary.pointer_size, name);
+  return text;
+}
+
+void link_openmp_regions(const Facts& facts, Repair& repair) {
+  const auto& map = facts.need<CodeMap>();
+  const auto& truth = facts.need<TrueProfile>();
+  for (const auto& [region, owner] : owners_of_regions(facts.need<Binary>(), map)) {
+    if (truth.calls[region] > 0) continue;
+    const auto made_calls = [&](const TrueProfile::Call& call) { return call.caller == region; };
+    if (truth.samples[region] == 0 && std::ranges::none_of(truth.arcs, made_calls)) continue;
+    repair.gmon.arcs.push_back({map.routines[owner].range.start, map.routines[region].range.start, 1});
+    repair.linked_regions.push_back(region);
+    repair.changes.push_back(fmt::format("added one call from {} to {}, so that the call graph puts its time there; that count is not measured",
+                                         name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
+  }
+}
+
+void describe_repair(const Profiles& profiles, const Fits& fits, Repair& repair) {
+  std::size_t merged = 0;
+  std::size_t shifted = 0;
+  std::size_t padded = 0;
+  for (std::size_t i = 0; i < profiles.files.size(); ++i) {
+    const ProfileFile& file = profiles.files[i];
+    if (const std::optional<Damage>& damage = file.gmon.damage) {
+      repair.losses.push_back(fmt::format("{} {} (byte {}). Gone: {}", file.path.string(), damage->what, with_commas(damage->offset), damage->lost));
+    }
+    merged += fits.of_file[i].usable() ? 1U : 0U;
+    shifted += fits.of_file[i].kind == Fit::Kind::shifted ? 1U : 0U;
+    padded += static_cast<std::size_t>(std::ranges::count_if(file.gmon.arcs, [](const Arc& arc) { return arc.padding != 0; }));
+  }
+  if (shifted > 0) repair.changes.push_back(fmt::format("moved the addresses of {} back to where the program's code is", counted(shifted, "run")));
+  if (padded > 0) repair.changes.push_back(fmt::format("cleared the stray bytes after {}", counted(padded, "call count")));
+  if (merged > 1) repair.changes.push_back(fmt::format("merged {}", counted(merged, "profile")));
+}
+
+}  // namespace
+
+std::string name_for_symbol_file(std::string_view name) {
+  std::string safe(name.substr(0, 980));
+  std::ranges::replace_if(safe, [](char c) { return static_cast<std::uint8_t>(c) <= ' ' || c == '\x7f'; }, '_');
+  return safe;
+}
+
+Repair make_repair(const Facts& facts) {
+  const auto& binary = facts.need<Binary>();
+  const auto& map = facts.need<CodeMap>();
+  const auto& truth = facts.need<TrueProfile>();
+  const auto& profiles = facts.need<Profiles>();
+  const auto& fits = facts.need<Fits>();
+  if (map.routines.empty()) not_known("the program has no routines to list");
+
+  Range whole{map.routines.front().range.start & ~Address{1}, round_up(map.routines.back().range.end, 4)};
+  for (std::size_t i = 0; i < profiles.files.size(); ++i) {
+    const Range range = profiles.files[i].gmon.range();
+    const Address shift = fits.of_file[i].shift;
+    if (fits.of_file[i].usable() && range.size() > 0) whole = {(range.start - shift) & ~Address{1}, round_up(range.end - shift, 2)};
+  }
+  if (whole.size() > gmon_layout::count_limit / 4) not_known("the program's code spans more than 1 GiB");
+
+  std::map<Address, std::uint64_t> samples_at;
+  std::set<Address> gaps;
+  for (const TrueProfile::Hit& hit : truth.hits) {
+    const std::vector<Share> shares = share_out(map.routines, hit.code, hit.samples);
+    for (const Share& share : shares) {
+      if (share.samples > 0) samples_at[safe_place(share.code, map.routines[share.index].range)] += share.samples;
+    }
+    if (!shares.empty()) continue;
+    samples_at[std::min(hit.code.start, whole.end - 2)] += hit.samples;
+    const std::size_t next = map.first_reaching(hit.code.start);
+    gaps.insert(next == 0 ? whole.start : map.routines[next - 1].range.end);
+  }
+
+  Repair repair{.gmon = {.pointer_size = binary.pointer_size, .big_endian = binary.big_endian, .rate = truth.rate,
+                         .histograms = rebucket(samples_at, whole)},
+                .symbols = list_symbols(map, gaps, whole, binary)};
+  for (const TrueProfile::Call& call : truth.arcs) repair.gmon.arcs.push_back({call.site, call.self, call.count});
+  describe_repair(profiles, fits, repair);
+  repair.changes.push_back(fmt::format("listed all {}, with those that gprof would drop", counted(map.routines.size(), "routine")));
+  link_openmp_regions(facts, repair);
+  return repair;
+}
+
+}  // namespace fprofdoctor

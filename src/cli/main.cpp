@@ -1,0 +1,149 @@
+#include <CLI/CLI.hpp>
+
+#include "commands/commands.hpp"
+#include "formats/binary_reader.hpp"
+#include "host/console.hpp"
+#include "host/platform.hpp"
+#include "model/facts.hpp"
+#include "support/errors.hpp"
+#include "support/printable.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+CLI::App* add_check(CLI::App& app, CheckOptions& options) {
+  CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
+  check->add_option("inputs", options.inputs, "A program, its profiles, or their folder. With none, the toolchain is checked")->type_name("FILE");
+  check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")->type_name("CMD");
+  check->add_flag("--all", options.all, "Probe every Fortran, C and C++ compiler on PATH");
+  check->add_option("--flags", options.flags, "Your flags for compiling and linking; -pg and -g are added")->type_name("FLAGS")->allow_extra_args(false);
+  check->add_option("--link-flags", options.link_flags, "Your flags for linking alone")->type_name("FLAGS")->allow_extra_args(false);
+  check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
+  check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\"")->type_name("CMD");
+  check->add_flag("--lines", options.lines, "You want time by source line");
+  check->add_option("--format", options.format, "markdown and plain are ready for a forum")->check(CLI::IsMember({"text", "json", "markdown", "plain"}))->type_name("");
+  check->add_option("--ignore", options.ignored, "Leave this finding out of the verdict")->type_name("ID")->allow_extra_args(false)->delimiter(',');
+  check->add_option("--timeout", options.timeout, "The deadline for each tool")->type_name("SECONDS")->check(CLI::Range(0.001, 1e9).description(""));
+  check->add_option("-o,--output", options.output, "Write the report to a file")->type_name("FILE");
+  check->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a forum report");
+  check->add_flag("-v,--verbose", options.verbose, "Show every check and every command that was run");
+  check->footer(R"(Examples:
+  fprofdoctor check                               does profiling work here at all?
+  fprofdoctor check --flags="-O2 -fopenmp"        does it with my flags?
+  fprofdoctor check app gmon.out                  can I trust this profile?
+  fprofdoctor check app --format markdown         a report to post on a forum
+
+Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a fault in fprofdoctor.)");
+  return check;
+}
+
+CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
+  CLI::App* profile = app.add_subcommand("profile", "Print the flat profile as it should have been");
+  profile->add_option("inputs", options.inputs, "A program and any number of its profiles")->type_name("FILE")->required();
+  profile->add_flag("--lines", options.lines, "Time by source line, and for inlined routines; needs -g");
+  profile->add_option("--top", options.top, "Rows in each table of the text; 0 for all")->type_name("N")->capture_default_str();
+  profile->add_option("--gprof", options.gprof, "The gprof to compare with")->type_name("CMD");
+  profile->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("");
+  profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
+  profile->footer(R"(Examples:
+  fprofdoctor profile app gmon.out --lines
+  fprofdoctor profile app gmon.out.*              one file for each MPI rank)");
+  return profile;
+}
+
+CLI::App* add_repair(CLI::App& app, RepairOptions& options) {
+  CLI::App* repair = app.add_subcommand("repair", "Rescue a run, so that stock gprof prints the truth");
+  repair->add_option("inputs", options.inputs, "A program and any number of its profiles")->type_name("FILE")->required();
+  repair->add_option("-o,--output", options.folder, "The folder for gmon.out and symbols.txt")->type_name("DIR")->required();
+  repair->add_option("--gprof", options.gprof, "The gprof that checks the result")->type_name("CMD");
+  repair->footer(R"(Example:
+  fprofdoctor repair app gmon.out -o fixed
+  gprof -S fixed/symbols.txt app fixed/gmon.out)");
+  return repair;
+}
+
+/// CLI11 would take the word after an empty "--flags=" as its value.
+Words for_parser(const Words& arguments) {
+  Words words;
+  for (const std::string& word : arguments) {
+    if (!is_one_of(word, {"--flags=", "--link-flags="})) words.push_back(word);
+  }
+  std::ranges::reverse(words);
+  return words;
+}
+
+/// Without this, the help's examples would be refilled as one paragraph.
+struct HelpFormatter : CLI::Formatter {
+  std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
+  std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+    const std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
+    if (mode == CLI::AppFormatMode::Sub) return help;
+    return fmt::format("{}\n\n{}\n", trim(help), app->get_footer());
+  }
+};
+
+ExitStatus run_command_line(const Words& arguments) {
+  CLI::App app("A doctor for broken profiling toolchains.", "fprofdoctor");
+  app.formatter(std::make_shared<HelpFormatter>());
+  app.set_version_flag("--version", fmt::format("fprofdoctor {} ({})", FPROFDOCTOR_VERSION, binary_reader_name()));
+  app.require_subcommand(0, 1);
+
+  CheckOptions check_options{.invocation = Words{"fprofdoctor"} + arguments};
+  ProfileOptions profile_options;
+  RepairOptions repair_options;
+  std::string id;
+  const CLI::App* check = add_check(app, check_options);
+  const CLI::App* profile = add_profile(app, profile_options);
+  const CLI::App* repair = add_repair(app, repair_options);
+  CLI::App* explain = app.add_subcommand("explain", "Show a check's page, or list the checks");
+  explain->add_option("id", id, "As it stands in a report")->type_name("ID");
+  explain->footer("Example:\n  fprofdoctor explain aslr-enabled");
+  app.footer(R"(Examples:
+  fprofdoctor check                               does profiling work here at all?
+  fprofdoctor check app gmon.out                  can I trust this profile?
+  fprofdoctor profile app gmon.out                where did the time really go?
+  fprofdoctor check --help                        a command's options)");
+
+  try {
+    app.parse(for_parser(arguments));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw InputError(fmt::format("{}. See: fprofdoctor --help", error.what()));
+    std::ostringstream text;
+    app.exit(error, text, text);
+    print_output(text.str());
+    return exit_clean;
+  }
+  if (*check) return run_check(check_options);
+  if (*profile) return run_profile(profile_options);
+  if (*repair) return run_repair(repair_options);
+  if (*explain) return run_explain(id);
+  print_error(app.help());
+  return exit_bad_input;
+}
+
+ExitStatus complain(std::string_view message, ExitStatus status) {
+  print_error(fmt::format("fprofdoctor: {}\n", printable(message)));
+  return status;
+}
+
+}  // namespace
+
+}  // namespace fprofdoctor
+
+int main(int argc, char** argv) {
+  using namespace fprofdoctor;
+  prepare_process();
+  try {
+    return run_command_line({argv + 1, argv + argc});
+  } catch (const Interrupted& interruption) {
+    complain("interrupted", exit_fault);
+    end_by_signal(interruption.signal);
+  } catch (const InputError& error) {
+    return complain(error.what(), exit_bad_input);
+  } catch (const MissingFact& missing) {
+    return complain(missing.what(), exit_bad_input);
+  } catch (const std::exception& fault) {
+    return complain(fmt::format("a fault in fprofdoctor itself; please report it: {}", fault.what()), exit_fault);
+  }
+}

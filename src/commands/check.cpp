@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "commands/common.hpp"
+#include "engine/examine.hpp"
+#include "formats/command_line.hpp"
+#include "gather/inputs.hpp"
+#include "gather/tools.hpp"
+#include "host/console.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "render/forum.hpp"
+#include "render/json.hpp"
+#include "render/redaction.hpp"
+#include "render/snippets.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+Words flags_from(const Words& texts) { return split_command(join(texts), host_shell); }
+
+Setup setup_from(const CheckOptions& options, const Environment& environment) {
+  Setup setup{.compiler = command_from(options.compiler, environment),
+              .gprof = command_from(options.gprof, environment),
+              .runner = command_from(options.runner, environment),
+              .wants_lines = options.lines,
+              .timeout = options.timeout};
+  if (!setup.runner.empty() && !environment.find(setup.runner[0])) throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
+  const auto add = [](Words& flags, const Words& more) {
+    for (const std::string& flag : more) {
+      if (flag != "-pg" && flag != "-g") flags.push_back(flag);
+    }
+  };
+  add(setup.compile_flags, flags_from(options.flags));
+  add(setup.link_flags, flags_from(options.flags) + flags_from(options.link_flags));
+  return setup;
+}
+
+std::string rendered(const Report& report, const CheckOptions& options) {
+  if (options.format == "json") return render_json(report);
+  if (options.format == "text") {
+    TerminalStyle style = style_for(options.output);
+    style.verbose = options.verbose;
+    return render_text(report, style);
+  }
+  const Report shared = options.no_redact ? report : redacted(report, identity());
+  return options.format == "markdown" ? render_markdown(shared) : render_plain(shared);
+}
+
+}  // namespace
+
+ExitStatus run_check(const CheckOptions& options) {
+  std::ranges::for_each(options.ignored, require_check);
+  Workbench workbench{.show_step = show_step};
+  Setup setup = setup_from(options, workbench.environment);
+  const Words choices = take_inputs(options.inputs, setup);
+  if (options.all && setup.subject != Subject::toolchain) throw InputError("--all probes compilers, and takes no files");
+  protect_inputs(options.output, inputs_of(setup));
+  // Better now than after the work is done.
+  if (!options.output.empty() && !is_folder(folder_of(options.output))) {
+    throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
+  }
+
+  Report report = examine(setup, {options.ignored, options.all}, workbench);
+  report.choices = choices;
+  report.invocation = command_text(options.invocation, host_shell);
+  spell_fixes(report);
+  deliver(rendered(report, options), options.output);
+  if (report.doctor_faulted) return exit_fault;
+  return report.verdict == Verdict::broken || report.verdict == Verdict::misleading ? exit_findings : exit_clean;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,48 @@
+// The commands, behind their options. Each returns the exit status, or throws InputError.
+#pragma once
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+enum ExitStatus : std::uint8_t { exit_clean = 0, exit_findings = 1, exit_bad_input = 2, exit_fault = 3 };
+
+struct CheckOptions {
+  Words inputs;
+  std::string compiler;
+  Words flags;
+  Words link_flags;
+  std::string gprof;
+  std::string runner;
+  bool all = false;
+  bool lines = false;
+  Words ignored;
+  std::optional<double> timeout;
+  std::string format = "text";
+  std::string output;
+  bool no_redact = false;
+  bool verbose = false;
+  Words invocation;
+};
+ExitStatus run_check(const CheckOptions& options);
+
+struct ProfileOptions {
+  Words inputs;
+  bool lines = false;
+  std::size_t top = 30;
+  std::string gprof;
+  std::string format = "text";
+  std::string output;
+};
+ExitStatus run_profile(const ProfileOptions& options);
+
+struct RepairOptions {
+  Words inputs;
+  std::string gprof;
+  std::string folder;
+};
+ExitStatus run_repair(const RepairOptions& options);
+
+ExitStatus run_explain(const std::string& id);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,86 @@
+#include "commands/common.hpp"
+
+#include "gather/inputs.hpp"
+#include "gather/tools.hpp"
+#include "host/console.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "model/check.hpp"
+#include "model/gmon.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+Setup setup_for_data(const Words& inputs, const std::string& gprof) {
+  Setup setup{.gprof = command_from(gprof, Environment::current())};
+  take_inputs(inputs, setup);
+  if (setup.executable.empty()) throw InputError("name the program as well: a profile holds only addresses, and the names are in the program");
+  if (setup.profiles.empty()) {
+    throw InputError(fmt::format("there is no gmon.out here or beside {0}. Run the program, or see why it writes none: fprofdoctor check {0}", setup.executable.string()));
+  }
+  return setup;
+}
+
+void require_fitting_data(const Investigation& facts) {
+  const auto& files = facts.need<Profiles>().files;
+  const auto& fits = facts.need<Fits>();
+  const std::string program = facts.setup().executable.string();
+  if (const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign)) {
+    const std::optional<Path>& writer = facts.need<Neighbours>().writer;
+    throw InputError(fmt::format("{} was not written by this build of {}: {}{}", files[*foreign].path.string(), program,
+                                 replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "), writer ? ". It fits " + writer->string() : ""));
+  }
+  if (std::ranges::none_of(fits.of_file, &Fit::usable)) {
+    const std::optional<Damage>& damage = files[0].gmon.damage;
+    throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(), damage ? damage->what : "has no records", program));
+  }
+  const auto differs = [&](const ProfileFile& file) { return !file.gmon.histograms.empty() && !files[0].gmon.histograms.empty() && file.gmon.rate != files[0].gmon.rate; };
+  if (const auto other = std::ranges::find_if(files, differs); other != files.end()) {
+    throw InputError(fmt::format("{} was sampled at {} Hz and {} at {} Hz, so they cannot be added", files[0].path.string(), files[0].gmon.rate, other->path.string(), other->gmon.rate));
+  }
+}
+
+std::vector<Path> inputs_of(const Setup& setup) {
+  std::vector<Path> inputs = setup.profiles;
+  inputs.push_back(setup.executable);
+  return inputs;
+}
+
+void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) {
+    if (same_file(output, input)) throw InputError(fmt::format("writing {} would replace the input {}. Choose another place with -o", output.string(), input.string()));
+  }
+}
+
+TerminalStyle style_for(const std::string& output_file) {
+  TerminalStyle style;
+  if (!output_file.empty() || !is_terminal(stdout)) return style;
+  style.colour = wants_colour();
+  style.width = std::min(style.width, terminal_width() - 1);
+  return style;
+}
+
+void deliver(const std::string& text, const std::string& output_file) {
+  stop_if_interrupted();
+  clear_step();
+  if (output_file.empty() || output_file == "-") {
+    print_output(text);
+  } else if (std::error_code error; std::filesystem::is_other(output_file, error) || std::filesystem::is_symlink(output_file, error)) {
+    // Renaming would replace the device or the link itself.
+    write_file(output_file, text);
+  } else {
+    write_files_whole({{output_file, text}});
+  }
+}
+
+void require_check(const std::string& id) {
+  if (find_check(id) != nullptr) return;
+  Words near;
+  for (const Check& check : all_checks()) {
+    const auto is_in_id = [&](std::string_view word) { return word.size() > 3 && contains(check.id, word); };
+    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.starts_with(id.substr(0, 4))) near.emplace_back(check.id);
+  }
+  throw InputError(fmt::format("there is no check named \"{}\".{} \"fprofdoctor explain\" lists them all", id, near.empty() ? "" : " Similar: " + listed(near) + "."));
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,76 @@
+#include "analysis/profile_table.hpp"
+#include "commands/commands.hpp"
+#include "commands/common.hpp"
+#include "engine/judge.hpp"
+#include "host/console.hpp"
+#include "host/files.hpp"
+#include "model/debug_info.hpp"
+#include "render/json.hpp"
+#include "render/profile_text.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// A file that was edited after the build would show the wrong text, so it shows none.
+void add_source_text(ProfileTable& table, const Binary& binary) {
+  constexpr std::size_t largest_source = std::size_t{64} << 20U;
+  std::map<std::string, std::vector<ProfileTable::Line*>> lines_of;
+  for (ProfileTable::Line& line : table.lines) {
+    if (!line.file.empty()) lines_of[line.file].push_back(&line);
+  }
+  Words absent;
+  Words edited;
+  for (const auto& [file, lines] : lines_of) {
+    const Path path = is_file(file) || Path(file).is_absolute() ? Path(file) : folder_of(binary.path) / file;
+    const std::optional<std::string> text = try_read_file(path, largest_source);
+    if (!text || modified_time(path) > binary.modified + 2) {
+      (text ? edited : absent).emplace_back(base_name(file));
+      continue;
+    }
+    const std::vector<std::string_view> source = split_lines(*text);
+    for (ProfileTable::Line* line : lines) {
+      if (line->line > 0 && line->line <= source.size()) line->text = join(first_lines(replace_all(source[line->line - 1], "\t", " "), 1));
+    }
+  }
+  if (!absent.empty()) table.remarks.push_back(fmt::format("No text is shown for {}: not found at the recorded path.", listed(absent)));
+  if (!edited.empty()) table.remarks.push_back(fmt::format("No text is shown for {}: changed since the build.", listed(edited)));
+}
+
+/// What makes even the corrected profile doubtful.
+Words remarks_on(const Facts& facts) {
+  std::vector<Check> checks;
+  for (const std::string_view id : {"gmon-corrupt", "gmon-stale", "gmon-mixed-runs", "no-samples", "few-samples", "symbols-stripped", "local-symbols-stripped", "functions-inlined", "time-in-libraries"}) {
+    if (id != "functions-inlined" || !facts.setup().wants_lines) checks.push_back(*find_check(id));
+  }
+  Words remarks;
+  for (const Finding& finding : judge(facts, checks).findings) {
+    if (finding.id == "functions-inlined" && !finding.serious()) continue;
+    remarks.push_back(fmt::format("{}{}  [{}]", finding.summary, finding.id == "functions-inlined" ? "; --lines gives it back" : "", finding.id));
+  }
+  return remarks;
+}
+
+}  // namespace
+
+ExitStatus run_profile(const ProfileOptions& options) {
+  Setup setup = setup_for_data(options.inputs, options.gprof);
+  setup.wants_lines = options.lines;
+  protect_inputs(options.output, inputs_of(setup));
+  Workbench workbench{.show_step = show_step};
+  const Investigation facts(setup, workbench);
+  require_fitting_data(facts);
+  if (options.lines && facts.find<LineTable>() == nullptr) {
+    throw InputError(fmt::format("{} has no line information. Compile it with -g and run it again, or leave out --lines", setup.executable.string()));
+  }
+
+  ProfileTable table = make_profile_table(facts);
+  table.remarks = remarks_on(facts);
+  if (facts.need<Fits>().first(Fit::Kind::shifted)) table.remarks.emplace_back("The program was moved when it ran. That is undone here; gprof gets every row wrong.");
+  add_source_text(table, facts.need<Binary>());
+  deliver(options.format == "json" ? render_json(table) : render_text(table, style_for(options.output), options.top), options.output);
+  return facts.need<Profiles>().first_damaged() == nullptr ? exit_clean : exit_findings;
+}
+
+}  // namespace fprofdoctor

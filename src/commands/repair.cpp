@@ -1,0 +1,76 @@
+#include "model/repair.hpp"
+
+#include "commands/commands.hpp"
+#include "commands/common.hpp"
+#include "formats/command_line.hpp"
+#include "formats/gmon_writer.hpp"
+#include "host/console.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "model/attribution.hpp"
+#include "support/errors.hpp"
+#include "support/printable.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// A run may have taken a night, so only an earlier repair is replaced.
+void protect_other_runs(const Path& profile, const Path& symbols) {
+  const bool earlier_repair = try_read_file(symbols).value_or("").ends_with(" T <end_of_code>\n");
+  for (const Path& file : {profile, symbols}) {
+    if (is_file(file) && !earlier_repair) {
+      throw InputError(fmt::format("{} exists, and is not from an earlier repair. Choose another folder with -o", file.string()));
+    }
+  }
+}
+
+void write_repair(const Repair& repair, const Path& folder) {
+  std::error_code error;
+  const bool made_folder = std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  try {
+    write_files_whole({{folder / "gmon.out", write_gmon(repair.gmon)}, {folder / "symbols.txt", repair.symbols}});
+  } catch (const InputError&) {
+    if (made_folder) std::filesystem::remove(folder, error);
+    throw;
+  }
+}
+
+}  // namespace
+
+ExitStatus run_repair(const RepairOptions& options) {
+  const Setup setup = setup_for_data(options.inputs, options.gprof);
+  const Path profile = Path(options.folder) / "gmon.out";
+  const Path symbols = Path(options.folder) / "symbols.txt";
+  for (const Path& output : {profile, symbols}) protect_inputs(output, inputs_of(setup));
+  protect_other_runs(profile, symbols);
+  Workbench workbench{.show_step = show_step};
+  const Investigation facts(setup, workbench);
+  require_fitting_data(facts);
+
+  const auto& repair = facts.need<Repair>();
+  const auto* rescue = facts.find<Rescue>();
+  stop_if_interrupted();
+  write_repair(repair, options.folder);
+
+  Words lines{fmt::format("Wrote {} and {}: {}.", profile.string(), symbols.string(), counted(repair.gmon.samples(), "sample"))};
+  for (const std::string& change : repair.changes) lines.push_back("  " + change);
+  for (const std::string& loss : repair.losses) lines.push_back("  " + loss);
+  if (!facts.need<Binary>().has_symbol_table) lines.emplace_back("  the program is stripped, so its routines are listed by address; repair against an unstripped copy for names");
+  const bool disagrees = rescue != nullptr && rescue->gprof_ran && !rescue->agrees;
+  if (rescue != nullptr && rescue->agrees) {
+    lines.push_back("Checked: " + rescue->detail + ".");
+  } else {
+    lines.push_back((disagrees ? "The check FAILED: " : "Not checked: ") + (rescue != nullptr ? rescue->detail : "there is no gprof") + ".");
+  }
+  // With no arcs, gprof refuses to print a call graph.
+  const Words flat_only = repair.gmon.arcs.empty() ? Words{"-p"} : Words{};
+  const Words command = facts.need<GprofChoice>().command + flat_only + Words{"-S", symbols.string(), setup.executable.string(), profile.string()};
+  lines = lines + Words{"", "Read it with:", "  " + command_text(command, host_shell)};
+  for (std::string& line : lines) line = printable(line);
+  print_output(join(lines, "\n") + "\n");
+  return disagrees ? exit_findings : exit_clean;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,82 @@
+#include "engine/examine.hpp"
+
+#include "engine/details.hpp"
+#include "engine/overview.hpp"
+#include "engine/verify.hpp"
+#include "gather/tools.hpp"
+#include "host/files.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// An ignored cause takes its symptoms with it.
+void drop_ignored(Report& report, Words ignored) {
+  for (const Finding& finding : report.findings) {
+    if (has_word(ignored, finding.caused_by)) ignored.push_back(finding.id);
+  }
+  std::erase_if(report.findings, [&](const Finding& finding) { return has_word(ignored, finding.id); });
+  for (CheckResult& result : report.checks) {
+    if (result.status == Status::failed && has_word(ignored, result.id)) result = {result.id, Status::skipped, "ignored: " + result.reason};
+  }
+}
+
+std::string result_of(Trial& trial) {
+  for (const Finding& finding : in_reading_order(trial.judgement().findings)) {
+    if (finding.serious()) return fmt::format("{}: {}", finding.severity == Severity::error ? "broken" : "misleading", finding.id);
+  }
+  return trial.facts.find<Run>() != nullptr ? "healthy" : "builds; not run";
+}
+
+std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbench& workbench) {
+  const Investigation& facts = original.facts;
+  if (!facts.on_probe()) return {};
+  const auto* examined = facts.find<Compiler>();
+  std::vector<Compiler> compilers = probe_all ? list_compilers(facts, std::nullopt) : facts.need<CompilersOnPath>().compilers;
+  const auto is_examined = [&](const Compiler& compiler) {
+    return examined != nullptr && compiler.language == examined->language && same_file(compiler.path, examined->path);
+  };
+  if (examined != nullptr && std::ranges::none_of(compilers, is_examined)) compilers.insert(compilers.begin(), *examined);
+
+  std::vector<CompilerRow> rows;
+  for (const Compiler& compiler : compilers) {
+    CompilerRow& row = rows.emplace_back(CompilerRow{compiler.path.string(), std::string(name_of(compiler.language)), compiler.version,
+                                                     compiler.target, compiler.installation.string(), is_examined(compiler)});
+    if (!probe_all) continue;
+    // The user's runner and gprof are meant for the examined compiler's target.
+    Setup setup = facts.setup();
+    setup.compiler = compiler.command;
+    if (examined == nullptr || compiler.target != examined->target) setup.runner = setup.gprof = {};
+    Trial other(setup, workbench);
+    row.result = result_of(row.examined ? original : other);
+  }
+  return rows;
+}
+
+}  // namespace
+
+Report examine(const Setup& setup, const ExamineOptions& options, Workbench& workbench) {
+  Trials trials(workbench);
+  Trial& original = trials.of(setup);
+  Verification verification = verify_fixes(original, trials, options.ignored);
+
+  Report report{.findings = in_reading_order(std::move(verification.findings)),
+                .combined_fix = std::move(verification.combined),
+                .checks = original.judgement().results,
+                .doctor_faulted = original.judgement().doctor_faulted};
+  for (const Finding& finding : report.findings) {
+    *std::ranges::find(report.checks, finding.id, &CheckResult::id) = {finding.id, Status::failed, finding.summary};
+  }
+  drop_ignored(report, options.ignored);
+  report.verdict = verdict_of(report.findings, report.checks);
+  report.subject = subject_of(original.facts);
+  report.stages = stages_of(original.facts, original.judgement());
+  report.recipe = recipe_of(original.facts);
+  report.compilers = compiler_rows(original, options.all_compilers, workbench);
+  report.details = details_of(original.facts);
+  report.commands = workbench.commands;
+  return report;
+}
+
+}  // namespace fprofdoctor

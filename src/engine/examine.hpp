@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gather/investigation.hpp"
+#include "model/report.hpp"
+
+namespace fprofdoctor {
+
+struct ExamineOptions {
+  Words ignored;
+  bool all_compilers = false;
+};
+
+/// The whole of `fprofdoctor check`, up to the spelling of snippets. Throws InputError.
+Report examine(const Setup& setup, const ExamineOptions& options, Workbench& workbench);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,92 @@
+#include "engine/judge.hpp"
+
+#include <algorithm>
+
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
+  try {
+    return check.rule.judge(facts);
+  } catch (const MissingFact& missing) {
+    return {missing.status, missing.what()};
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& fault) {
+    faulted = true;
+    return unknown(fmt::format("a fault in fprofdoctor: {}", fault.what()));
+  }
+}
+
+void fold(Judgement& judgement, const std::vector<Check>& checks) {
+  for (Finding& symptom : judgement.findings) {
+    for (const std::string& id : std::ranges::find(checks, symptom.id, &Check::id)->rule.causes) {
+      const Finding* cause = judgement.finding(id);
+      // A remark cannot explain a fault.
+      if (cause == nullptr || (symptom.serious() && !cause->serious()) || cause->caused_by == symptom.id) continue;
+      symptom.caused_by = id;
+      break;
+    }
+  }
+}
+
+void add_with_symptoms(const Finding& finding, const std::vector<Finding>& all, std::vector<Finding>& ordered) {
+  if (std::ranges::find(ordered, finding.id, &Finding::id) != ordered.end()) return;
+  ordered.push_back(finding);
+  for (const Finding& symptom : all) {
+    if (symptom.caused_by == finding.id) add_with_symptoms(symptom, all, ordered);
+  }
+}
+
+}  // namespace
+
+const Finding* Judgement::finding(std::string_view id) const {
+  const auto found = std::ranges::find(findings, id, &Finding::id);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+bool Judgement::judged(std::string_view id) const {
+  const auto found = std::ranges::find(results, id, &CheckResult::id);
+  return found != results.end() && (found->status == Status::passed || found->status == Status::failed);
+}
+
+Judgement judge(const Facts& facts, const std::vector<Check>& checks) {
+  Judgement judgement;
+  for (const Check& check : checks) {
+    Outcome outcome = outcome_of(check, facts, judgement.doctor_faulted);
+    judgement.results.push_back({std::string(check.id), outcome.status, outcome.reason});
+    if (!outcome.finding) continue;
+    outcome.finding->id = check.id;
+    judgement.findings.push_back(std::move(*outcome.finding));
+  }
+  fold(judgement, checks);
+  return judgement;
+}
+
+std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
+  // A warning that causes an error is as urgent as that error.
+  const auto urgency = [all = findings](const Finding& finding) {
+    Severity worst = finding.severity;
+    for (const Finding& other : all) {
+      if (other.caused_by == finding.id) worst = std::min(worst, other.severity);
+    }
+    return std::pair(!finding.caused_by.empty(), worst);
+  };
+  std::ranges::stable_sort(findings, std::less(), std::cref(urgency));
+  std::vector<Finding> ordered;
+  for (const Finding& finding : findings) add_with_symptoms(finding, findings, ordered);
+  return ordered;
+}
+
+Verdict verdict_of(const std::vector<Finding>& findings, const std::vector<CheckResult>& results) {
+  const auto has = [&](Severity severity) { return std::ranges::find(findings, severity, &Finding::severity) != findings.end(); };
+  if (has(Severity::error)) return Verdict::broken;
+  if (has(Severity::warning)) return Verdict::misleading;
+  const auto was_judged = [](const CheckResult& result) { return result.status == Status::passed || result.status == Status::failed; };
+  return std::ranges::any_of(results, was_judged) ? Verdict::healthy : Verdict::unknown;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/check.hpp"
+#include "model/report.hpp"
+
+namespace fprofdoctor {
+
+struct Judgement {
+  std::vector<CheckResult> results;
+  std::vector<Finding> findings;
+  bool doctor_faulted = false;
+
+  [[nodiscard]] const Finding* finding(std::string_view id) const;
+  /// Whether the check ran to a pass or a finding.
+  [[nodiscard]] bool judged(std::string_view id) const;
+};
+
+/// Runs the checks, and puts each symptom under its cause. A check that throws becomes a result, and the rest still run.
+Judgement judge(const Facts& facts, const std::vector<Check>& checks = all_checks());
+
+/// Worst first, with each cause followed by its symptoms.
+std::vector<Finding> in_reading_order(std::vector<Finding> findings);
+
+Verdict verdict_of(const std::vector<Finding>& findings, const std::vector<CheckResult>& results);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,217 @@
+// A fix is verified when, with it applied, its check runs and is quiet and no new error is left. An error that shows
+// only then was hidden by the first fault: it is reported too, and its own fixes are tried on top.
+#include "engine/verify.hpp"
+
+#include "model/attribution.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+using Kind = Change::Kind;
+
+bool has_change(const Fix& fix, std::initializer_list<Kind> kinds) {
+  return std::ranges::any_of(fix.changes, [&](const Change& change) { return std::ranges::find(kinds, change.kind) != kinds.end(); });
+}
+
+bool can_be_applied(const Fix& fix) { return !fix.changes.empty() && !has_change(fix, {Kind::run_command, Kind::paste}); }
+bool swaps_tools(const Fix& fix) { return has_change(fix, {Kind::path_first, Kind::use_compiler}); }
+bool is_cause(const Finding& finding) { return finding.serious() && finding.caused_by.empty(); }
+
+const Fix* first_working(const Finding& finding) {
+  const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) { return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile}); });
+  return found == finding.fixes.end() ? nullptr : &*found;
+}
+
+bool has_error(const Judgement& judgement) {
+  return std::ranges::find(judgement.findings, Severity::error, &Finding::severity) != judgement.findings.end();
+}
+
+std::string what_changed(const Facts& before, const Facts& after) {
+  const auto* now = after.find<GprofRun>();
+  if (now == nullptr || now->only_opened) return after.find<Run>() == nullptr && after.on_probe() ? "from the rebuilt program; it was not run" : "";
+  const auto* then = before.find<GprofRun>();
+  const std::string rows = counted(now->flat.rows.size(), "row");
+  if (then == nullptr || !then->execution.succeeded()) return fmt::format("no report before, {} after", rows);
+  if (then->flat.rows.size() == now->flat.rows.size()) return "";
+  return fmt::format("{} before, {} after", counted(then->flat.rows.size(), "row"), now->flat.rows.size());
+}
+
+void mark(Fix& fix, Verified verified, std::string trial) {
+  fix.verified = verified;
+  fix.trial = std::move(trial);
+}
+
+class Verifier {
+ public:
+  Verifier(Trial& original, Trials& trials, const Words& ignored) : original_(original), trials_(trials), ignored_(ignored) {}
+
+  Verification run() && {
+    std::vector<Finding> findings = original_.judgement().findings;
+    for (Finding& finding : findings) verify(finding, original_, {});
+    for (Finding& finding : findings) {
+      if (finding.suspect) convict_if_cured(finding, findings);
+    }
+    findings.insert(findings.end(), uncovered_.begin(), uncovered_.end());
+    std::optional<Fix> combined = combine(findings);
+    return {std::move(findings), std::move(combined)};
+  }
+
+ private:
+  static constexpr std::size_t most_earlier_changes = 8;
+
+  void verify(Finding& finding, Trial& seen_in, const Changes& earlier) {
+    if (has_word(ignored_, finding.id)) return;
+    const bool worth_a_trial = is_cause(finding) || (finding.suspect && has_error(seen_in.judgement()));
+    for (Fix& fix : finding.fixes) {
+      fix.earlier = earlier;
+      if (has_change(fix, {Kind::repair, Kind::show_profile})) {
+        if (finding.serious()) try_rescue(fix, seen_in.facts);
+      } else if (worth_a_trial && can_be_applied(fix)) {
+        seen_in.facts.announce("trying a fix for " + finding.id);
+        const bool needs_sources = seen_in.facts.setup().subject == Subject::build && !has_change(fix, {Kind::use_gprof, Kind::use_executable});
+        if (needs_sources) {
+          try_on_probe(fix, finding, seen_in.facts);
+        } else {
+          try_in_place(fix, finding, seen_in);
+        }
+      }
+    }
+    std::ranges::stable_partition(finding.fixes, [](const Fix& fix) { return fix.verified != Verified::failed; });
+  }
+
+  static Verified level_of(const Facts& facts) { return facts.on_probe() ? Verified::probe : Verified::data; }
+
+  static void try_rescue(Fix& fix, const Facts& facts) {
+    try {
+      const auto& rescue = facts.need<Rescue>();
+      const Verified otherwise = rescue.gprof_ran ? Verified::failed : Verified::untested;
+      const bool is_repair = has_change(fix, {Kind::repair});
+      if (is_repair || rescue.agrees) mark(fix, rescue.agrees ? level_of(facts) : otherwise, is_repair ? rescue.detail : "");
+    } catch (const MissingFact& missing) {
+      fix.trial = missing.what();
+    }
+  }
+
+  /// Marks the fix and returns false, unless the check is now quiet.
+  static bool cures(Fix& fix, const Finding& finding, const Judgement& after) {
+    const Finding* again = after.finding(finding.id);
+    if (again != nullptr && (again->serious() || (!finding.serious() && !finding.suspect))) {
+      mark(fix, Verified::failed, "the fault is still there");
+      return false;
+    }
+    if (after.judged(finding.id)) return true;
+    const auto cause = std::ranges::find_if(after.findings, is_cause);
+    if (cause != after.findings.end()) {
+      mark(fix, Verified::failed, "then: " + cause->summary);
+    } else {
+      mark(fix, Verified::untested, std::ranges::find(after.results, finding.id, &CheckResult::id)->reason);
+    }
+    return false;
+  }
+
+  void try_in_place(Fix& fix, const Finding& finding, Trial& before) {
+    Trial& after = trials_.of(with_changes(before.facts.setup(), fix.changes));
+    if (!cures(fix, finding, after.judgement())) return;
+    std::string trial = what_changed(before.facts, after.facts);
+    for (const Finding& next : after.judgement().findings) {
+      const Finding* old = before.judgement().finding(next.id);
+      const bool is_new = is_cause(next) && (old == nullptr || !old->serious() || !old->caused_by.empty()) && !has_word(ignored_, next.id);
+      const bool must_go = next.severity == Severity::error && is_cause(next) && (is_new || finding.suspect);
+      // Another compiler's faults are no news about this one, and a check that had passed was broken by the fix.
+      const bool was_hidden = is_new && !swaps_tools(fix) && !before.judgement().judged(next.id);
+      const bool solved = was_hidden && follow_up(next, after, fix);
+      if (must_go && !solved) {
+        mark(fix, Verified::failed, (finding.suspect ? "there too: " : "then: ") + next.summary);
+        return;
+      }
+      if (must_go) trial = fmt::format("together with the fix for {}, which it had hidden", next.id);
+    }
+    mark(fix, level_of(before.facts), trial);
+  }
+
+  /// Reports a fault that showed after `fix`, and returns whether it can be fixed as well.
+  bool follow_up(Finding hidden, Trial& seen_in, const Fix& fix) {
+    if (const auto known = std::ranges::find(uncovered_, hidden.id, &Finding::id); known != uncovered_.end()) return first_working(*known) != nullptr;
+    Changes earlier = fix.earlier;
+    earlier.insert(earlier.end(), fix.changes.begin(), fix.changes.end());
+    if (earlier.size() > most_earlier_changes || original_.judgement().finding(hidden.id) != nullptr) return false;
+    const std::size_t place = uncovered_.size();
+    uncovered_.push_back(hidden);
+    verify(hidden, seen_in, earlier);
+    hidden.evidence.emplace_back("This showed only after the fault above was fixed.");
+    uncovered_[place] = hidden;
+    return first_working(hidden) != nullptr;
+  }
+
+  /// The user's sources are not at hand, so the probe is first given the same fault.
+  void try_on_probe(Fix& fix, const Finding& finding, const Facts& facts) {
+    if (!finding.reproduction) return;
+    const auto* compiler = facts.find<MatchingCompiler>();
+    if (compiler == nullptr) {
+      fix.trial = "no compiler for this program is on PATH";
+      return;
+    }
+    const Setup plain{.compiler = compiler->command, .runner = facts.setup().runner, .wants_lines = facts.setup().wants_lines, .timeout = facts.setup().timeout};
+    Trial& faulty = trials_.of(with_changes(plain, *finding.reproduction));
+    if (judge(faulty.facts, {*find_check(finding.id)}).findings.empty()) {
+      fix.trial = "the probe does not show this fault here";
+      return;
+    }
+    Trial& fixed = trials_.of(with_changes(faulty.facts.setup(), fix.changes));
+    if (!cures(fix, finding, fixed.judgement())) return;
+    for (const Finding& next : fixed.judgement().findings) {
+      if (next.severity != Severity::error || !is_cause(next) || trials_.of(plain).judgement().finding(next.id) != nullptr) continue;
+      mark(fix, Verified::failed, "then: " + next.summary);
+      return;
+    }
+    mark(fix, Verified::probe, fixed.facts.find<Run>() == nullptr ? "from the rebuilt probe; it was not run" : "");
+  }
+
+  void convict_if_cured(Finding& suspect, std::vector<Finding>& findings) {
+    const Fix* cure = first_working(suspect);
+    if (cure == nullptr) return;
+    suspect.severity = Severity::warning;
+    suspect.evidence.emplace_back("The probe fails as things are, and passes with the change below.");
+    const Words& own_causes = find_check(suspect.id)->rule.causes;
+    for (Finding& other : findings) {
+      if (other.severity != Severity::error || !other.caused_by.empty()) continue;
+      const Fix* own_cure = first_working(other);
+      if (has_word(own_causes, other.id)) {
+        suspect.caused_by = other.id;
+      } else if (own_cure == nullptr || swaps_tools(*own_cure)) {
+        other.caused_by = suspect.id;
+      }
+    }
+  }
+
+  std::optional<Fix> combine(const std::vector<Finding>& findings) {
+    if (original_.facts.setup().subject == Subject::build) return std::nullopt;
+    Fix all{.summary = "All of the fixes together"};
+    Words cured;
+    for (const Finding& finding : findings) {
+      const Fix* fix = is_cause(finding) ? first_working(finding) : nullptr;
+      if (fix == nullptr || swaps_tools(*fix)) continue;
+      cured.push_back(finding.id);
+      all.changes.insert(all.changes.end(), fix->changes.begin(), fix->changes.end());
+    }
+    if (cured.size() < 2) return std::nullopt;
+    Trial& after = trials_.of(with_changes(original_.facts.setup(), all.changes));
+    const auto is_left = [&](const Finding& finding) { return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id)); };
+    const auto left = std::ranges::find_if(after.judgement().findings, is_left);
+    const bool clean = left == after.judgement().findings.end();
+    mark(all, clean ? level_of(after.facts) : Verified::failed, clean ? what_changed(original_.facts, after.facts) : "then: " + left->summary);
+    return all;
+  }
+
+  Trial& original_;
+  Trials& trials_;
+  const Words& ignored_;
+  std::vector<Finding> uncovered_;
+};
+
+}  // namespace
+
+Verification verify_fixes(Trial& original, Trials& trials, const Words& ignored) { return Verifier(original, trials, ignored).run(); }
+
+}  // namespace fprofdoctor

@@ -1,0 +1,72 @@
+#include "formats/command_line.hpp"
+
+#include <algorithm>
+
+#include "support/printable.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+bool needs_no_quotes(std::string_view word, std::string_view safe_marks) {
+  return !word.empty() && std::ranges::all_of(word, [&](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || safe_marks.find(c) != std::string_view::npos;
+  });
+}
+
+std::string quoted_for_sh(std::string_view word) {
+  if (needs_no_quotes(word, "_-+=.,:/@%")) return std::string(word);
+  if (printable(word) == word) return "'" + replace_all(word, "'", "'\\''") + "'";
+  // Control characters are spelled out, so that the snippet stays one harmless line.
+  std::string result = "$'";
+  for (const char c : word) {
+    const bool plain = c >= ' ' && c <= '~' && c != '\'' && c != '\\';
+    result += plain ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<std::uint8_t>(c));
+  }
+  return result + "'";
+}
+
+std::string quoted_for_cmd(std::string_view word) {
+  if (needs_no_quotes(word, "_-+=.,:/@\\")) return std::string(word);
+  std::string inner = replace_all(replace_all(printable(word), "\"", "\"\""), "%", "%%");
+  // A backslash would escape the closing quote.
+  inner.append(inner.size() - (inner.find_last_not_of('\\') + 1), '\\');
+  return '"' + inner + '"';
+}
+
+}  // namespace
+
+Words split_command(std::string_view line, Shell shell) {
+  Words words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    char c = line[at];
+    if (quote == 0 && (c == ' ' || c == '\t' || c == '\n' || c == '\r')) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '"' || (c == '\'' && shell == Shell::sh))) {
+      quote = c;
+    } else {
+      const bool can_escape = shell == Shell::sh && c == '\\' && quote != '\'' && at + 1 < line.size();
+      if (can_escape && (quote == 0 || contains("\"\\$`", line.substr(at + 1, 1)))) c = line[++at];
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+std::string shell_word(std::string_view word, Shell shell) { return shell == Shell::sh ? quoted_for_sh(word) : quoted_for_cmd(word); }
+
+std::string command_text(const Words& words, Shell shell) {
+  Words spelled;
+  for (const std::string& word : words) spelled.push_back(shell_word(word, shell));
+  return join(spelled);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+enum class Shell : std::uint8_t { sh, cmd };
+
+/// Splits as that shell would, with quotes and without any expansion. An open quote runs to the end.
+Words split_command(std::string_view line, Shell shell = Shell::sh);
+
+/// One word, such that the shell passes it on unchanged and runs nothing in it.
+std::string shell_word(std::string_view word, Shell shell = Shell::sh);
+std::string command_text(const Words& words, Shell shell = Shell::sh);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,19 @@
+// Debug information, through libdwarf. What cannot be read counts as absent. `binary` tells live code from the
+// functions that the linker discarded; `file` holds the information, and is usually the same file.
+#pragma once
+
+#include "model/debug_info.hpp"
+
+namespace fprofdoctor {
+
+std::vector<Unit> read_units(const Path& file, const Binary& binary);
+
+/// Reads the user's units, and of those in C or C++ only the ones with inlined code, unless `every_routine` is set.
+Scopes read_scopes(const DebugInfo& info, const Binary& binary, bool every_routine = false);
+
+LineTable read_lines(const DebugInfo& info, const Binary& binary);
+
+/// The extent of each function according to .eh_frame, which survives stripping.
+std::vector<Range> read_unwind_ranges(const Binary& binary);
+
+}  // namespace fprofdoctor

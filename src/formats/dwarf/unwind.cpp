@@ -1,0 +1,31 @@
+#include <span>
+
+#include "formats/dwarf.hpp"
+#include "formats/dwarf/session.hpp"
+
+namespace fprofdoctor {
+
+std::vector<Range> read_unwind_ranges(const Binary& binary) {
+  if (!binary.unwind_ranges.empty()) return binary.unwind_ranges;
+  const DwarfSession session(binary.path);
+  Dwarf_Cie* commons = nullptr;
+  Dwarf_Fde* frames = nullptr;
+  Dwarf_Signed common_count = 0;
+  Dwarf_Signed frame_count = 0;
+  if (session.handle() == nullptr ||
+      dwarf_get_fde_list_eh(session.handle(), &commons, &common_count, &frames, &frame_count, nullptr) != DW_DLV_OK) {
+    return {};
+  }
+  std::vector<Range> ranges;
+  for (Dwarf_Fde frame : std::span(frames, static_cast<std::size_t>(frame_count))) {
+    Dwarf_Addr start = 0;
+    Dwarf_Unsigned size = 0;
+    if (dwarf_get_fde_range(frame, &start, &size, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr) == DW_DLV_OK) {
+      ranges.push_back({start, start + size});
+    }
+  }
+  dwarf_dealloc_fde_cie_list(session.handle(), commons, common_count, frames, frame_count);
+  return ranges;
+}
+
+}  // namespace fprofdoctor

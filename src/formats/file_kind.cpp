@@ -1,0 +1,55 @@
+#include "formats/file_kind.hpp"
+
+#include "formats/gmon_reader.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+bool is_elf(std::string_view start) { return start.starts_with("\177ELF"); }
+ByteView elf_view(std::string_view start) { return {start, ByteView{start}.u8(5) == 2}; }
+
+bool is_pe(std::string_view start) {
+  const ByteView bytes{start};
+  return start.starts_with("MZ") && bytes.slice(bytes.u32(0x3c), 4) == std::string_view("PE\0\0", 4);
+}
+
+/// The section headers come last.
+std::uint64_t stated_elf_size(std::string_view start) {
+  const ByteView bytes = elf_view(start);
+  if (bytes.u8(4) == 1) return std::max<std::uint64_t>(52, bytes.u32(32) + std::uint64_t{40} * bytes.u16(48));
+  return std::max<std::uint64_t>(64, bytes.number(40, 8) + std::uint64_t{64} * bytes.u16(60));
+}
+
+std::uint64_t stated_pe_size(std::string_view start) {
+  const ByteView bytes{start};
+  const std::uint64_t header = std::uint64_t{bytes.u32(0x3c)} + 4;
+  const std::uint64_t sections = header + 20 + bytes.u16(header + 16);
+  std::uint64_t size = bytes.u32(header + 8) == 0 ? 0 : bytes.u32(header + 8) + std::uint64_t{18} * bytes.u32(header + 12);
+  for (std::uint64_t i = 0; i < bytes.u16(header + 2); ++i) {
+    const std::uint64_t section = sections + 40 * i;
+    size = std::max({size, section + 40, std::uint64_t{bytes.u32(section + 16)} + bytes.u32(section + 20)});
+  }
+  return size;
+}
+
+}  // namespace
+
+FileKind kind_of_file(const Path& file, std::string_view start) {
+  if (is_pe(start) || (is_elf(start) && elf_view(start).u16(16) != 1 && elf_view(start).u16(16) != 4)) {
+    return FileKind::executable;
+  }
+  const std::string name = lower(file.filename().string());
+  if (looks_like_gmon(start) || name.starts_with("gmon.") || name.ends_with(".gmon")) return FileKind::profile;
+  return FileKind::unknown;
+}
+
+void refuse_if_cut(const Path& file, std::string_view start, std::uint64_t size) {
+  const std::uint64_t stated = is_elf(start) ? stated_elf_size(start) : stated_pe_size(start);
+  if (stated <= size) return;
+  throw InputError(fmt::format("{} is cut short or damaged: it has {}, and its headers describe {}. Copy or build it again",
+                               file.string(), counted(size, "byte"), with_commas(stated)));
+}
+
+}  // namespace fprofdoctor

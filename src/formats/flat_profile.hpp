@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/attribution.hpp"
+
+namespace fprofdoctor {
+
+/// Finds gprof's flat profile in its output. Columns are told apart by blanks, not by position.
+FlatProfile parse_flat_profile(std::string_view text);
+
+}  // namespace fprofdoctor

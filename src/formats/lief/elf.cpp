@@ -1,0 +1,136 @@
+#include <LIEF/ELF.hpp>
+#include <unordered_map>
+
+#include "formats/lief/readers.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+namespace elf = LIEF::ELF;
+
+void read_elf_header(const elf::Binary& file, Binary& binary) {
+  const elf::Header& header = file.header();
+  binary.pointer_size = header.identity_class() == elf::Header::CLASS::ELF32 ? 4 : 8;
+  binary.big_endian = header.identity_data() == elf::Header::ELF_DATA::MSB;
+  binary.movable = header.file_type() == elf::Header::FILE_TYPE::DYN;
+  binary.entry = header.entrypoint();
+  binary.base = file.imagebase();
+  binary.interpreter = file.interpreter();
+
+  static const std::map<elf::ARCH, std::pair<Machine, const char*>> machines{
+      {elf::ARCH::I386, {Machine::x86, "x86"}},
+      {elf::ARCH::X86_64, {Machine::x86_64, "x86-64"}},
+      {elf::ARCH::ARM, {Machine::arm, "ARM"}},
+      {elf::ARCH::AARCH64, {Machine::aarch64, "AArch64"}},
+      {elf::ARCH::S390, {Machine::s390x, "s390x"}}};
+  const auto known = machines.find(header.machine_type());
+  binary.machine = known == machines.end() ? Machine::other : known->second.first;
+  binary.machine_name = known == machines.end() ? elf::to_string(header.machine_type()) : known->second.second;
+}
+
+void read_elf_dynamic(const elf::Binary& file, Binary& binary) {
+  using Tag = elf::DynamicEntry::TAG;
+  constexpr std::uint64_t pie_flag = 0x8000000;
+  bool marked_as_program = false;
+  for (const elf::DynamicEntry& entry : file.dynamic_entries()) {
+    if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) binary.libraries.push_back(library->name());
+    if (entry.tag() == Tag::PLTGOT) binary.offset_table = entry.value();
+    if (entry.tag() == Tag::FLAGS_1 && (entry.value() & pie_flag) != 0) marked_as_program = true;
+  }
+  // A separate debug file keeps the header for the interpreter, and not its name.
+  binary.is_library = binary.movable && !marked_as_program && !file.has(elf::Segment::TYPE::INTERP);
+  for (const elf::Segment& segment : file.segments()) {
+    if (segment.is_load() && !segment.has(elf::Segment::FLAGS::W)) {
+      binary.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
+    }
+  }
+}
+
+void read_elf_sections(const elf::Binary& file, Binary& binary) {
+  for (const elf::Section& section : file.sections()) {
+    const bool present = section.type() != elf::Section::TYPE::NOBITS;
+    const std::string_view bytes = present ? as_text(section.content()) : "";
+    const bool executable = section.has(elf::Section::FLAGS::EXECINSTR);
+    const Address start = section.virtual_address();
+    const std::string name = section.name();
+    binary.sections.push_back({name, {start, start + section.size()}, executable, executable ? binary.keep(bytes) : ""});
+    binary.note_section(name, bytes);
+  }
+}
+
+Symbol::Kind kind_of(const elf::Symbol& symbol) {
+  switch (symbol.type()) {
+    case elf::Symbol::TYPE::FUNC: return Symbol::Kind::function;
+    case elf::Symbol::TYPE::GNU_IFUNC: return Symbol::Kind::resolver;
+    case elf::Symbol::TYPE::NOTYPE: return Symbol::Kind::label;
+    default: return Symbol::Kind::data;
+  }
+}
+
+Symbol defined_symbol(const elf::Symbol& entry, std::string_view name, const Binary& binary) {
+  Symbol symbol{.name = name, .address = entry.value(), .size = entry.size(), .kind = kind_of(entry)};
+  if (entry.is_local()) symbol.binding = Symbol::Binding::local;
+  if (entry.is_weak()) symbol.binding = Symbol::Binding::weak;
+  symbol.in_code = entry.shndx() < binary.sections.size() && binary.sections[entry.shndx()].executable;
+  // The lowest bit marks Thumb code.
+  if (binary.machine == Machine::arm && symbol.kind == Symbol::Kind::function) symbol.address &= ~Address{1};
+  return symbol;
+}
+
+/// Names stay in place in the string table, since gprof's verdict on one depends on the string after it.
+void read_elf_symbols(const elf::Binary& file, Binary& binary) {
+  const elf::Section* table = file.get(elf::Section::TYPE::SYMTAB);
+  if (table == nullptr || table->link() >= file.sections().size()) return;
+  binary.string_table = binary.keep(as_text(file.sections()[table->link()].content()));
+  const ByteView strings{binary.string_table};
+  const ByteView entries{as_text(table->content()), binary.big_endian};
+  const std::uint64_t entry_size = binary.pointer_size == 8 ? 24 : 16;
+
+  binary.symbols.reserve(file.symtab_symbols().size());
+  std::uint64_t index = 0;
+  std::string_view source;
+  for (const elf::Symbol& entry : file.symtab_symbols()) {
+    const std::string_view name = strings.text(entries.u32(entry_size * index++));
+    if (entry.type() == elf::Symbol::TYPE::FILE) source = name;
+    if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0) continue;
+    Symbol& symbol = binary.symbols.emplace_back(defined_symbol(entry, name, binary));
+    symbol.in_string_table = !name.empty();
+    if (entry.is_local()) symbol.file = source;
+  }
+  binary.has_symbol_table = !binary.symbols.empty();
+}
+
+void read_elf_imports(const elf::Binary& file, Binary& binary) {
+  std::unordered_map<const elf::Symbol*, std::size_t> index_of;
+  for (const elf::Symbol& entry : file.dynamic_symbols()) {
+    if (entry.name().empty()) continue;
+    if (entry.shndx() == 0) {
+      index_of[&entry] = binary.imports.size();
+      binary.imports.push_back({.name = entry.name(), .weak = entry.is_weak()});
+    } else if (!binary.has_symbol_table) {
+      binary.symbols.push_back(defined_symbol(entry, binary.keep(entry.name()), binary));
+    }
+  }
+  for (const elf::Relocation& relocation : file.relocations()) {
+    const auto found = index_of.find(relocation.symbol());
+    if (found != index_of.end()) binary.imports[found->second].slots.push_back(relocation.address());
+  }
+}
+
+}  // namespace
+
+bool read_elf_with_lief(Binary& binary) {
+  elf::ParserConfig wanted;
+  wanted.parse_symbol_versions = wanted.parse_notes = wanted.parse_overlay = false;
+  const std::unique_ptr<elf::Binary> file = elf::Parser::parse(binary.path.string(), wanted);
+  if (!file || file->segments().size() == 0) return false;
+  read_elf_header(*file, binary);
+  read_elf_dynamic(*file, binary);
+  read_elf_sections(*file, binary);
+  read_elf_symbols(*file, binary);
+  read_elf_imports(*file, binary);
+  return true;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/binary.hpp"
+
+namespace fprofdoctor {
+
+// Each fills in a Binary whose path is set, and returns false if LIEF cannot make sense of the file.
+bool read_elf_with_lief(Binary& binary);
+bool read_pe_with_lief(Binary& binary);
+
+inline std::string_view as_text(const auto& bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+
+}  // namespace fprofdoctor

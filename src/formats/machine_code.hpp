@@ -1,0 +1,38 @@
+// Just enough of five instruction sets to see calls, jumps and the stubs that lead to shared libraries.
+#pragma once
+
+#include <functional>
+
+#include "model/binary.hpp"
+
+namespace fprofdoctor {
+
+/// With neither a target nor a slot, it goes through a register.
+struct Branch {
+  std::optional<Address> target;
+  std::optional<Address> slot;  ///< The memory that holds the target.
+
+  bool operator==(const Branch&) const = default;
+};
+
+inline bool can_read_code(const Binary& binary) { return binary.machine != Machine::other && binary.has_code_bytes(); }
+
+/// The call whose return address is `end`. On x86 other instructions can look like a call through a register.
+std::optional<Branch> call_ending_at(const Binary& binary, Address end);
+
+/// Visits each call that has a target or a slot, with its return address, in order within a section.
+void for_each_call(const Binary& binary, const std::function<void(Address end, const Branch& call)>& visit);
+
+/// The slot through which the stub at `address` jumps, if there is a stub.
+std::optional<Address> stub_slot(const Binary& binary, Address address);
+
+/// Whether a direct jump in `code` goes to `target`.
+bool jumps_to(const Binary& binary, const Range& code, Address target);
+
+/// Visits each place where x86 code may load a code address as a value.
+void for_each_code_reference(const Binary& binary, const std::function<void(Address place, Address target)>& visit);
+
+/// Whether the x86-64 hook call that ends at `site` comes after a push of the link to a host routine's variables.
+bool pushes_host_link_before(const Binary& binary, Address site);
+
+}  // namespace fprofdoctor

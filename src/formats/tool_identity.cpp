@@ -1,0 +1,99 @@
+#include "formats/tool_identity.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// "gfortran-12-posix" without "-12-posix".
+std::string_view without_variant(std::string_view name) {
+  for (std::size_t dash = 0; (dash = name.rfind('-')) != std::string_view::npos; name = name.substr(0, dash)) {
+    const std::string_view last = name.substr(dash + 1);
+    if (!is_one_of(last, {"posix", "win32", "new", "mp"}) && !is_digits(replace_all(last, ".", ""))) break;
+  }
+  return name;
+}
+
+}  // namespace
+
+std::optional<CompilerName> parse_compiler_name(std::string_view name) {
+  name = without_variant(name);
+  const std::string_view base = name.substr(name.rfind('-') + 1);
+  const std::string_view prefix = name.substr(0, name.size() - base.size());
+  if (!prefix.empty() && prefix != "musl-" && std::ranges::count(prefix, '-') < 2) return std::nullopt;
+  Language language = Language::other;
+  if (is_one_of(base, {"gfortran", "f95", "flang", "ifx", "ifort", "nvfortran", "pgfortran", "lfortran", "nagfor"})) language = Language::fortran;
+  if (is_one_of(base, {"gcc", "cc", "clang", "icx", "icc", "nvc"})) language = Language::c;
+  if (is_one_of(base, {"g++", "c++", "clang++", "icpx", "icpc", "nvc++"})) language = Language::cxx;
+  if (language == Language::other) return std::nullopt;
+  return CompilerName{std::string(prefix), std::string(base), language};
+}
+
+bool is_gprof_name(std::string_view name) {
+  name = without_variant(name);
+  return name == "gprof" || name.ends_with("-gprof");
+}
+
+std::string banner_of(std::string_view answer) {
+  const Words lines = first_lines(answer, 5);
+  for (const std::string& line : lines) {
+    if (!version_in(line).empty() && !contains(lower(line), "warning")) return line;
+  }
+  return lines.empty() ? "" : lines.front();
+}
+
+std::string version_in(std::string_view banner) {
+  // A packager's own numbers stand in brackets.
+  int depth = 0;
+  for (const std::string_view field : split_fields(banner)) {
+    const std::string_view number = field.substr(0, field.find_first_not_of("0123456789."));
+    const bool gcc_major = !number.empty() && ends_with_any(field, {"-win32", "-posix"});
+    if (depth == 0 && !number.starts_with('.') && (contains(number, ".") || gcc_major)) {
+      return std::string(number.substr(0, number.find_last_not_of('.') + 1));
+    }
+    depth += static_cast<int>(std::ranges::count(field, '(') - std::ranges::count(field, ')'));
+  }
+  return "";
+}
+
+Family family_of(std::string_view answer) {
+  if (contains(answer, "LFortran")) return Family::lfortran;
+  if (contains_any(answer, {"(IFX)", "(IFORT)", "(ICC)", "Intel(R)"})) return Family::intel;
+  if (contains_any(answer, {"NVIDIA", "PGI Compilers"})) return Family::nvidia;
+  if (contains_any(answer, {"flang version", "flang-new version"})) return Family::flang;
+  if (contains(answer, "clang version")) return Family::clang;
+  return contains_any(answer, {"Free Software Foundation", "GNU Fortran", "(GCC)"}) ? Family::gnu : Family::other;
+}
+
+std::optional<Language> language_in(std::string_view banner) {
+  if (contains_any(lower(banner), {"fortran", "flang", "(ifx)", "(ifort)"})) return Language::fortran;
+  const std::vector<std::string_view> fields = split_fields(banner);
+  if (!fields.empty() && contains(fields[0], "++")) return Language::cxx;
+  return std::nullopt;
+}
+
+Machine machine_of(std::string_view target) {
+  if (starts_with_any(target, {"x86_64", "amd64"})) return Machine::x86_64;
+  if (starts_with_any(target, {"i386", "i486", "i586", "i686", "mingw32"})) return Machine::x86;
+  if (starts_with_any(target, {"aarch64", "arm64"})) return Machine::aarch64;
+  if (target.starts_with("arm")) return Machine::arm;
+  return target.starts_with("s390") ? Machine::s390x : Machine::other;
+}
+
+bool targets_windows(std::string_view target) { return contains_any(target, {"mingw", "windows", "cygwin", "msys"}); }
+bool targets_macos(std::string_view target) { return contains_any(target, {"darwin", "apple"}); }
+
+bool is_target_of(std::string_view target, const Binary& binary) {
+  if (machine_of(target) != binary.machine || targets_windows(target) != (binary.format == Format::pe)) return false;
+  if (binary.machine != Machine::other) return true;
+  const std::string name = replace_all(lower(binary.machine_name), "ppc", "powerpc");
+  return replace_all(target, "ppc", "powerpc").starts_with(name);
+}
+
+bool runs_natively(const Binary& binary, const System& system) {
+  if ((binary.format == Format::pe) != (system.kind == System::Kind::windows)) return false;
+  const Machine host = machine_of(system.machine);
+  if (binary.machine == Machine::x86 && host == Machine::x86_64) return true;
+  return is_target_of(system.machine + (binary.format == Format::pe ? "-windows" : ""), binary);
+}
+
+}  // namespace fprofdoctor

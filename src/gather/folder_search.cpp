@@ -1,0 +1,85 @@
+#include "gather/folder_search.hpp"
+
+#include <deque>
+
+#include "analysis/instrumentation.hpp"
+#include "formats/file_kind.hpp"
+#include "gather/nearby.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+constexpr std::size_t most_entries = 20000;
+constexpr std::size_t most_programs = 50;
+
+struct FolderContents {
+  std::vector<Path> programs;
+  std::vector<Path> profiles;  ///< Those of the nearest folder that has any.
+};
+
+/// Build systems keep their own test programs in these.
+bool is_private_folder(const std::string& name) {
+  return (name.starts_with('.') && name != ".libs") || is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
+}
+
+FolderContents walk(const Path& top) {
+  FolderContents contents;
+  std::size_t entries = 0;
+  for (std::deque<Path> waiting{top}; !waiting.empty() && entries < most_entries; waiting.pop_front()) {
+    stop_if_interrupted();
+    const Path folder = waiting.front();
+    if (contents.profiles.empty()) contents.profiles = profiles_in(folder);
+    for (const std::string& name : names_in(folder)) {
+      const Path path = (folder / name).lexically_normal();
+      if (std::error_code error; ++entries > most_entries || std::filesystem::is_symlink(path, error)) continue;
+      if (is_folder(path) && !is_private_folder(name)) waiting.push_back(path);
+      if (kind_of_file(path, try_read_file(path, sniff_size).value_or("")) == FileKind::executable) contents.programs.push_back(path);
+    }
+  }
+  return contents;
+}
+
+/// The one that wrote the profile; else one that was built for profiling; else the newest.
+std::string choose_program(std::vector<Path> programs, Setup& setup) {
+  std::ranges::stable_sort(programs, std::greater(), modified_time);
+  programs.resize(std::min(programs.size(), most_programs));
+  int best = -1;
+  std::size_t candidates = 0;
+  for (const Path& path : programs) {
+    const std::optional<Binary> binary = try_read_binary(path);
+    if (!binary || binary->is_library || !binary->has_code_bytes()) continue;
+    ++candidates;
+    const Instrumentation found = find_instrumentation(*binary);
+    const bool wrote = !setup.profiles.empty() && wrote_profile(*binary, setup.profiles[0]);
+    const int merit = (wrote ? 4 : 0) + (found.compiled == Known::yes || found.linked == Known::yes ? 2 : 0) + (binary->has_symbol_table ? 1 : 0);
+    if (merit > best) setup.executable = path;
+    best = std::max(best, merit);
+  }
+  if (candidates < 2) return "";
+  const char* reason = best >= 2 ? "the newest that was built with -pg" : "the newest";
+  return fmt::format(": of {}, {}", counted(candidates, "program"), best >= 4 ? "the one that fits the profile" : reason);
+}
+
+}  // namespace
+
+Words search_folder(const Path& folder, Setup& setup) {
+  const FolderContents contents = walk(folder);
+  Words choices;
+  if (setup.profiles.empty() && !contents.profiles.empty()) {
+    setup.profiles = contents.profiles;
+    const std::string others = setup.profiles.size() > 1 ? fmt::format(" and {} more", setup.profiles.size() - 1) : "";
+    choices.push_back(fmt::format("chose {}{}", setup.profiles[0].lexically_normal().string(), others));
+  }
+  if (setup.executable.empty()) {
+    const std::string reason = choose_program(contents.programs, setup);
+    if (setup.executable.empty()) throw InputError(fmt::format("{} holds no program. Build it first, or name the files", folder.string()));
+    choices.insert(choices.begin(), fmt::format("chose {}{}", setup.executable.string(), reason));
+  }
+  return choices;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,72 @@
+// One function for each fact, known to Facts::need by its result type. Where there is no such fact, it calls
+// not_applicable or not_known with the reason that the user will read.
+#pragma once
+
+#include <tuple>
+
+#include "gather/investigation.hpp"
+#include "model/attribution.hpp"
+#include "model/debug_info.hpp"
+#include "model/probe.hpp"
+#include "model/repair.hpp"
+
+namespace fprofdoctor {
+
+// compilers.cpp
+System gather_system(const Investigation& facts);
+CompilerChoice gather_compiler_choice(const Investigation& facts);
+Compiler gather_compiler(const Investigation& facts);
+CompilersOnPath gather_compilers_on_path(const Investigation& facts);
+ShadowedCompilers gather_shadowed_compilers(const Investigation& facts);
+MatchingCompiler gather_matching_compiler(const Investigation& facts);
+
+// binutils.cpp
+GprofChoice gather_gprof_choice(const Investigation& facts);
+Gprof gather_gprof(const Investigation& facts);
+Linker gather_linker(const Investigation& facts);
+OwnTools gather_own_tools(const Investigation& facts);
+
+// building.cpp
+Build gather_build(const Investigation& facts);
+BuildFault gather_build_fault(const Investigation& facts);
+
+// running.cpp
+Run gather_run(const Investigation& facts);
+
+// program.cpp
+Binary gather_binary(const Investigation& facts);
+Instrumentation gather_instrumentation(const Investigation& facts);
+DebugInfo gather_debug_info(const Investigation& facts);
+Scopes gather_scopes(const Investigation& facts);
+AllScopes gather_all_scopes(const Investigation& facts);
+LineTable gather_line_table(const Investigation& facts);
+Optimisation gather_optimisation(const Investigation& facts);
+CodeMap gather_code_map(const Investigation& facts);
+Naming gather_naming(const Investigation& facts);
+
+// profiles.cpp
+Profiles gather_profiles(const Investigation& facts);
+Fits gather_fits(const Investigation& facts);
+TrueProfile gather_true_profile(const Investigation& facts);
+InlinedTime gather_inlined_time(const Investigation& facts);
+Forecast gather_forecast(const Investigation& facts);
+Distortion gather_distortion(const Investigation& facts);
+
+// nearby.cpp
+Neighbours gather_neighbours(const Investigation& facts);
+
+// gprof_runs.cpp
+GprofRun gather_gprof_run(const Investigation& facts);
+OtherGprofs gather_other_gprofs(const Investigation& facts);
+Repair gather_repair(const Investigation& facts);
+Rescue gather_rescue(const Investigation& facts);
+
+inline constexpr std::tuple all_gatherers{
+    gather_system, gather_compiler_choice, gather_compiler, gather_compilers_on_path, gather_shadowed_compilers,
+    gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
+    gather_build_fault, gather_run, gather_binary, gather_instrumentation, gather_debug_info, gather_scopes,
+    gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map, gather_naming, gather_profiles,
+    gather_fits, gather_true_profile, gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours,
+    gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue};
+
+}  // namespace fprofdoctor

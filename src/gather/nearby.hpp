@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/binary.hpp"
+
+namespace fprofdoctor {
+
+/// Nothing if the file is no executable or library, or cannot be read.
+std::optional<Binary> try_read_binary(const Path& file);
+
+/// Whether the profile is this executable's, moved or not.
+bool wrote_profile(const Binary& binary, const Path& profile);
+
+/// A folder's gmon.out, or its gmon.out.PID files: whichever was written last.
+std::vector<Path> profiles_in(const Path& folder);
+
+}  // namespace fprofdoctor

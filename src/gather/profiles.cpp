@@ -1,0 +1,64 @@
+#include "analysis/distortion.hpp"
+#include "analysis/fit.hpp"
+#include "analysis/gprof_trust.hpp"
+#include "analysis/inlining.hpp"
+#include "analysis/true_profile.hpp"
+#include "formats/gmon_reader.hpp"
+#include "gather/gatherers.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+Distortion distortion_of(const Investigation& facts, const FlatProfile* real_report) {
+  return find_distortion(facts.need<Binary>(), facts.need<Profiles>(), facts.need<CodeMap>(), facts.need<TrueProfile>(), real_report);
+}
+
+}  // namespace
+
+Profiles gather_profiles(const Investigation& facts) {
+  const std::vector<Path>& paths = facts.on_probe() ? facts.need<Run>().profiles : facts.setup().profiles;
+  if (paths.empty()) not_applicable(facts.on_probe() ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
+  Profiles profiles;
+  for (const Path& path : paths) {
+    stop_if_interrupted();
+    profiles.files.push_back({path, modified_time(path), read_gmon(read_file(path), facts.find<Binary>())});
+  }
+  return profiles;
+}
+
+Fits gather_fits(const Investigation& facts) {
+  Fits fits;
+  for (const ProfileFile& file : facts.need<Profiles>().files) {
+    fits.of_file.push_back(fit_profile(file.gmon, facts.need<Binary>(), facts.need<Instrumentation>()));
+  }
+  return fits;
+}
+
+TrueProfile gather_true_profile(const Investigation& facts) {
+  const auto& fits = facts.need<Fits>();
+  if (fits.first(Fit::Kind::foreign)) not_applicable("the profile is not this program's");
+  if (std::ranges::none_of(fits.of_file, &Fit::usable)) not_applicable("the profile is damaged");
+  return attribute(facts.need<Profiles>(), fits, facts.need<CodeMap>(), facts.need<Binary>());
+}
+
+InlinedTime gather_inlined_time(const Investigation& facts) { return inlined_time(facts.need<Scopes>(), facts.find<TrueProfile>()); }
+
+Forecast gather_forecast(const Investigation& facts) {
+  facts.need<TrueProfile>();
+  if (!facts.need<Binary>().has_symbol_table) not_applicable("the program has no symbols");
+  if (facts.need<Profiles>().first_damaged() != nullptr) not_applicable("the profile is damaged");
+  if (facts.need<Fits>().first(Fit::Kind::shifted)) not_applicable("gprof cannot match the profile's addresses at all");
+  return {distortion_of(facts, nullptr)};
+}
+
+Distortion gather_distortion(const Investigation& facts) {
+  const auto& forecast = facts.need<Forecast>();
+  const auto* run = facts.find<GprofRun>();
+  if (run == nullptr || run->only_opened || gprof_failure(*run, facts)) return static_cast<const Distortion&>(forecast);
+  return distortion_of(facts, &run->flat);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+namespace fprofdoctor {
+
+/// Whether standard output wants colour: it is a terminal, and NO_COLOR is not set.
+bool wants_colour();
+
+/// Writes to standard output. Throws InputError if that fails.
+void print_output(std::string_view text);
+void print_error(std::string_view text);
+
+/// Shows the running step on standard error, if that is a terminal. The next step or output replaces it.
+void show_step(std::string_view step);
+void clear_step();
+
+}  // namespace fprofdoctor

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+
+#include "support/path.hpp"
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+/// A set of environment variables, and the search for programs that its PATH implies.
+class Environment {
+ public:
+  static Environment current();
+
+  /// Empty when it is not set.
+  [[nodiscard]] std::string get(const std::string& name) const;
+  [[nodiscard]] bool has(const std::string& name) const;
+  void set(const std::string& name, const std::string& value);
+  void unset(const std::string& name);
+  /// NAME=value
+  [[nodiscard]] Words entries() const;
+
+  /// PATH's folders, made absolute.
+  [[nodiscard]] std::vector<Path> path() const;
+  void put_first_on_path(const Path& folder);
+
+  /// Every program of this name, in PATH order. A name with a folder in it stands for itself.
+  [[nodiscard]] std::vector<Path> find_all(const std::string& name) const;
+  [[nodiscard]] std::optional<Path> find(const std::string& name) const;
+  /// Every program on PATH whose name passes the test, in PATH order.
+  [[nodiscard]] std::vector<Path> find_matching(bool (*test)(std::string_view name)) const;
+
+ private:
+  std::map<std::string, std::string> variables_;
+};
+
+}  // namespace fprofdoctor

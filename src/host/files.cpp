@@ -1,0 +1,138 @@
+#include "host/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+[[noreturn]] void fail_on(const Path& file, std::string_view action, std::string_view cause) {
+  throw InputError(fmt::format("cannot {} {}: {}", action, file.string(), cause));
+}
+
+void write_as(const Path& file, std::string_view bytes, const Path& name_in_errors) {
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  if (!stream) fail_on(name_in_errors, "write", std::strerror(errno));
+}
+
+}  // namespace
+
+std::string read_file(const Path& file, std::size_t most) {
+  // Opening a pipe would wait for a writer.
+  if (std::error_code error; fs::is_other(file, error) || is_folder(file)) fail_on(file, "read", "not a regular file");
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) fail_on(file, "read", std::strerror(errno));
+  std::string bytes;
+  // Files under /proc claim to be empty, so the size is only a first guess.
+  for (std::size_t step = size_of(file) + 1; stream && bytes.size() < most; step = 65536) {
+    const std::size_t held = bytes.size();
+    bytes.resize(held + std::min(step, most - held));
+    stream.read(bytes.data() + held, static_cast<std::streamsize>(bytes.size() - held));
+    bytes.resize(held + static_cast<std::size_t>(stream.gcount()));
+  }
+  if (stream.bad()) fail_on(file, "read", std::strerror(errno));
+  return bytes;
+}
+
+std::optional<std::string> try_read_file(const Path& file, std::size_t most) {
+  try {
+    return read_file(file, most);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+void write_file(const Path& file, std::string_view bytes) { write_as(file, bytes, file); }
+
+void write_files_whole(const std::vector<FileToWrite>& files) {
+  const std::string suffix = fmt::format(".{:08x}.part", std::random_device()());
+  const auto draft_of = [&](const FileToWrite& file) { return Path(file.path.string() + suffix); };
+  std::error_code error;
+  try {
+    for (const FileToWrite& file : files) {
+      if (is_folder(file.path)) fail_on(file.path, "write", "it is a folder");
+      write_as(draft_of(file), file.bytes, file.path);
+    }
+    for (const FileToWrite& file : files) {
+      fs::rename(draft_of(file), file.path, error);
+      if (error) fail_on(file.path, "write", error.message());
+    }
+  } catch (const InputError&) {
+    for (const FileToWrite& file : files) fs::remove(draft_of(file), error);
+    throw;
+  }
+}
+
+bool is_file(const Path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+bool is_folder(const Path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
+bool same_file(const Path& first, const Path& second) {
+  std::error_code error;
+  return fs::equivalent(first, second, error);
+}
+
+std::uint64_t size_of(const Path& file) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  return error ? 0 : size;
+}
+
+double modified_time(const Path& path) {
+  std::error_code error;
+  const fs::file_time_type time = fs::last_write_time(path, error);
+  if (error) return 0;
+  return std::chrono::duration<double>(std::chrono::file_clock::to_sys(time).time_since_epoch()).count();
+}
+
+Words names_in(const Path& folder) {
+  Words names;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    names.push_back(entry->path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+Path working_directory() {
+  std::error_code error;
+  return fs::current_path(error);
+}
+
+Path absolute_path(const Path& path) {
+  std::error_code error;
+  Path whole;
+  // Only "." is dropped: ".." after a link does not lead where the spelling suggests.
+  for (const Path& part : fs::absolute(path, error)) {
+    if (part != "." && !part.empty()) whole /= part;
+  }
+  return error ? path : whole;
+}
+
+Path real_path(const Path& path) {
+  std::error_code error;
+  const Path real = fs::weakly_canonical(absolute_path(path), error);
+  return error ? path : real;
+}
+
+Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
+
+}  // namespace fprofdoctor

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <limits>
+
+#include "support/path.hpp"
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+inline constexpr std::size_t whole_file = std::numeric_limits<std::size_t>::max();
+
+/// Up to `most` bytes from the start. Throws InputError.
+std::string read_file(const Path& file, std::size_t most = whole_file);
+std::optional<std::string> try_read_file(const Path& file, std::size_t most = whole_file);
+/// Throws InputError.
+void write_file(const Path& file, std::string_view bytes);
+
+struct FileToWrite {
+  Path path;
+  std::string_view bytes;
+};
+/// Writes every file whole, or none: each is written beside its place and then renamed. Throws InputError.
+void write_files_whole(const std::vector<FileToWrite>& files);
+
+bool is_file(const Path& path);
+bool is_folder(const Path& path);
+bool same_file(const Path& first, const Path& second);
+std::uint64_t size_of(const Path& file);
+/// Seconds since 1970; 0 if it does not exist.
+double modified_time(const Path& path);
+/// Sorted; empty if it cannot be listed.
+Words names_in(const Path& folder);
+
+Path working_directory();
+Path absolute_path(const Path& path);
+/// With links followed, as far as it exists.
+Path real_path(const Path& path);
+/// The folder that holds a file; "." for a bare name.
+Path folder_of(const Path& file);
+
+}  // namespace fprofdoctor

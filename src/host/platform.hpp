@@ -1,0 +1,50 @@
+// What each operating system does its own way. The folders beside this file implement it.
+#pragma once
+
+#include <cstdio>
+
+#include "formats/command_line.hpp"
+#include "host/environment.hpp"
+#include "model/identity.hpp"
+#include "model/toolchain.hpp"
+
+namespace fprofdoctor {
+
+#ifdef _WIN32
+inline constexpr char path_separator = ';';
+inline constexpr Shell host_shell = Shell::cmd;
+#else
+inline constexpr char path_separator = ':';
+inline constexpr Shell host_shell = Shell::sh;
+#endif
+
+/// Call first. From then on Ctrl-C is noted, and acted on where it is safe to unwind.
+void prepare_process();
+/// Throws Interrupted after Ctrl-C.
+void stop_if_interrupted();
+/// Ends the doctor as the signal would have, so that a calling script stops too.
+[[noreturn]] void end_by_signal(int signal);
+
+Words inherited_variables();
+/// The spelling under which a variable's name is compared.
+std::string variable_key(const std::string& name);
+Words split_search_path(const std::string& value);
+/// The program that this path starts, if it starts one.
+std::optional<Path> program_at(const Path& path, const Environment& environment);
+/// A program's file name as one types it: on Windows, in lower case and without ".exe".
+std::string program_name(const std::string& file_name);
+
+/// Creates a folder that only this user can enter. False if it exists or cannot be made.
+bool make_private_folder(const Path& folder, std::error_code& error);
+/// Whether programs in this folder can be started.
+bool allows_programs(const Path& folder);
+
+/// The operating system and its C library.
+System describe_system();
+
+Identity identity();
+
+bool is_terminal(std::FILE* stream);
+std::size_t terminal_width();
+
+}  // namespace fprofdoctor

@@ -1,0 +1,155 @@
+#include "host/posix/child.hpp"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <system_error>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include "host/files.hpp"
+#include "host/posix/signals.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+namespace process = boost::process::v2;
+
+/// A Boost.Process initialiser.
+struct ChildSetup {
+  const Command* command;
+  const std::function<void()>* in_child;
+  std::vector<const char*> variables;
+
+  template <class Launcher, class... Rest>
+  process::error_code on_setup(Launcher& launcher, Rest&&... /*unused*/) {
+    launcher.env = variables.data();
+    return {};
+  }
+
+  template <class... Rest>
+  process::error_code on_exec_setup(Rest&&... /*unused*/) {
+    restore_inherited_signals();
+    (*in_child)();
+    if (command->directory.empty() || chdir(command->directory.c_str()) == 0) return {};
+    return {errno, process::system_category()};
+  }
+
+  /// Boost would call exit, which runs the doctor's own destructors in the child.
+  template <class... Rest>
+  [[noreturn]] void on_exec_error(Rest&&... /*unused*/) {
+    _exit(127);
+  }
+};
+
+void collect_descendants(pid_t parent, std::vector<pid_t>& found) {
+  const Path tasks = fmt::format("/proc/{}/task", parent);
+  for (const std::string& task : names_in(tasks)) {
+    const std::string children = try_read_file(tasks / task / "children").value_or("");
+    for (const std::string_view field : split_fields(children)) {
+      const auto child = static_cast<pid_t>(to_number(field).value_or(0));
+      if (child <= 0) continue;
+      found.push_back(child);
+      collect_descendants(child, found);
+    }
+  }
+}
+
+double seconds_of(const timeval& time) { return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6; }
+
+}  // namespace
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+  read_end_ = ends[0];
+  write_end_ = ends[1];
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  fcntl(read_end_, F_SETFL, O_NONBLOCK);
+}
+
+Pipe::~Pipe() {
+  close_write_end();
+  if (read_end_ >= 0) close(read_end_);
+}
+
+void Pipe::close_write_end() {
+  if (write_end_ >= 0) close(std::exchange(write_end_, -1));
+}
+
+std::string Pipe::take() {
+  if (read_end_ < 0) return "";
+  std::string bytes(65536, '\0');
+  const ssize_t size = read(read_end_, bytes.data(), bytes.size());
+  if (size == 0) close(std::exchange(read_end_, -1));
+  bytes.resize(size > 0 ? static_cast<std::size_t>(size) : 0);
+  return bytes;
+}
+
+std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution) {
+  execution.command = command.words;
+  const std::optional<Path> program = command.environment.find(command.words.at(0));
+  if (!program) {
+    execution.reason = fmt::format("there is no program named {}", command.words[0]);
+    return std::nullopt;
+  }
+  const Words entries = command.environment.entries();
+  ChildSetup setup{&command, &in_child, {}};
+  for (const std::string& entry : entries) setup.variables.push_back(entry.c_str());
+  setup.variables.push_back(nullptr);
+
+  boost::asio::io_context context;
+  process::error_code error;
+  process::posix::default_launcher launcher;
+  const Words arguments(command.words.begin() + 1, command.words.end());
+  process::process child = launcher(context, error, *program, arguments, setup);
+  if (!error) {
+    // The caller waits for it, since only wait4 tells how much CPU time it used.
+    const pid_t id = child.id();
+    child.detach();
+    return id;
+  }
+  if (launcher.pid > 0) waitpid(launcher.pid, nullptr, 0);
+  const std::string start = try_read_file(*program, 128).value_or("");
+  if (error.value() == ENOEXEC && !start.empty() && !contains(start, std::string_view("\0", 1))) {
+    // A shell runs a script that lacks its #! line, so the user's own builds work with one.
+    Command script = command;
+    script.words = Words{"/bin/sh", program->string()} + arguments;
+    return start_child(script, in_child, execution);
+  }
+  execution.reason = error.value() == ENOENT ? "its interpreter or loader does not exist" : error.message();
+  return std::nullopt;
+}
+
+void kill_tree(pid_t child) {
+  std::vector<pid_t> victims{child};
+  collect_descendants(child, victims);
+  kill(-child, SIGKILL);
+  for (const pid_t victim : victims) kill(victim, SIGKILL);
+}
+
+std::string signal_name(int signal) {
+  static const std::map<int, std::string> names{
+      {SIGABRT, "SIGABRT"}, {SIGALRM, "SIGALRM"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
+      {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"}, {SIGPIPE, "SIGPIPE"}, {SIGPROF, "SIGPROF"},
+      {SIGQUIT, "SIGQUIT"}, {SIGSEGV, "SIGSEGV"}, {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGUSR1, "SIGUSR1"},
+      {SIGUSR2, "SIGUSR2"}, {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}};
+  const auto found = names.find(signal);
+  return found == names.end() ? fmt::format("signal {}", signal) : found->second;
+}
+
+void record_ending(Execution& execution, int wait_status, const rusage& usage) {
+  const bool signalled = WIFSIGNALED(wait_status);
+  execution.ending = signalled ? Execution::Ending::signalled : Execution::Ending::exited;
+  execution.code = signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+  if (signalled) execution.reason = signal_name(execution.code);
+  execution.user_seconds = seconds_of(usage.ru_utime);
+  execution.system_seconds = seconds_of(usage.ru_stime);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <functional>
+
+#include "host/process.hpp"
+
+namespace fprofdoctor {
+
+/// A pipe from a child. Both ends close on exec and with the object.
+class Pipe {
+ public:
+  Pipe();
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe();
+
+  [[nodiscard]] int read_end() const { return read_end_; }
+  [[nodiscard]] int write_end() const { return write_end_; }
+  void close_write_end();
+  /// What has arrived, up to a buffer's worth, without waiting. The read end closes at the end of the data.
+  std::string take();
+
+ private:
+  int read_end_ = -1;
+  int write_end_ = -1;
+};
+
+/// Starts the command, calling `in_child` between fork and exec. On failure, gives no id and fills in `execution`.
+std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution);
+
+/// Kills a child, its process group, and the descendants that have left the group.
+void kill_tree(pid_t child);
+
+void record_ending(Execution& execution, int wait_status, const rusage& usage);
+std::string signal_name(int signal);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,119 @@
+#include "host/platform.hpp"
+
+#include <pwd.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "host/files.hpp"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it
+
+namespace fprofdoctor {
+
+namespace {
+
+std::string distribution() {
+  const std::string release = try_read_file("/etc/os-release").value_or("");
+  for (const std::string_view line : split_lines(release)) {
+    if (line.starts_with("PRETTY_NAME=")) return replace_all(line.substr(line.find('=') + 1), "\"", "");
+  }
+  return "";
+}
+
+std::string c_library_version() {
+#ifdef _CS_GNU_LIBC_VERSION
+  std::array<char, 64> text{};
+  if (confstr(_CS_GNU_LIBC_VERSION, text.data(), text.size()) > 0) return text.data();
+#endif
+  return "";
+}
+
+/// Looked for in fixed places, since PATH may be the very thing that is wrong.
+std::string package_manager() {
+  for (const char* program : {"/usr/bin/apt", "/usr/bin/dnf", "/usr/bin/yum", "/usr/bin/zypper", "/usr/bin/pacman",
+                              "/sbin/apk", "/opt/homebrew/bin/brew", "/usr/local/bin/brew"}) {
+    if (access(program, X_OK) == 0) return std::string(base_name(program));
+  }
+  return "";
+}
+
+}  // namespace
+
+Words inherited_variables() {
+  Words entries;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  return entries;
+}
+
+std::string variable_key(const std::string& name) { return name; }
+
+Words split_search_path(const std::string& value) {
+  Words folders;
+  if (value.empty()) return folders;
+  for (const std::string_view entry : split(value, ':')) folders.emplace_back(entry.empty() ? "." : entry);
+  return folders;
+}
+
+std::optional<Path> program_at(const Path& path, const Environment& /*environment*/) {
+  if (is_file(path) && access(path.c_str(), X_OK) == 0) return path;
+  return std::nullopt;
+}
+
+std::string program_name(const std::string& file_name) { return file_name; }
+
+bool make_private_folder(const Path& folder, std::error_code& error) {
+  if (mkdir(folder.c_str(), S_IRWXU) == 0) return true;
+  error.assign(errno, std::generic_category());
+  return false;
+}
+
+bool allows_programs([[maybe_unused]] const Path& folder) {
+#ifdef ST_NOEXEC
+  struct statvfs status{};
+  if (statvfs(folder.c_str(), &status) == 0) return (status.f_flag & ST_NOEXEC) == 0;
+#endif
+  return true;
+}
+
+System describe_system() {
+  utsname names{};
+  uname(&names);
+  const std::string kernel = names.sysname;
+  const std::string maker = distribution();
+  return {.kind = kernel == "Darwin" ? System::Kind::macos : System::Kind::unix_like,
+          .description = fmt::format("{}{} {}, {}", maker.empty() ? "" : maker + ", ", kernel,
+                                     std::string_view(names.release), std::string_view(names.machine)),
+          .machine = names.machine,
+          .c_library = c_library_version(),
+          .package_manager = package_manager()};
+}
+
+Identity identity() {
+  const Environment environment = Environment::current();
+  Identity who{.users = {environment.get("USER"), environment.get("LOGNAME")},
+               .hosts = {environment.get("HOSTNAME")},
+               .homes = {environment.get("HOME")}};
+  if (environment.has("HOME")) who.homes.push_back(real_path(environment.get("HOME")).string());
+  if (const passwd* account = getpwuid(geteuid())) {
+    who.users.emplace_back(account->pw_name);
+    who.homes.emplace_back(account->pw_dir);
+  }
+  utsname names{};
+  if (uname(&names) == 0) who.hosts.emplace_back(names.nodename);
+  return who;
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,79 @@
+#include "host/posix/signals.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "host/platform.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+constexpr std::array handled_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ};
+
+volatile std::sig_atomic_t interruption = 0;
+std::array<int, 2> wakeup_pipe{-1, -1};
+std::array<struct sigaction, handled_signals.size()> inherited_actions{};
+
+void note_signal(int signal) {
+  const int saved = errno;
+  if (signal != SIGCHLD) interruption = signal;
+  [[maybe_unused]] const ssize_t written = write(wakeup_pipe[1], "", 1);
+  errno = saved;
+}
+
+}  // namespace
+
+void prepare_process() {
+  if (wakeup_pipe[0] >= 0 || pipe(wakeup_pipe.data()) != 0) return;
+  for (const int end : wakeup_pipe) {
+    fcntl(end, F_SETFL, O_NONBLOCK);
+    fcntl(end, F_SETFD, FD_CLOEXEC);
+  }
+  for (std::size_t i = 0; i < handled_signals.size(); ++i) {
+    const int signal = handled_signals.at(i);
+    sigaction(signal, nullptr, &inherited_actions.at(i));
+    // Under nohup the hang-up stays ignored.
+    if (signal != SIGCHLD && inherited_actions.at(i).sa_handler == SIG_IGN) continue;
+    struct sigaction action{};
+    // A closed pipe or a file size limit then fails the write, and the scratch folder is still removed.
+    action.sa_handler = signal == SIGPIPE || signal == SIGXFSZ ? SIG_IGN : note_signal;
+    action.sa_flags = signal == SIGCHLD ? SA_RESTART : 0;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+void restore_inherited_signals() {
+  for (std::size_t i = 0; i < handled_signals.size(); ++i) {
+    sigaction(handled_signals.at(i), &inherited_actions.at(i), nullptr);
+  }
+}
+
+void stop_if_interrupted() {
+  if (interruption != 0) throw Interrupted{interruption};
+}
+
+void end_by_signal(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);
+}
+
+int wakeup_descriptor() {
+  prepare_process();
+  return wakeup_pipe[0];
+}
+
+void drain_wakeups() {
+  std::array<char, 256> bytes{};
+  while (read(wakeup_pipe[0], bytes.data(), bytes.size()) > 0) {
+  }
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,57 @@
+#include "model/binary.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+template <class Item, class Test>
+const Item* first_where(const std::vector<Item>& items, const Test& test) {
+  const auto found = std::ranges::find_if(items, test);
+  return found == items.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void Binary::note_section(std::string_view name, std::string_view bytes) {
+  if (is_one_of(name, {".rodata", ".rdata"}) && contains(bytes, "gmon.out")) mentions_gmon_out = true;
+  if (name == ".note.gnu.build-id") {
+    const std::string_view id = ByteView{bytes}.slice(16, 64);
+ for (const char byte : id) build_id += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
+  }
+  if (name != ".GCC.command.line") return;
+  for (const std::string_view line : split(bytes, '\0')) {
+    if (!line.empty()) recorded_switches.emplace_back(line);
+  }
+}
+
+std::string Binary::description() const {
+  return fmt::format("{}-bit {}{} {}", pointer_size * 8, big_endian ? "big-endian " : "", machine_name,
+                     format == Format::pe ? "Windows" : "ELF");
+}
+
+const Symbol* Binary::symbol(std::string_view name) const {
+  return first_where(symbols, [&](const Symbol& symbol) { return without_prefix(symbol.name) == name; });
+}
+
+const Import* Binary::import(std::string_view name) const {
+  return first_where(imports, [&](const Import& import) { return import.name == name; });
+}
+
+const Section* Binary::section(std::string_view name) const {
+  return first_where(sections, [&](const Section& section) { return section.name == name; });
+}
+
+const Section* Binary::code_section_at(Address address) const {
+  return first_where(sections,
+                     [&](const Section& section) { return section.executable && section.range.holds(address); });
+}
+
+bool Binary::needs_library(std::string_view prefix) const {
+  return std::ranges::any_of(libraries, [&](const std::string& name) { return lower(name).starts_with(prefix); });
+}
+
+bool Binary::has_code_bytes() const {
+  return std::ranges::any_of(sections, [](const Section& section) { return !section.bytes.empty(); });
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+/// What `fprofdoctor profile` prints.
+struct ProfileTable {
+  /// Seconds in one file, over all the files.
+  struct Spread {
+    double least = 0;
+    double mean = 0;
+    double greatest = 0;
+  };
+  struct Function {
+    std::string symbol;
+    std::string name;
+    std::string part;
+    std::string inlined_into;
+    Words also_named;  ///< Routines that the compiler folded into this one.
+    std::uint64_t samples = 0;
+    std::optional<std::uint64_t> calls;  ///< Nothing if its calls are not counted.
+    std::uint64_t recursive_calls = 0;
+    std::optional<Spread> spread;
+    std::string gprof_error;  ///< What gprof gets wrong about it.
+  };
+  struct Line {
+    std::string file;
+    std::uint32_t line = 0;
+    std::string function;
+    std::string text;
+    std::uint64_t samples = 0;
+  };
+
+  std::string executable;
+  std::size_t files = 0;
+  std::uint64_t samples = 0;
+  std::uint32_t rate = 100;
+  std::vector<Function> functions;
+  std::vector<Line> lines;
+  Words remarks;
+};
+
+}  // namespace fprofdoctor

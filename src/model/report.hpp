@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/finding.hpp"
+#include "model/toolchain.hpp"
+
+namespace fprofdoctor {
+
+enum class Verdict : std::uint8_t { healthy, misleading, broken, unknown };
+
+struct CheckResult {
+  std::string id;
+  Status status = Status::unknown;
+  std::string reason;
+};
+
+/// One stage on the way from source to report: build, run, read.
+struct Stage {
+  Status status = Status::unknown;
+  std::string text;
+};
+
+/// Something that those who answer on a forum always have to ask for.
+struct Detail {
+  std::string title;
+  Words lines;
+};
+
+struct CompilerRow {
+  std::string path;
+  std::string language;
+  std::string version;
+  std::string target;
+  std::string installation;
+  bool examined = false;
+  std::string result;  ///< With --all.
+};
+
+/// How the user builds and reads the program, as far as that is known. Fixes are spelled against it.
+struct Recipe {
+  Language language = Language::fortran;
+  Words compiler;
+  Words compile_flags;
+  Words link_flags;
+  Words gprof;
+  std::string executable;
+  Words profiles;
+};
+
+struct Report {
+  Verdict verdict = Verdict::unknown;
+  std::string subject;
+  Words choices;  ///< What was chosen on the user's behalf.
+  std::vector<Stage> stages;
+  std::vector<Finding> findings;  ///< Worst first; a symptom follows its cause.
+  std::optional<Fix> combined_fix;
+  std::vector<CheckResult> checks;
+  std::vector<CompilerRow> compilers;
+  std::vector<Detail> details;
+  Words commands;  ///< Every command that was run.
+  std::string invocation;
+  Recipe recipe;
+  bool doctor_faulted = false;
+};
+
+}  // namespace fprofdoctor

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "support/path.hpp"
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+enum class Subject : std::uint8_t {
+  toolchain,  ///< The program is the probe.
+  build,      ///< The program, or its profile, is the user's.
+};
+
+/// Everything that decides what is examined. A fix turns one Setup into another.
+struct Setup {
+  Subject subject = Subject::toolchain;
+
+  Words compiler;  ///< Empty for the default, as is `gprof`.
+  Words gprof;
+  Words runner;
+  /// For the doctor's own builds, so with its -pg and -g.
+  Words compile_flags{"-pg", "-g"};
+  Words link_flags{"-pg", "-g"};
+  std::vector<Path> path_first;
+  std::map<std::string, std::string> variables;
+
+  Path executable;
+  std::vector<Path> profiles;
+
+  bool wants_lines = false;
+  std::optional<double> timeout;
+
+  bool operator==(const Setup&) const = default;
+};
+
+/// The flags of either step, once each, without the two that the doctor adds.
+inline Words users_flags(const Setup& setup) {
+  Words flags;
+  for (const std::string& flag : setup.compile_flags + setup.link_flags) {
+    if (flag != "-pg" && flag != "-g") add_once(flags, flag);
+  }
+  return flags;
+}
+
+}  // namespace fprofdoctor

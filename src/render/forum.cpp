@@ -1,0 +1,105 @@
+#include "render/forum.hpp"
+
+#include "render/markup.hpp"
+#include "render/wording.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// How much of each part a post may hold.
+struct Budget {
+  std::size_t lines;
+  std::size_t line_length;
+  std::size_t findings;
+};
+
+class PostWriter {
+ public:
+  PostWriter(const Report& report, const Markup& markup, const Budget& budget) : report_(report), markup_(markup), budget_(budget) {}
+
+  std::string write() && {
+    text_ += markup_.heading("fprofdoctor verdict: " + verdict_line(report_));
+    paragraph(fmt::format("Examined {}. {}.", report_.subject, tally_line(report_)));
+    Words stages = report_.choices;
+    for (const Stage& stage : report_.stages) stages.push_back(fmt::format("{:<6}{}", mark_of(stage.status), stage.text));
+    verbatim(stages);
+    for (std::size_t i = 0; i < std::min(report_.findings.size(), budget_.findings); ++i) write_finding(report_.findings[i]);
+    if (report_.findings.size() > budget_.findings) paragraph(fmt::format("{} more did not fit.", report_.findings.size() - budget_.findings));
+    if (report_.combined_fix) write_fix(*report_.combined_fix);
+
+    text_ += markup_.heading("Details");
+    for (std::size_t i = 0; i < std::min(report_.details.size(), budget_.findings + 8); ++i) folded(report_.details[i].title, report_.details[i].lines);
+    folded("Compilers on PATH (* was examined)", compiler_table(report_));
+    Words unchecked;
+    for (const CheckResult& check : report_.checks) {
+      if (check.status == Status::unknown) unchecked.push_back(check.id + ": " + check.reason);
+    }
+    folded("What could not be checked", unchecked);
+    folded("Commands that were run", report_.commands);
+    paragraph("To reproduce:");
+    verbatim({report_.invocation});
+    text_.pop_back();
+    return std::move(text_);
+  }
+
+ private:
+  [[nodiscard]] std::string shortened(const std::string& line) const {
+    return line.size() <= budget_.line_length ? line : line.substr(0, budget_.line_length) + "...";
+  }
+
+  [[nodiscard]] Words shortened(const Words& lines) const {
+    Words kept;
+    for (std::size_t i = 0; i < std::min(lines.size(), budget_.lines); ++i) kept.push_back(shortened(lines[i]));
+    if (lines.size() > kept.size()) kept.push_back(fmt::format("({} more)", lines.size() - kept.size()));
+    return kept;
+  }
+
+  void paragraph(const std::string& text) { text_ += markup_.paragraph(shortened(text)); }
+
+  void verbatim(const Words& lines) {
+    if (!lines.empty()) text_ += markup_.verbatim(shortened(lines));
+  }
+
+  void folded(const std::string& title, const Words& lines) {
+    if (!lines.empty()) text_ += markup_.folded(shortened(title), shortened(lines));
+  }
+
+  void write_fix(const Fix& fix) {
+    const std::string trial = trial_of(fix);
+    paragraph(fmt::format("Fix: {}{}", fix.summary, trial.empty() ? "" : " (" + trial + ")"));
+    const std::vector<std::string_view> lines = split_lines(fix.snippet);
+    if (fix.verified != Verified::failed) verbatim({lines.begin(), lines.end()});
+  }
+
+  void write_finding(const Finding& finding) {
+    if (!finding.caused_by.empty()) {
+      paragraph(fmt::format("As a result: {} ({})", finding.summary, finding.id));
+      return;
+    }
+    text_ += markup_.heading(shortened(fmt::format("{}: {} ({})", label_of(finding), finding.summary, finding.id)));
+    verbatim(finding.evidence);
+    for (std::size_t i = 0; i < std::min(finding.fixes.size(), finding.serious() ? budget_.lines : 1); ++i) write_fix(finding.fixes[i]);
+  }
+
+  const Report& report_;
+  const Markup& markup_;
+  const Budget& budget_;
+  std::string text_;
+};
+
+std::string render_post(const Report& report, const Markup& markup) {
+  std::string post;
+  for (const Budget& budget : {Budget{60, 600, 60}, Budget{15, 300, 20}, Budget{4, 200, 6}, Budget{1, 80, 2}}) {
+    post = PostWriter(report, markup, budget).write();
+    if (post.size() <= forum_limit) break;
+  }
+  return post;
+}
+
+}  // namespace
+
+std::string render_markdown(const Report& report) { return render_post(report, markdown_markup()); }
+std::string render_plain(const Report& report) { return render_post(report, plain_markup()); }
+
+}  // namespace fprofdoctor

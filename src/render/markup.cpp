@@ -1,0 +1,72 @@
+#include "render/markup.hpp"
+
+#include <algorithm>
+
+#include "render/wording.hpp"
+#include "support/printable.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+/// Code spans and fences then cannot be closed from inside.
+std::string without_backticks(std::string_view text) { return replace_all(printable(text), "`", "'"); }
+
+/// A word that Markdown, a mention, an emoji or a link could act on goes in a code span.
+std::string markdown_text(std::string_view text) {
+  const std::string line = without_backticks(text);
+  Words words;
+  for (const std::string_view word : split_fields(line)) {
+    const std::size_t start = std::min(word.size(), word.find_first_not_of('('));
+    const std::string_view core = word.substr(start, word.find_last_not_of(".,:;)") + 1 - start);
+    const bool has_marks = core.find_first_of("_*[]<>@#~|\\&$:/!=^{}") != std::string_view::npos || contains_any(core, {"--", "www."}) || core.starts_with('-');
+    words.push_back(has_marks ? fmt::format("{}`{}`{}", word.substr(0, start), core, word.substr(start + core.size())) : std::string(word));
+  }
+  return join(words);
+}
+
+std::string markdown_verbatim(const Words& lines) {
+  std::string text = "```text\n";
+  for (const std::string& line : lines) text += without_backticks(line) + "\n";
+  return text + "```\n\n";
+}
+
+constexpr std::size_t plain_width = 72;
+
+std::string plain_paragraph(std::string_view text) { return join(wrapped(ascii_only(printable(text)), plain_width, true), "\n") + "\n\n"; }
+
+/// A long line goes on after a backslash, as in a shell.
+std::string plain_verbatim(const Words& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    const std::string spelled = ascii_only(printable(line));
+    const Words parts = spelled.size() <= plain_width - 2 ? Words{spelled} : wrapped(spelled, plain_width - 6, true);
+    text += "  " + join(parts, spelled.starts_with('#') ? "\n  # " : " \\\n    ") + "\n";
+  }
+  return text + "\n";
+}
+
+std::string plain_heading(std::string_view text) {
+  const std::string title = plain_paragraph(text);
+  return title.substr(0, title.size() - 1) + std::string(std::min(title.size() - 2, plain_width), '-') + "\n\n";
+}
+
+}  // namespace
+
+Markup markdown_markup() {
+  return {[](std::string_view text) { return "### " + markdown_text(text) + "\n\n"; },
+          [](std::string_view text) { return markdown_text(text) + "\n\n"; }, markdown_verbatim,
+          [](std::string_view title, const Words& lines) {
+            const std::string summary = replace_all(replace_all(without_backticks(title), "<", "&lt;"), "@", " ");
+            return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, markdown_verbatim(lines));
+          }};
+}
+
+Markup plain_markup() {
+  return {plain_heading, plain_paragraph, plain_verbatim, [](std::string_view title, const Words& lines) {
+            const std::string caption = plain_paragraph(std::string(title) + ":");
+            return caption.substr(0, caption.size() - 1) + plain_verbatim(lines);
+          }};
+}
+
+}  // namespace fprofdoctor

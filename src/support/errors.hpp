@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace fprofdoctor {
+
+/// A wrong call, or an input that is absent or of no known kind. The message names the file and the cause.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Ctrl-C or a request to end. It is no std::exception, so it passes every handler that turns faults into results.
+struct Interrupted {
+  int signal;
+};
+
+}  // namespace fprofdoctor

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <filesystem>
+
+namespace fprofdoctor {
+
+using Path = std::filesystem::path;
+
+}  // namespace fprofdoctor

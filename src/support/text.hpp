@@ -1,0 +1,49 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fprofdoctor {
+
+using Words = std::vector<std::string>;
+using Choices = std::initializer_list<std::string_view>;
+
+bool contains(std::string_view text, std::string_view part);
+bool contains_any(std::string_view text, Choices parts);
+bool starts_with_any(std::string_view text, Choices prefixes);
+bool ends_with_any(std::string_view text, Choices suffixes);
+bool is_one_of(std::string_view text, Choices choices);
+bool is_digits(std::string_view text);
+bool has_word(const Words& words, std::string_view word);
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::vector<std::string_view> split_lines(std::string_view text);
+std::vector<std::string_view> split_fields(std::string_view text);
+std::string join(const Words& words, std::string_view separator = " ");
+Words operator+(Words first, const Words& second);
+void add_once(Words& words, std::string_view word);
+
+/// What follows the last slash of either kind: recorded paths may come from another system.
+std::string_view base_name(std::string_view path);
+/// The first `most` lines that are not blank, each cut to a readable length.
+Words first_lines(std::string_view text, std::size_t most);
+std::optional<double> to_number(std::string_view text);
+
+/// "1 sample", "1,200 samples".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string with_commas(std::uint64_t number);
+/// "a, b and c", or "a, b and 7 more".
+std::string listed(const Words& items, std::size_t most = 4);
+std::string percent(double part, double whole);
+std::string duration_text(double seconds);
+
+}  // namespace fprofdoctor

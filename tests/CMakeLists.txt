@@ -1,0 +1,26 @@
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE fprofdoctor_core Catch2::Catch2WithMain)
+target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_options(unit_tests PRIVATE -O0)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+# One test for each file, which Catch2 can select by the tag [#name].
+foreach(source IN LISTS unit_sources)
+  cmake_path(GET source STEM name)
+  add_test(NAME "unit/${name}" COMMAND unit_tests --filenames-as-tags --rng-seed 1 "[#${name}]")
+  set_tests_properties("unit/${name}" PROPERTIES SKIP_RETURN_CODE 4 TIMEOUT 600)
+endforeach()
+
+# One test for each function named test_* in the scenario scripts.
+file(GLOB scenario_files CONFIGURE_DEPENDS scenarios/*.sh)
+foreach(file IN LISTS scenario_files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  cmake_path(GET file STEM group)
+  file(STRINGS "${file}" functions REGEX "^test_[a-z0-9_]+\\(\\)")
+  list(TRANSFORM functions REPLACE "^test_([a-z0-9_]+).*" "\\1")
+  foreach(name IN LISTS functions)
+    add_test(NAME "${group}/${name}" COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-scenario" $<TARGET_FILE:fprofdoctor> ${group} ${name})
+    set_tests_properties("${group}/${name}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endforeach()
