@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154,SC2016
+# shellcheck shell=bash disable=SC2034,SC2154,SC2016,SC2119,SC2120
 # What the scenarios share. run-scenario sets $tests and $doctor.
 
 # shellcheck source=tools/lib/common.sh
@@ -8,7 +8,7 @@ work=("$src/kernels.f90" "$src/main.f90")
 win=x86_64-w64-mingw32
 mpirun=(mpirun -n 2 --oversubscribe --mca btl "self,vader" --mca oob_tcp_if_include lo)
 unset FC CC GMON_OUT_PREFIX NO_COLOR
-export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;mscoree,mshtml='
+new_tools=$cache/test-tools/bin
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 # A missing toolchain is a visible skip for users, and a failure in CI.

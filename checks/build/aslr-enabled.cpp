@@ -7,14 +7,17 @@ namespace fprofdoctor::checks::aslr_enabled {
 
 namespace {
 
-Fix flag_fix() { return {"Link with -Wl,--disable-dynamicbase, and run again", {add_flag("-Wl,--disable-dynamicbase", Step::link)}}; }
+Fix flag_fix() {
+  return {"Link with -Wl,--disable-dynamicbase, and run again", {add_flag("-Wl,--disable-dynamicbase", Step::link)}};
+}
 
 Outcome judge_profile_alone(const Facts& facts) {
   for (const ProfileFile& file : facts.need<Profiles>().files) {
     if (file.gmon.layout != Gmon::Layout::mingw || !looks_moved(file.gmon)) continue;
     return Finding{.confidence = Confidence::likely,
                    .summary = "Windows moved the program, so gprof cannot match its addresses",
-                   .evidence = {fmt::format("{} covers {}, where Windows puts programs that it moves.", file.name(), range_text(file.gmon.range()))},
+                   .evidence = {fmt::format("{} covers {}, where Windows puts programs that it moves.", file.name(),
+                                            range_text(file.gmon.range()))},
                    .fixes = {flag_fix(), repair_fix()}};
   }
   return skipped("no executable was given");
@@ -27,22 +30,26 @@ Outcome judge(const Facts& facts) {
   if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
   if (!binary->dynamic_base || !binary->movable) return passed("the program does not ask Windows to move it");
 
-  Finding finding{.confidence = Confidence::likely,
-                  .summary = "Windows will move this program when it runs, and gprof's report will be empty",
-                  .evidence = {fmt::format("{} asks to be loaded at a random address (DYNAMIC_BASE, the default since binutils 2.36).", binary->name()),
-                               "gmon.out then holds addresses that gprof cannot match."},
-                  .fixes = {flag_fix()},
-                  .reproduction = Changes{}};
+  Finding finding{
+      .confidence = Confidence::likely,
+      .summary = "Windows will move this program when it runs, and gprof's report will be empty",
+      .evidence = {fmt::format(
+                       "{} asks to be loaded at a random address (DYNAMIC_BASE, the default since binutils 2.36).",
+                       binary->name()),
+                   "gmon.out then holds addresses that gprof cannot match."},
+      .fixes = {flag_fix()},
+      .reproduction = Changes{}};
   const auto* fits = facts.find<Fits>();
   if (fits == nullptr) return finding;
   if (const std::optional<std::size_t> moved = fits->first(Fit::Kind::shifted)) {
     const ProfileFile& file = facts.need<Profiles>().files[*moved];
     finding.confidence = Confidence::proven;
     finding.summary = "Windows moved the program, so gprof cannot match its addresses";
-    finding.evidence = {fmt::format("{:<17}{}", file.name() + " covers ", range_text(file.gmon.range())),
-                        fmt::format("{:<17}{}", "the code is at", range_text(fits->of_file[*moved].code)), finding.evidence[0],
-                        fmt::format("The file is {} zero bytes. That is normal, and not the fault.",
-                                    percent(static_cast<double>(file.gmon.null_bytes), static_cast<double>(file.gmon.size)))};
+    finding.evidence = {
+        fmt::format("{:<17}{}", file.name() + " covers ", range_text(file.gmon.range())),
+        fmt::format("{:<17}{}", "the code is at", range_text(fits->of_file[*moved].code)), finding.evidence[0],
+        fmt::format("The file is {} zero bytes. That is normal, and not the fault.",
+                    percent(static_cast<double>(file.gmon.null_bytes), static_cast<double>(file.gmon.size)))};
     if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
   } else if (fits->first(Fit::Kind::exact)) {
     finding.severity = Severity::warning;

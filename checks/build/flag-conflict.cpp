@@ -8,7 +8,8 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   const auto& fault = facts.need<BuildFault>();
-  if (fault.cause == BuildFault::Cause::compiler || fault.cause == BuildFault::Cause::pg) return skipped("the probe fails whatever the flags");
+  if (fault.cause == BuildFault::Cause::compiler || fault.cause == BuildFault::Cause::pg)
+    return skipped("the probe fails whatever the flags");
   Finding finding;
   Words flags;
   Changes removal;
@@ -16,7 +17,9 @@ Outcome judge(const Facts& facts) {
     if (culprit.fails_without_pg) continue;
     flags.push_back(join(culprit.flag));
     removal.push_back({Change::Kind::remove_flag, culprit.flag, culprit.step});
-    finding.evidence.push_back(fmt::format("With {}, the probe {}", flags.back(), culprit.message.empty() ? "builds, and part of what -pg adds is missing." : "does not build:"));
+    finding.evidence.push_back(
+        fmt::format("With {}, the probe {}", flags.back(),
+                    culprit.message.empty() ? "builds, and part of what -pg adds is missing." : "does not build:"));
     finding.evidence = finding.evidence + culprit.message;
   }
   if (flags.empty()) return passed("no flag conflicts with -pg");
@@ -24,7 +27,8 @@ Outcome judge(const Facts& facts) {
   finding.summary = fmt::format("{} cannot be used together with -pg", listed(flags));
   finding.fixes = {{"Drop " + listed(flags), removal}};
   if (flags == Words{"-fomit-frame-pointer"}) {
-    finding.fixes.push_back({"If you cannot remove it, override it at the end of the flags", {add_flag("-fno-omit-frame-pointer")}});
+    finding.fixes.push_back(
+        {"If you cannot remove it, override it at the end of the flags", {add_flag("-fno-omit-frame-pointer")}});
   }
   return finding;
 }

@@ -11,15 +11,15 @@ namespace {
 
 /// Of two public twins, the compiler keeps one and leaves a jump in place of the other, with no debug entry of its own.
 Words names_that_jump_to(const Routine& hot, const Facts& facts) {
-  const auto& map = facts.need<CodeMap>();
   Words names;
-  for (const TrueProfile::Call& call : facts.need<TrueProfile>().arcs) {
-    if (!call.skipped || &map.routines[call.callee] != &hot) continue;
-    const Routine& wrapper = map.routines[*call.skipped];
-    const auto* scopes = wrapper.has_debug_info && wrapper.range.size() <= 32 ? facts.find<AllScopes>() : nullptr;
+  for (const Routine& wrapper : facts.need<CodeMap>().routines) {
+    if (&wrapper == &hot || !wrapper.users || !wrapper.has_debug_info || wrapper.range.size() > 32) continue;
+    if (wrapper.symbol.starts_with("_ZT") || !jumps_to(facts.need<Binary>(), wrapper.range, hot.range.start)) continue;
     const auto describes_wrapper = [&](const Scope& scope) { return scope.ranges[0].start == wrapper.range.start; };
-    if (scopes != nullptr && wrapper.users && !wrapper.symbol.starts_with("_ZT") && std::ranges::none_of(scopes->scopes, describes_wrapper)) add_once(names, name_in(facts, wrapper));
+    const std::vector<Scope>& scopes = facts.need<AllScopes>().scopes;
+    if (!scopes.empty() && std::ranges::none_of(scopes, describes_wrapper)) add_once(names, name_in(facts, wrapper));
   }
+  std::erase(names, name_in(facts, hot));
   return names.empty() ? names : Words{name_in(facts, hot)} + names;
 }
 
@@ -30,21 +30,25 @@ Outcome judge(const Facts& facts) {
   const auto* optimisation = facts.find<Optimisation>();
   const auto is_plain = [](const Optimisation::Entry& entry) { return entry.level == "-O0"; };
   // Two names for one body are then an alias that someone wrote.
-  if (optimisation != nullptr && std::ranges::all_of(optimisation->entries, is_plain)) return passed("nothing is folded at -O0");
+  if (optimisation != nullptr && std::ranges::all_of(optimisation->entries, is_plain))
+    return passed("nothing is folded at -O0");
 
-  Finding finding{.summary = "The optimiser made identical routines into one, and gprof shows only one of their names",
-                  .fixes = {{"Add -fno-ipa-icf, and drop --icf from the link if you use it", {add_flag("-fno-ipa-icf")}}}};
+  Finding finding{
+      .summary = "The optimiser made identical routines into one, and gprof shows only one of their names",
+      .fixes = {{"Add -fno-ipa-icf, and drop --icf from the link if you use it", {add_flag("-fno-ipa-icf")}}}};
   double samples = 0;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     const Routine& routine = map.routines[i];
     if (!routine.users || (truth != nullptr && truth->samples[i] == 0)) continue;
     Words names = routine.symbol_count > 1 ? folded_names(routine, map, facts.need<Naming>()) : Words();
-    if (names.empty() && truth != nullptr && truth->is_material(truth->samples[i])) names = names_that_jump_to(routine, facts);
+    if (names.empty() && truth != nullptr && truth->is_material(truth->samples[i]))
+      names = names_that_jump_to(routine, facts);
     if (names.empty()) continue;
     samples += truth != nullptr ? truth->samples[i] : 0;
     if (finding.evidence.size() == 4) continue;
-    finding.evidence.push_back(fmt::format("{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names), routine.symbol,
-                                           truth != nullptr ? ", with " + truth->share(truth->samples[i]) + " of the time" : ""));
+    finding.evidence.push_back(fmt::format(
+        "{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names), routine.symbol,
+        truth != nullptr ? ", with " + truth->share(truth->samples[i]) + " of the time" : ""));
   }
   if (finding.evidence.empty()) return passed("no routines that ran share their code");
   finding.severity = warning_if(truth != nullptr && truth->is_material(samples));

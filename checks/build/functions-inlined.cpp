@@ -17,10 +17,14 @@ Outcome judge_from_flags(const Facts& facts) {
   const auto& optimisation = facts.need<Optimisation>();
   const auto inlining = std::ranges::find(optimisation.entries, true, &Optimisation::Entry::inlines);
   if (inlining == optimisation.entries.end()) return passed("the flags allow no inlining");
-  return Finding{.severity = Severity::note, .confidence = Confidence::possible,
-                 .summary = "Routines may have been merged into their callers, which then get their time",
-                 .evidence = {fmt::format("According to {}, it was built with {} and without -fno-inline. With -g, the doctor can say which.", optimisation.source, inlining->level)},
-                 .fixes = fixes_for(facts, false)};
+  return Finding{
+      .severity = Severity::note,
+      .confidence = Confidence::possible,
+      .summary = "Routines may have been merged into their callers, which then get their time",
+      .evidence = {fmt::format(
+          "According to {}, it was built with {} and without -fno-inline. With -g, the doctor can say which.",
+          optimisation.source, inlining->level)},
+      .fixes = fixes_for(facts, false)};
 }
 
 Outcome judge(const Facts& facts) {
@@ -33,18 +37,24 @@ Outcome judge(const Facts& facts) {
   const bool measured = truth != nullptr && inlined->samples > 0;
   const bool probes_own = facts.on_probe() && contains(inlined->entries[0].name, "probe_");
   const auto is_hot = [](const InlinedTime::Entry& entry) { return entry.name.ends_with("probe_heavy"); };
-  const bool material = probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && truth->is_material(inlined->samples);
-  Finding finding{.severity = warning_if(material),
-                  .summary = measured ? fmt::format("{} of the time is in routines that the optimiser merged into their callers", truth->share(inlined->samples))
-                                      : "The optimiser merged routines into their callers, which get their time",
-                  .fixes = fixes_for(facts, true),
-                  .reproduction = Changes{add_flag("-O2")}};
+  const bool material =
+      probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && truth->is_material(inlined->samples);
+  Finding finding{
+      .severity = warning_if(material),
+      .summary = measured ? fmt::format("{} of the time is in routines that the optimiser merged into their callers",
+                                        truth->share(inlined->samples))
+                          : "The optimiser merged routines into their callers, which get their time",
+      .fixes = fixes_for(facts, true),
+      .reproduction = Changes{add_flag("-O2")}};
   for (const InlinedTime::Entry& entry : inlined->entries) {
     if (finding.evidence.size() == 4 || (measured && entry.samples == 0)) break;
-    finding.evidence.push_back(fmt::format("{}{} is counted as {}.", entry.name, measured ? " (" + truth->share(entry.samples) + ")" : "", entry.host));
+    finding.evidence.push_back(fmt::format("{}{} is counted as {}.", entry.name,
+                                           measured ? " (" + truth->share(entry.samples) + ")" : "", entry.host));
   }
-  if (const auto* optimisation = facts.find<Optimisation>(); optimisation != nullptr && optimisation->entries[0].inlines) {
-    finding.evidence.push_back(fmt::format("It was built with {}, according to {}.", optimisation->entries[0].level, optimisation->source));
+  if (const auto* optimisation = facts.find<Optimisation>();
+      optimisation != nullptr && optimisation->entries[0].inlines) {
+    finding.evidence.push_back(
+        fmt::format("It was built with {}, according to {}.", optimisation->entries[0].level, optimisation->source));
   }
   return finding;
 }

@@ -10,25 +10,35 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& binary = facts.need<Binary>();
   if (!binary.has_symbol_table) return skipped("the program has no symbols at all");
-  const auto is_local_function = [](const Symbol& symbol) { return symbol.binding == Symbol::Binding::local && symbol.kind == Symbol::Kind::function; };
+  const auto is_local_function = [](const Symbol& symbol) {
+    return symbol.binding == Symbol::Binding::local && symbol.kind == Symbol::Kind::function;
+  };
   // The start-up files alone bring more than this; what the linker itself made local can survive -Wl,-x.
-  const bool start_files_lost_theirs = binary.format == Format::pe ? std::ranges::count_if(binary.symbols, is_local_function) < 2 : binary.symbol("frame_dummy") == nullptr;
+  const bool start_files_lost_theirs = binary.format == Format::pe
+                                           ? std::ranges::count_if(binary.symbols, is_local_function) < 2
+                                           : binary.symbol("frame_dummy") == nullptr;
   const bool has_hooks = !facts.need<Instrumentation>().sites.empty();
   const auto* truth = facts.find<TrueProfile>();
-  std::vector<std::size_t> nameless = routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::unnamed; });
+  std::vector<std::size_t> nameless =
+      routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::unnamed; });
   std::erase_if(nameless, [&](std::size_t i) {
     const bool ran = truth != nullptr && truth->samples[i] > 0;
-    return !facts.need<CodeMap>().routines[i].hooked && !(start_files_lost_theirs && (ran || (!has_hooks && truth == nullptr)));
+    return !facts.need<CodeMap>().routines[i].hooked &&
+           !(start_files_lost_theirs && (ran || (!has_hooks && truth == nullptr)));
   });
   if (nameless.empty()) return passed("no routine of yours has lost its name");
 
-  Finding finding{.severity = Severity::warning,
-                  .summary = "The names of the private and static routines were removed, so gprof charges their time to others",
-                  .evidence = {fmt::format("The program has {} with code and no name, as strip -x and -Wl,-x leave them.", counted(nameless.size(), "routine"))},
-                  .reproduction = Changes{add_flag("-Wl,-x", Step::link)}};
-  if (truth != nullptr) finding.evidence.push_back(fmt::format("They have {} of the time.", truth->share(samples_in(facts, nameless))));
+  Finding finding{
+      .severity = Severity::warning,
+      .summary = "The names of the private and static routines were removed, so gprof charges their time to others",
+      .evidence = {fmt::format("The program has {} with code and no name, as strip -x and -Wl,-x leave them.",
+                               counted(nameless.size(), "routine"))},
+      .reproduction = Changes{add_flag("-Wl,-x", Step::link)}};
+  if (truth != nullptr)
+    finding.evidence.push_back(fmt::format("They have {} of the time.", truth->share(samples_in(facts, nameless))));
   if (const std::optional<Fix> twin = twin_fix(facts)) finding.fixes.push_back(*twin);
-  finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; the gmon.out that you have stays valid", without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
+  finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; the gmon.out that you have stays valid",
+                           without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
   return finding;
 }
 

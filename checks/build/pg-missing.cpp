@@ -9,7 +9,8 @@ Outcome judge(const Facts& facts) {
   const Binary& binary = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::yes || found.linked == Known::yes) return passed("the program was built with -pg");
-  if (found.compiled == Known::unknown || found.linked == Known::unknown) return unknown("without symbols, -pg cannot be seen");
+  if (found.compiled == Known::unknown || found.linked == Known::unknown)
+    return unknown("without symbols, -pg cannot be seen");
   return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", binary.name()),
                  .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",
                               "With -flto, -pg at the compile step alone leaves no trace either."},

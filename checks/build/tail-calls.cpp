@@ -14,8 +14,10 @@ Outcome judge(const Facts& facts) {
   Words evidence;
   for (const TrueProfile::Call& call : truth.arcs) {
     if (!call.skipped || !call.caller || evidence.size() == 3) continue;
-    add_once(evidence, fmt::format("{} calls {}, and the call graph shows {} as the caller.", name_in(facts, map.routines[*call.skipped]),
-                                   name_in(facts, map.routines[call.callee]), name_in(facts, map.routines[*call.caller])));
+    add_once(evidence,
+             fmt::format("{} calls {}, and the call graph shows {} as the caller.",
+                         name_in(facts, map.routines[*call.skipped]), name_in(facts, map.routines[call.callee]),
+                         name_in(facts, map.routines[*call.caller])));
   }
   if (evidence.empty()) return passed("no recorded call skips its caller");
   return Finding{.severity = Severity::note,

@@ -16,8 +16,10 @@ Outcome judge(const Facts& facts) {
   const bool all = units.size() == optimisation.entries.size() || units[0].empty();
   return Finding{.severity = Severity::note,
                  .summary = "Built without optimisation, so the hotspots may not be those of your real runs",
-                 .evidence = {fmt::format("There is no -O flag, or -O0, for {}, according to {}.", all ? "your code" : listed(units), optimisation.source)},
-                 .fixes = {{"Profile with -O2 -fno-inline", {add_flag("-O2", Step::compile), add_flag("-fno-inline", Step::compile)}}}};
+                 .evidence = {fmt::format("There is no -O flag, or -O0, for {}, according to {}.",
+                                          all ? "your code" : listed(units), optimisation.source)},
+                 .fixes = {{"Profile with -O2 -fno-inline",
+                            {add_flag("-O2", Step::compile), add_flag("-fno-inline", Step::compile)}}}};
 }
 
 }  // namespace

@@ -29,9 +29,11 @@ Outcome judge(const Facts& facts) {
   if (seen ? std::ranges::none_of(run->flat.rows, is_huge) : facts.need<System>().kind == System::Kind::windows) {
     return passed("this gprof reads only the count, and not the padding after it");
   }
-  return Finding{.severity = Severity::warning, .confidence = seen ? Confidence::proven : Confidence::likely,
+  return Finding{.severity = Severity::warning,
+                 .confidence = seen ? Confidence::proven : Confidence::likely,
                  .summary = "gprof prints billions of calls, because it reads stray bytes as part of each count",
-                 .evidence = {fmt::format("MinGW left stray bytes after {}. A count of {} is read as {}.", counted(padded, "call count"), example->count,
+                 .evidence = {fmt::format("MinGW left stray bytes after {}. A count of {} is read as {}.",
+                                          counted(padded, "call count"), example->count,
                                           with_commas(example->count | std::uint64_t{example->padding} << 32U)),
                               "Times in the flat profile are not affected."},
                  .fixes = {repair_fix(), profile_fix()}};

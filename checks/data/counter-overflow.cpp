@@ -22,7 +22,8 @@ Outcome judge(const Facts& facts) {
     for (const Histogram& histogram : file.gmon.histograms) {
       for (const Bucket& bucket : histogram.filled) {
         if (!continues) fullest = std::max<std::uint64_t>(fullest, bucket.samples);
-        if (several) fullest_sum = std::max(fullest_sum, buckets[{histogram.range.start, bucket.index}] += bucket.samples);
+        if (several)
+          fullest_sum = std::max(fullest_sum, buckets[{histogram.range.start, bucket.index}] += bucket.samples);
       }
     }
     for (std::size_t i = 0; several && i < file.gmon.arcs.size(); ++i) {
@@ -32,20 +33,30 @@ Outcome judge(const Facts& facts) {
   }
 
   const double rate = profiles.files[0].gmon.rate;
-  const std::string limit = fmt::format("A counter in gmon.out holds {:.0f} s, and then starts again from zero.", gmon_layout::bucket_limit / rate);
+  const std::string limit = fmt::format("A counter in gmon.out holds {:.0f} s, and then starts again from zero.",
+                                        gmon_layout::bucket_limit / rate);
   if (fullest_sum > gmon_layout::bucket_limit || busiest_sum > gmon_layout::count_limit) {
-    const std::string excess = fullest_sum > gmon_layout::bucket_limit
-                                   ? fmt::format("Over the files, one place has {:.0f} s. {}", static_cast<double>(fullest_sum) / rate, limit)
-                                   : fmt::format("Over the files, one call is made {} times. A count in gmon.out holds {}.", with_commas(busiest_sum), with_commas(gmon_layout::count_limit));
-    return Finding{.severity = Severity::warning, .summary = "Merging these files with gprof -s would overflow a counter",
-                   .evidence = {excess}, .fixes = {{"List all the files on gprof's command line, and do not use -s"}, repair_fix()}};
+    const std::string excess =
+        fullest_sum > gmon_layout::bucket_limit
+            ? fmt::format("Over the files, one place has {:.0f} s. {}", static_cast<double>(fullest_sum) / rate, limit)
+            : fmt::format("Over the files, one call is made {} times. A count in gmon.out holds {}.",
+                          with_commas(busiest_sum), with_commas(gmon_layout::count_limit));
+    return Finding{.severity = Severity::warning,
+                   .summary = "Merging these files with gprof -s would overflow a counter",
+                   .evidence = {excess},
+                   .fixes = {{"List all the files on gprof's command line, and do not use -s"}, repair_fix()}};
   }
   if (fullest == gmon_layout::bucket_limit) {
-    return Finding{.severity = Severity::warning, .confidence = Confidence::likely, .summary = "A time counter is full, so the hottest code has lost time",
-                   .evidence = {limit}, .fixes = {{"Profile a run of under ten minutes, or several such runs"}}};
+    return Finding{.severity = Severity::warning,
+                   .confidence = Confidence::likely,
+                   .summary = "A time counter is full, so the hottest code has lost time",
+                   .evidence = {limit},
+                   .fixes = {{"Profile a run of under ten minutes, or several such runs"}}};
   }
   // What has wrapped looks like any other count.
-  if (fullest > gmon_layout::bucket_limit / 2) return unknown(fmt::format("one counter is at {} of its limit, and a hotter one may have wrapped", percent(static_cast<double>(fullest), gmon_layout::bucket_limit)));
+  if (fullest > gmon_layout::bucket_limit / 2)
+    return unknown(fmt::format("one counter is at {} of its limit, and a hotter one may have wrapped",
+                               percent(static_cast<double>(fullest), gmon_layout::bucket_limit)));
   return passed("no counter is near its limit");
 }
 

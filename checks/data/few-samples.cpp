@@ -12,14 +12,17 @@ Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   const std::uint64_t samples = profiles.samples();
   if (samples == 0 || profiles.first_damaged() != nullptr) return skipped("there are no samples to count");
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign)) return skipped("the profile is not this program's");
+  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign))
+    return skipped("the profile is not this program's");
   if (samples >= 100) return passed(counted(samples, "sample"));
   const auto count = static_cast<double>(samples);
   return Finding{.severity = warning_if(samples < 20),
                  .summary = fmt::format("With {}, the percentages are rough", counted(samples, "sample")),
-                 .evidence = {fmt::format("A routine that is shown at 50% could be at {:.0f}% or {:.0f}% (two standard errors).",
-                                          std::max(0.0, 50 - 100 / std::sqrt(count)), std::min(100.0, 50 + 100 / std::sqrt(count)))},
-                 .fixes = {{fmt::format("Run about {:.0f} times as long, to bring that within 3 points", std::ceil(1100 / count))}}};
+                 .evidence = {fmt::format(
+                     "A routine that is shown at 50% could be at {:.0f}% or {:.0f}% (two standard errors).",
+                     std::max(0.0, 50 - 100 / std::sqrt(count)), std::min(100.0, 50 + 100 / std::sqrt(count)))},
+                 .fixes = {{fmt::format("Run about {:.0f} times as long, to bring that within 3 points",
+                                        std::ceil(1100 / count))}}};
 }
 
 }  // namespace

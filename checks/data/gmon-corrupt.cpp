@@ -14,12 +14,16 @@ Outcome judge(const Facts& facts) {
   Finding finding{.summary = fmt::format("{} {}", first->name(), damage.what)};
   for (const ProfileFile& file : profiles.files) {
     if (!file.gmon.damage || finding.evidence.size() == 5) continue;
-    finding.evidence.push_back(fmt::format("{} has {}, and the damage is at byte {}. Lost: {}.", file.name(), counted(file.gmon.size, "byte"),
-                                           file.gmon.damage->offset, file.gmon.damage->lost));
+    finding.evidence.push_back(fmt::format("{} has {}, and the damage is at byte {}. Lost: {}.", file.name(),
+                                           counted(file.gmon.size, "byte"), file.gmon.damage->offset,
+                                           file.gmon.damage->lost));
   }
-  if (damage.kind == Damage::Kind::zeros || damage.kind == Damage::Kind::mangled) finding.evidence.emplace_back("Do not give it to gprof, which can ask for gigabytes of memory on such a file.");
-  finding.fixes = {{damage.kind == Damage::Kind::mangled ? "Copy the original again as a binary file, for example in a zip archive, or run the program again"
-                                                         : "Make sure that the disk and your quota have room, and run the program again"}};
+  if (damage.kind == Damage::Kind::zeros || damage.kind == Damage::Kind::mangled)
+    finding.evidence.emplace_back("Do not give it to gprof, which can ask for gigabytes of memory on such a file.");
+  finding.fixes = {
+      {damage.kind == Damage::Kind::mangled
+           ? "Copy the original again as a binary file, for example in a zip archive, or run the program again"
+           : "Make sure that the disk and your quota have room, and run the program again"}};
   if (profiles.samples() > 0 && facts.find<Fits>() != nullptr && !facts.need<Fits>().first(Fit::Kind::foreign)) {
     finding.fixes.push_back({"Keep the part that is whole", repair_fix().changes});
   }

@@ -8,17 +8,21 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
-  if (!foreign) return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the program itself wrote the profile") : skipped("the profile is damaged");
+  if (!foreign)
+    return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the program itself wrote the profile")
+                                                           : skipped("the profile is damaged");
   const auto& neighbours = facts.need<Neighbours>();
   if (!neighbours.writer || !neighbours.writer_is_library) return passed("no library nearby fits the profile");
 
   const std::string library = neighbours.writer->filename().string();
   const ProfileFile& file = facts.need<Profiles>().files[*foreign];
-  return Finding{.summary = fmt::format("{} is the profile of {}, which overwrote the program's", file.name(), library),
-                 .evidence = {fmt::format("It covers {}, which fits {} and not {}.", range_text(file.gmon.range()), library, facts.need<Binary>().name()),
-                              "A DLL that is linked with -pg profiles itself, and writes to the same file."},
-                 .fixes = {{fmt::format("Build {} without -pg, or link its objects into the program, and run again", library)},
-                           {fmt::format("Read it as the profile of {}", library), {use_executable(*neighbours.writer)}}}};
+  return Finding{
+      .summary = fmt::format("{} is the profile of {}, which overwrote the program's", file.name(), library),
+      .evidence = {fmt::format("It covers {}, which fits {} and not {}.", range_text(file.gmon.range()), library,
+                               facts.need<Binary>().name()),
+                   "A DLL that is linked with -pg profiles itself, and writes to the same file."},
+      .fixes = {{fmt::format("Build {} without -pg, or link its objects into the program, and run again", library)},
+                {fmt::format("Read it as the profile of {}", library), {use_executable(*neighbours.writer)}}}};
 }
 
 }  // namespace

@@ -9,22 +9,31 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
-  if (!foreign) return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the profile fits the program") : skipped("the profile is damaged");
+  if (!foreign)
+    return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the profile fits the program")
+                                                           : skipped("the profile is damaged");
 
   const auto& binary = facts.need<Binary>();
   const auto& files = facts.need<Profiles>().files;
   const ProfileFile& file = files[*foreign];
-  Finding finding{.summary = fmt::format("{} was written by another program, or by another build of {}", file.name(), binary.name()),
+  Finding finding{.summary = fmt::format("{} was written by another program, or by another build of {}", file.name(),
+                                         binary.name()),
                   .evidence = fits.of_file[*foreign].objections};
-  if (binary.modified > file.modified + 2) finding.evidence.push_back(fmt::format("{} is {} newer than the profile.", binary.name(), duration_text(binary.modified - file.modified)));
+  if (binary.modified > file.modified + 2)
+    finding.evidence.push_back(
+        fmt::format("{} is {} newer than the profile.", binary.name(), duration_text(binary.modified - file.modified)));
   const auto strangers = static_cast<std::size_t>(std::ranges::count(fits.of_file, Fit::Kind::foreign, &Fit::kind));
-  if (files.size() > 1) finding.evidence.push_back(fmt::format("Of the {} files, {} not fit.", files.size(), strangers == 1 ? "this one does" : with_commas(strangers) + " do"));
-  finding.evidence.emplace_back("gprof does not check this. It prints a report that looks plausible and means nothing.");
+  if (files.size() > 1)
+    finding.evidence.push_back(fmt::format("Of the {} files, {} not fit.", files.size(),
+                                           strangers == 1 ? "this one does" : with_commas(strangers) + " do"));
+  finding.evidence.emplace_back(
+      "gprof does not check this. It prints a report that looks plausible and means nothing.");
   const std::optional<Path>& writer = facts.need<Neighbours>().writer;
   if (strangers < files.size()) {
     finding.fixes.push_back({"Leave out the files that do not fit"});
   } else if (writer) {
-    finding.fixes.push_back({fmt::format("Read it with {}, which it fits", writer->string()), {use_executable(*writer)}});
+    finding.fixes.push_back(
+        {fmt::format("Read it with {}, which it fits", writer->string()), {use_executable(*writer)}});
   }
   finding.fixes.push_back(run_again_fix());
   return finding;

@@ -11,16 +11,22 @@ Outcome judge(const Facts& facts) {
   const auto& run = facts.need<Run>();
   if (!run.profiles.empty()) return passed("the run wrote " + run.profiles[0].filename().string());
   Finding finding{.summary = "The run wrote no gmon.out",
-                  .evidence = Words{fmt::format("The program {}.", run.execution.how_it_ended())} + first_lines(run.execution.errors, 3)};
-  if (!run.execution.succeeded() && !facts.need<Binary>().is_static() && !has_word(facts.setup().link_flags, "-static")) {
-    finding.fixes.push_back({"Link with -static, so that it needs no library at run time", {add_flag("-static", Step::link)}});
+                  .evidence = Words{fmt::format("The program {}.", run.execution.how_it_ended())} +
+                              first_lines(run.execution.errors, 3)};
+  if (!run.execution.succeeded() && !facts.need<Binary>().is_static() &&
+      !has_word(facts.setup().link_flags, "-static")) {
+    finding.fixes.push_back(
+        {"Link with -static, so that it needs no library at run time", {add_flag("-static", Step::link)}});
   }
-  finding.fixes.push_back({"Make the program end normally: gmon.out is written last, into the folder that it is in by then"});
+  finding.fixes.push_back(
+      {"Make the program end normally: gmon.out is written last, into the folder that it is in by then"});
   return finding;
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {"pg-ignored", "profiling-runtime-missing", "flag-conflict", "pg-missing", "pg-missing-at-link"}}; }
+Rule rule() {
+  return {judge, {"pg-ignored", "profiling-runtime-missing", "flag-conflict", "pg-missing", "pg-missing-at-link"}};
+}
 
 }  // namespace fprofdoctor::checks::gmon_missing

@@ -27,19 +27,25 @@ Outcome judge(const Facts& facts) {
   if (groups.size() == 1) return passed("the files were written together");
 
   // Names that the user chose show a merge that is meant; process numbers pile up unnoticed.
-  const auto is_numbered = [](const ProfileFile* file) { return is_digits(file->name().substr(file->name().rfind('.') + 1)); };
-  Finding finding{.severity = warning_if(std::ranges::all_of(files, is_numbered) && widest_gap > 2 * longest_run + 20),
-                  .confidence = Confidence::likely,
-                  .summary = fmt::format("The files seem to come from {} separate runs, which gprof adds up without a word", groups.size())};
+  const auto is_numbered = [](const ProfileFile* file) {
+    return is_digits(file->name().substr(file->name().rfind('.') + 1));
+  };
+  Finding finding{
+      .severity = warning_if(std::ranges::all_of(files, is_numbered) && widest_gap > 2 * longest_run + 20),
+      .confidence = Confidence::likely,
+      .summary = fmt::format("The files seem to come from {} separate runs, which gprof adds up without a word",
+                             groups.size())};
   Words newest;
   for (std::size_t i = groups.size(); i > 0 && finding.evidence.size() < 6; --i) {
     Words names;
     for (const ProfileFile* file : groups[i - 1]) names.push_back(file->name());
     const double age = files.back()->modified - groups[i - 1].back()->modified;
-    finding.evidence.push_back(fmt::format("{}: {}", i == groups.size() ? "the last run" : duration_text(age) + " earlier", listed(names)));
+    finding.evidence.push_back(
+        fmt::format("{}: {}", i == groups.size() ? "the last run" : duration_text(age) + " earlier", listed(names)));
     if (newest.empty()) newest = names;
   }
-  finding.fixes = {{fmt::format("Use only the last run's files ({}), and move old ones away before a run", listed(newest))}};
+  finding.fixes = {
+      {fmt::format("Use only the last run's files ({}), and move old ones away before a run", listed(newest))}};
   return finding;
 }
 

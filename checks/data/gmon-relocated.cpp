@@ -9,10 +9,12 @@ namespace {
 Outcome judge_profile_alone(const Facts& facts) {
   for (const ProfileFile& file : facts.need<Profiles>().files) {
     if (!looks_moved(file.gmon)) continue;
-    return Finding{.confidence = Confidence::likely,
-                   .summary = fmt::format("{} holds the addresses of a program that was moved when it ran", file.name()),
-                   .evidence = {fmt::format("It covers {}, where no linker puts a program. Name the program too, to be sure.", range_text(file.gmon.range()))},
-                   .fixes = {repair_fix()}};
+    return Finding{
+        .confidence = Confidence::likely,
+        .summary = fmt::format("{} holds the addresses of a program that was moved when it ran", file.name()),
+        .evidence = {fmt::format("It covers {}, where no linker puts a program. Name the program too, to be sure.",
+                                 range_text(file.gmon.range()))},
+        .fixes = {repair_fix()}};
   }
   return skipped("no executable was given");
 }
@@ -21,18 +23,24 @@ Outcome judge(const Facts& facts) {
   if (facts.find<Binary>() == nullptr) return judge_profile_alone(facts);
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> moved = fits.first(Fit::Kind::shifted);
-  if (!moved) return fits.first(Fit::Kind::exact) ? passed("the addresses are the program's own") : skipped("the profile does not fit the program");
+  if (!moved)
+    return fits.first(Fit::Kind::exact) ? passed("the addresses are the program's own")
+                                        : skipped("the profile does not fit the program");
 
   const Fit& fit = fits.of_file[*moved];
-  Finding finding{.confidence = fit.arcs_tested > 0 ? Confidence::proven : Confidence::likely,
-                  .summary = fmt::format("Every address in {} is off by {:#x}", facts.need<Profiles>().files[*moved].name(), static_cast<std::int64_t>(fit.shift)),
-                  .evidence = {fmt::format("With that shift undone, its range and its {} fit the program exactly.", counted(fit.arcs_tested, "call record"))}};
+  Finding finding{
+      .confidence = fit.arcs_tested > 0 ? Confidence::proven : Confidence::likely,
+      .summary = fmt::format("Every address in {} is off by {:#x}", facts.need<Profiles>().files[*moved].name(),
+                             static_cast<std::int64_t>(fit.shift)),
+      .evidence = {fmt::format("With that shift undone, its range and its {} fit the program exactly.",
+                               counted(fit.arcs_tested, "call record"))}};
   if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
   if (facts.need<Binary>().format == Format::elf) {
     finding.evidence.emplace_back("glibc before 2.27 records a position-independent program like this.");
     finding.fixes.push_back({"Link with -no-pie", {add_flag("-no-pie", Step::link)}});
   } else if (!facts.need<Binary>().dynamic_base) {
-    finding.evidence.emplace_back("The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
+    finding.evidence.emplace_back(
+        "The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
     finding.fixes.push_back({"Link so that it cannot be moved", {add_flag("-Wl,--disable-reloc-section", Step::link)}});
   } else if (facts.on_probe()) {
     finding.fixes.push_back(repair_fix());

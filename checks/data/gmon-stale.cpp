@@ -16,11 +16,14 @@ Outcome judge(const Facts& facts) {
   for (std::size_t i = 0; i < files.size(); ++i) {
     const double age = binary.modified - files[i].modified;
     if (!fits.of_file[i].usable() || age <= slack_seconds) continue;
-    return Finding{.severity = Severity::warning, .confidence = Confidence::likely,
-                   .summary = fmt::format("{} is older than {}, so it may describe an earlier build", files[i].name(), binary.name()),
-                   .evidence = {fmt::format("The program was changed {} after the profile was written.", duration_text(age)),
-                                "The addresses fit, as they also do after a small edit. Copying files changes their times, too."},
-                   .fixes = {run_again_fix()}};
+    return Finding{
+        .severity = Severity::warning,
+        .confidence = Confidence::likely,
+        .summary =
+            fmt::format("{} is older than {}, so it may describe an earlier build", files[i].name(), binary.name()),
+        .evidence = {fmt::format("The program was changed {} after the profile was written.", duration_text(age)),
+                     "The addresses fit, as they also do after a small edit. Copying files changes their times, too."},
+        .fixes = {run_again_fix()}};
   }
   return passed("the profile is newer than the program");
 }

@@ -8,16 +8,19 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   if (profiles.first_damaged() != nullptr && profiles.samples() == 0) return skipped("the profile is damaged");
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign)) return skipped("the profile is not this program's");
+  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign))
+    return skipped("the profile is not this program's");
   const Gmon& first = profiles.files[0].gmon;
   if (profiles.samples() > 0) {
     return passed(fmt::format("{}; that the file is {} zero bytes is normal", counted(profiles.samples(), "sample"),
                               percent(static_cast<double>(first.null_bytes), static_cast<double>(first.size))));
   }
-  return Finding{.summary = "The timer never caught the program in its own code, so gprof says \"no time accumulated\"",
-                 .evidence = {fmt::format("The profile has no samples, and {}. A sample is taken every {:g} s of CPU time.", counted(profiles.arcs(), "call arc"), 1.0 / first.rate),
-                              "The run was too short, or it spent its time waiting or in shared libraries."},
-                 .fixes = {{"Give the program enough work for a few seconds of computing"}}};
+  return Finding{
+      .summary = "The timer never caught the program in its own code, so gprof says \"no time accumulated\"",
+      .evidence = {fmt::format("The profile has no samples, and {}. A sample is taken every {:g} s of CPU time.",
+                               counted(profiles.arcs(), "call arc"), 1.0 / first.rate),
+                   "The run was too short, or it spent its time waiting or in shared libraries."},
+      .fixes = {{"Give the program enough work for a few seconds of computing"}}};
 }
 
 }  // namespace

@@ -14,12 +14,17 @@ Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   return Finding{.confidence = printed ? Confidence::proven : Confidence::likely,
                  .summary = "gprof prints headings and no rows",
-                 .evidence = {fmt::format("The profile holds {} and {}.", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc"))},
+                 .evidence = {fmt::format("The profile holds {} and {}.", counted(profiles.samples(), "sample"),
+                                          counted(profiles.arcs(), "call arc"))},
                  .fixes = {{"Read the data without gprof", {{Change::Kind::show_profile}}}}};
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples", "local-symbols-stripped", "misattributed-time"}}; }
+Rule rule() {
+  return {judge,
+          {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples",
+           "local-symbols-stripped", "misattributed-time"}};
+}
 
 }  // namespace fprofdoctor::checks::empty_report

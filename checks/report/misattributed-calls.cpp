@@ -35,13 +35,19 @@ Outcome judge(const Facts& facts) {
     material = gain != gained.end() && !gain->first.empty() && changes_hot_calls(truth, i, gain->second);
   }
 
-  Finding finding{.severity = warning_if(material), .confidence = confidence_of(distortion),
-                  .summary = fmt::format("gprof counts the calls of {} under another name", moves.size() == 1 ? name_in(facts, map.routines[moves[0]->routine]) : counted(moves.size(), "routine")),
+  Finding finding{.severity = warning_if(material),
+                  .confidence = confidence_of(distortion),
+                  .summary = fmt::format("gprof counts the calls of {} under another name",
+                                         moves.size() == 1 ? name_in(facts, map.routines[moves[0]->routine])
+                                                           : counted(moves.size(), "routine")),
                   .fixes = {repair_fix(), profile_fix()}};
-  const auto weight = [&](const Transfer* transfer) { return std::pair(truth.samples[transfer->routine], transfer->calls); };
+  const auto weight = [&](const Transfer* transfer) {
+    return std::pair(truth.samples[transfer->routine], transfer->calls);
+  };
   std::ranges::stable_sort(moves, std::greater(), weight);
   for (const Transfer* move : std::span(moves).first(std::min<std::size_t>(moves.size(), 5))) {
-    finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"), name_in(facts, map.routines[move->routine]),
+    finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"),
+                                           name_in(facts, map.routines[move->routine]),
                                            move->shown_as.empty() ? "nowhere" : "under " + move->shown_as));
   }
   finding.evidence.emplace_back(reason_text(moves[0]->reason));

@@ -19,26 +19,30 @@ Outcome judge(const Facts& facts) {
   for (const Transfer& transfer : distortion.transfers) {
     const Routine& routine = map.routines[transfer.routine];
     // The probe's hazard is too brief to be sampled every time, and a stray sample in a library is no news about it.
-    const bool is_hazard = facts.on_probe() && contains(routine.symbol, probe_hazard) && transfer.reason == Transfer::Reason::dropped_name;
+    const bool is_hazard =
+        facts.on_probe() && contains(routine.symbol, probe_hazard) && transfer.reason == Transfer::Reason::dropped_name;
     if (transfer.reason == Transfer::Reason::stub || (transfer.samples == 0 && !is_hazard)) continue;
     if (facts.on_probe() && (!routine.users || transfer.reason == Transfer::Reason::bucket_edge)) continue;
     if (largest == nullptr) largest = &transfer;
     moved += transfer.samples;
     if (counts_against_user(facts, routine)) held_against_user += transfer.samples;
     if (finding.evidence.size() == 5) continue;
-    finding.evidence.push_back(fmt::format("{} (symbol {}){} is {}.", name_in(facts, routine), symbol_text(routine),
-                                           is_hazard ? "" : ": " + truth.share(transfer.samples) + " of the time",
-                                           transfer.shown_as.empty() ? "shown nowhere" : "shown as " + transfer.shown_as));
+    finding.evidence.push_back(
+        fmt::format("{} (symbol {}){} is {}.", name_in(facts, routine), symbol_text(routine),
+                    is_hazard ? "" : ": " + truth.share(transfer.samples) + " of the time",
+                    transfer.shown_as.empty() ? "shown nowhere" : "shown as " + transfer.shown_as));
   }
   if (largest == nullptr) return passed("gprof gives each sample to its true routine");
 
   finding.severity = warning_if(truth.is_material(held_against_user));
   finding.evidence.emplace_back(reason_text(largest->reason));
   if (facts.on_probe() && !finding.serious()) {
-    finding.summary = "If your code has contained procedures or optimised copies, this gprof can show them under a wrong name";
+    finding.summary =
+        "If your code has contained procedures or optimised copies, this gprof can show them under a wrong name";
     finding.fixes = {{"Check your own profile: fprofdoctor check app gmon.out"}};
   } else if (moved == largest->samples && !largest->shown_as.empty()) {
-    finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", truth.share(moved), largest->shown_as, name_in(facts, map.routines[largest->routine]));
+    finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", truth.share(moved),
+                                  largest->shown_as, name_in(facts, map.routines[largest->routine]));
   } else {
     finding.summary = fmt::format("gprof does not show {} of the time under its true routine", truth.share(moved));
   }

@@ -20,24 +20,32 @@ Outcome judge(const Facts& facts) {
   const double usual_excess = sum > 100 ? 0.5 : 0;
   const double missing = 100 - sum;
   const auto points = [&](double samples) { return 100 * samples / prediction.counted; };
-  const double explained = points(prediction.before_first_symbol + prediction.after_last_symbol + prediction.lost_to_rounding);
-  if (std::abs(missing) <= rounding + usual_excess + 0.01 || (facts.on_probe() && prediction.before_first_symbol == 0)) {
+  const double explained =
+      points(prediction.before_first_symbol + prediction.after_last_symbol + prediction.lost_to_rounding);
+  if (std::abs(missing) <= rounding + usual_excess + 0.01 ||
+      (facts.on_probe() && prediction.before_first_symbol == 0)) {
     return passed(fmt::format("the percentages add up to {:.2f}", sum));
   }
 
   Finding finding{.severity = warning_if(std::abs(missing) >= 5 && std::abs(missing) / 100 * prediction.counted >= 2.9),
                   .confidence = confidence_of(distortion),
                   .summary = fmt::format("gprof's percentages add up to {:.1f}, not 100", sum),
-                  .evidence = {fmt::format("With {}, rounding can explain at most {:.2f} of the {:.2f} points.", counted(flat.rows.size(), "row"), rounding, std::abs(missing))},
+                  .evidence = {fmt::format("With {}, rounding can explain at most {:.2f} of the {:.2f} points.",
+                                           counted(flat.rows.size(), "row"), rounding, std::abs(missing))},
                   .fixes = {profile_fix(), repair_fix()}};
   const auto account = [&](double share, std::string_view where) {
-    if (std::abs(share) >= 0.005) finding.evidence.push_back(fmt::format("{:.2f} points are {}.", std::abs(share), where));
+    if (std::abs(share) >= 0.005)
+      finding.evidence.push_back(fmt::format("{:.2f} points are {}.", std::abs(share), where));
   };
   account(points(prediction.before_first_symbol), "in code before the first routine that gprof knows, and get no row");
-  account(points(prediction.after_last_symbol), "in code after the start of the last routine that gprof knows, and get no row");
-  account(points(prediction.lost_to_rounding), prediction.lost_to_rounding > 0 ? "lost where gprof takes a stretch of code as narrower than it is"
-                                                                               : "added where gprof takes a stretch of code as wider than it is");
-  account(missing - explained, std::abs(missing - explained) <= rounding + 0.01 ? "the rounding of the printed figures" : "not explained by gprof's known rules");
+  account(points(prediction.after_last_symbol),
+          "in code after the start of the last routine that gprof knows, and get no row");
+  account(points(prediction.lost_to_rounding), prediction.lost_to_rounding > 0
+                                                   ? "lost where gprof takes a stretch of code as narrower than it is"
+                                                   : "added where gprof takes a stretch of code as wider than it is");
+  account(missing - explained, std::abs(missing - explained) <= rounding + 0.01
+                                   ? "the rounding of the printed figures"
+                                   : "not explained by gprof's known rules");
   return finding;
 }
 

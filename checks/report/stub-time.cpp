@@ -20,12 +20,16 @@ Outcome judge(const Facts& facts) {
     if (!stub.symbol.empty()) add_once(targets, source_name(stub, facts.need<Naming>()).name);
   }
   if (samples == 0) return passed("no time is in the jumps to shared libraries");
-  return Finding{.severity = warning_if(truth.is_material(samples)), .confidence = confidence_of(distortion),
-                 .summary = fmt::format("{} is really spent jumping into shared libraries", shown_as.empty() ? "Time that gprof shows nowhere" : "The time under " + shown_as),
-                 .evidence = {fmt::format("{} of the time is in the jumps to {}.", truth.share(samples), targets.empty() ? "library routines" : listed(targets)),
-                              "So those routines are called very often. The time inside them is not in the profile at all."},
-                 .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}},
-                           {"See each jump under its own name", {{Change::Kind::show_profile}}}}};
+  return Finding{
+      .severity = warning_if(truth.is_material(samples)),
+      .confidence = confidence_of(distortion),
+      .summary = fmt::format("{} is really spent jumping into shared libraries",
+                             shown_as.empty() ? "Time that gprof shows nowhere" : "The time under " + shown_as),
+      .evidence = {fmt::format("{} of the time is in the jumps to {}.", truth.share(samples),
+                               targets.empty() ? "library routines" : listed(targets)),
+                   "So those routines are called very often. The time inside them is not in the profile at all."},
+      .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}},
+                {"See each jump under its own name", {{Change::Kind::show_profile}}}}};
 }
 
 }  // namespace

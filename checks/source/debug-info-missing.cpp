@@ -15,7 +15,8 @@ Outcome judge(const Facts& facts) {
   return Finding{.severity = wanted ? Severity::error : Severity::note,
                  .summary = wanted ? "There is no line information, so no profiler can show source lines"
                                    : "There is no line information; gprof needs none, but time by source line does",
-                 .evidence = {fmt::format("{} has no debug information for your code{}.", binary.name(), units.empty() ? "" : ", only for the compiler's libraries")},
+                 .evidence = {fmt::format("{} has no debug information for your code{}.", binary.name(),
+                                          units.empty() ? "" : ", only for the compiler's libraries")},
                  .fixes = {{"Add -g when compiling; it does not slow the program", {add_flag("-g", Step::compile)}}},
                  .reproduction = Changes{remove_flag("-g")}};
 }

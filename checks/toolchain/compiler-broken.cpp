@@ -22,11 +22,13 @@ Finding from_flags(const std::vector<BuildFault::Culprit>& culprits) {
 
 Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
-  const Fix reinstall{fmt::format("Mend what stops {} from building any program, or install it again", compiler.name())};
+  const Fix reinstall{
+      fmt::format("Mend what stops {} from building any program, or install it again", compiler.name())};
   if (compiler.no_answer) {
     Finding finding{.summary = fmt::format("{} does not even say what it is", compiler.name()), .fixes = {reinstall}};
-    finding.evidence = Words{fmt::format("\"{} --version\" {}.", compiler.path.string(), compiler.no_answer->how_it_ended())} +
-                       first_lines(compiler.no_answer->all_output(), 2);
+    finding.evidence =
+        Words{fmt::format("\"{} --version\" {}.", compiler.path.string(), compiler.no_answer->how_it_ended())} +
+        first_lines(compiler.no_answer->all_output(), 2);
     return finding;
   }
   const auto& fault = facts.need<BuildFault>();
@@ -36,11 +38,15 @@ Outcome judge(const Facts& facts) {
   if (fault.cause != BuildFault::Cause::compiler) return passed("it builds a program");
 
   const Execution& step = fault.plainest_failure.last_step();
-  Finding finding{.summary = fmt::format("{} cannot build a small program{}", compiler.name(), step.was_stopped() ? "" : ", even without -pg"),
-                  .evidence = Words{fmt::format("\"{}\" {}:", command_text(step.command), step.how_it_ended())} + fault.plainest_failure.complaint(),
+  Finding finding{.summary = fmt::format("{} cannot build a small program{}", compiler.name(),
+                                         step.was_stopped() ? "" : ", even without -pg"),
+                  .evidence = Words{fmt::format("\"{}\" {}:", command_text(step.command), step.how_it_ended())} +
+                              fault.plainest_failure.complaint(),
                   .fixes = {reinstall}};
   if (step.ending == Execution::Ending::timed_out) {
-    finding.fixes.insert(finding.fixes.begin(), {"See whether it waits for a licence server or a network disk; if it is only slow, raise --timeout"});
+    finding.fixes.insert(
+        finding.fixes.begin(),
+        {"See whether it waits for a licence server or a network disk; if it is only slow, raise --timeout"});
   }
   return finding;
 }

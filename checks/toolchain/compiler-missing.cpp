@@ -11,18 +11,23 @@ Outcome judge(const Facts& facts) {
   if (choice.path) return passed("found " + choice.path->string());
 
   const std::string& name = choice.command[0];
-  Finding finding{.summary = choice.origin.empty() ? "There is no compiler on PATH" : fmt::format("There is no compiler named {}", name)};
+  Finding finding{.summary = choice.origin.empty() ? "There is no compiler on PATH"
+                                                   : fmt::format("There is no compiler named {}", name)};
   finding.evidence = {choice.origin.empty() ? "Looked for gfortran, other Fortran compilers, cc, gcc and clang."
                                             : fmt::format("{} asks for it, and {}.", choice.origin,
-                                                          Path(name).has_parent_path() ? "that is not a program" : "no folder on PATH has it")};
-  if (const auto& others = facts.need<CompilersOnPath>().compilers; !others.empty()) {
-    finding.fixes.push_back({fmt::format("Use {}, which is installed", others[0].title()), {use_compiler(others[0].command)}});
+                                                          Path(name).has_parent_path() ? "that is not a program"
+                                                                                       : "no folder on PATH has it")};
+  const auto& others = facts.need<CompilersOnPath>().compilers;
+  if (const auto other = std::ranges::find(others, Family::gnu, &Compiler::family); other != others.end()) {
+    finding.fixes.push_back(
+        {fmt::format("Use {}, which is installed", other->title()), {use_compiler(other->command)}});
   }
   const std::optional<CompilerName> known = parse_compiler_name(name);
   if (known && known->prefix.empty() && is_one_of(known->base, {"gfortran", "f95", "gcc", "cc", "g++", "c++"})) {
     finding.fixes.push_back(install_fix(static_cast<Package>(known->language), facts.need<System>()));
   } else {
-    finding.fixes.push_back({fmt::format("Install {}, or load its module, or give its full path to --compiler", base_name(name))});
+    finding.fixes.push_back(
+        {fmt::format("Install {}, or load its module, or give its full path to --compiler", base_name(name))});
   }
   return finding;
 }

@@ -6,7 +6,8 @@ namespace fprofdoctor::checks::compiler_shadowed {
 namespace {
 
 std::string line_for(const Compiler& compiler, std::string_view place) {
-  return fmt::format("{:<7}{}  ({})", place, compiler.path.string(), compiler.banner.empty() ? "gives no version" : compiler.banner);
+  return fmt::format("{:<7}{}  ({})", place, compiler.path.string(),
+                     compiler.banner.empty() ? "gives no version" : compiler.banner);
 }
 
 Outcome judge(const Facts& facts) {
@@ -15,12 +16,14 @@ Outcome judge(const Facts& facts) {
   if (shadowed.empty()) return passed(fmt::format("there is one {} on PATH", compiler.name()));
 
   Finding finding{.severity = Severity::note,
-                  .summary = fmt::format("PATH has {} different programs named {}, and the first hides the rest", shadowed.size() + 1, compiler.name()),
+                  .summary = fmt::format("PATH has {} different programs named {}, and the first hides the rest",
+                                         shadowed.size() + 1, compiler.name()),
                   .evidence = {line_for(compiler, "used")},
                   .suspect = true};
   for (const Compiler& later : shadowed) {
     finding.evidence.push_back(line_for(later, "hidden"));
-    finding.fixes.push_back({fmt::format("Put {} first on PATH", later.path.parent_path().string()), {path_first(later.path.parent_path())}});
+    finding.fixes.push_back({fmt::format("Put {} first on PATH", later.path.parent_path().string()),
+                             {path_first(later.path.parent_path())}});
   }
   return finding;
 }

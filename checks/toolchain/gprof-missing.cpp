@@ -12,8 +12,10 @@ Outcome judge(const Facts& facts) {
   if (choice.path) return passed("found " + choice.path->string());
 
   const bool named = !facts.setup().gprof.empty();
-  Finding finding{.summary = named ? "There is no gprof named " + choice.command[0] : "gprof is not installed, or not on PATH",
-                  .evidence = {named ? "--gprof asks for it, and it is not a program on PATH or at that path." : "No folder on PATH has a program named gprof."}};
+  Finding finding{
+      .summary = named ? "There is no gprof named " + choice.command[0] : "gprof is not installed, or not on PATH",
+      .evidence = {named ? "--gprof asks for it, and it is not a program on PATH or at that path."
+                         : "No folder on PATH has a program named gprof."}};
   if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) {
     finding.fixes.push_back({"Use the gprof that came with the compiler", {use_gprof({own->gprof->string()})}});
   }

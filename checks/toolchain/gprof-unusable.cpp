@@ -15,17 +15,22 @@ Outcome judge(const Facts& facts) {
   if (!failure) return passed(gprof.name() + " reads the data");
 
   const auto& profiles = facts.need<Profiles>();
-  Finding finding{.summary = fmt::format("The data is good, and {} cannot report it", gprof.name()),
-                  .evidence = Words{fmt::format("The profile fits the program, and holds {} and {}.", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc")),
-                                    fmt::format("{} {}.", gprof.path.string(), *failure)} +
-                              first_lines(run.execution.errors, 2)};
+  Finding finding{
+      .summary = fmt::format("The data is good, and {} cannot report it", gprof.name()),
+      .evidence = Words{fmt::format("The profile fits the program, and holds {} and {}.",
+                                    counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc")),
+                        fmt::format("{} {}.", gprof.path.string(), *failure)} +
+                  first_lines(run.execution.errors, 2)};
   const auto& others = facts.need<OtherGprofs>();
   if (!others.working.empty()) {
     finding.evidence.push_back(fmt::format("{} reads the same files correctly.", others.working[0].path.string()));
     finding.fixes.push_back({"Use " + others.working[0].command[0], {use_gprof(others.working[0].command)}});
   } else {
-    if (!others.failing.empty()) finding.evidence.push_back(fmt::format("Tried {} on PATH, with no success.", counted(others.failing.size(), "other gprof")));
-    finding.fixes.push_back({fmt::format("Install the binutils for this program's target ({})", facts.need<Binary>().description())});
+    if (!others.failing.empty())
+      finding.evidence.push_back(
+          fmt::format("Tried {} on PATH, with no success.", counted(others.failing.size(), "other gprof")));
+    finding.fixes.push_back(
+        {fmt::format("Install the binutils for this program's target ({})", facts.need<Binary>().description())});
   }
   finding.fixes.push_back(profile_fix());
   return finding;

@@ -11,7 +11,9 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
   const auto& found = facts.need<Instrumentation>();
-  if (pg_failure(facts) != PgFailure::ignored) return found.compiled == Known::yes ? passed("-pg adds its calls") : skipped("something else keeps -pg from working");
+  if (pg_failure(facts) != PgFailure::ignored)
+    return found.compiled == Known::yes ? passed("-pg adds its calls")
+                                        : skipped("something else keeps -pg from working");
 
   Finding finding{.summary = fmt::format("{} accepts -pg and does nothing with it", compiler.name()),
                   .evidence = {"The probe was compiled with -pg, and none of its routines counts its calls."},
@@ -19,8 +21,10 @@ Outcome judge(const Facts& facts) {
   if (found.linked == Known::no) {
     finding.evidence.emplace_back("The link added nothing either, so no gmon.out is written.");
   } else {
-    finding.evidence.emplace_back("The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
-    finding.fixes.insert(finding.fixes.begin(), {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}});
+    finding.evidence.emplace_back(
+        "The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
+    finding.fixes.insert(finding.fixes.begin(),
+                         {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}});
   }
   return finding;
 }

@@ -4,8 +4,8 @@
 #include "analysis/naming.hpp"
 #include "model/attribution.hpp"
 #include "model/check.hpp"
-#include "model/probe.hpp"
 #include "model/debug_info.hpp"
+#include "model/probe.hpp"
 
 namespace fprofdoctor::checks::probe_mismatch {
 
@@ -41,7 +41,8 @@ Outcome judge(const Facts& facts) {
     // An optimiser may merge it into its caller, which is the concern of functions-inlined.
     if (!measured.present || (measured.calls == 0 && facts.need<Optimisation>().entries[0].inlines)) continue;
     if (measured.calls != known.calls) {
-      evidence.push_back(fmt::format("{} is called {} times, and gmon.out says {}.", known.name, known.calls, measured.calls));
+      evidence.push_back(
+          fmt::format("{} is called {} times, and gmon.out says {}.", known.name, known.calls, measured.calls));
     }
   }
   // Five standard errors: chance alone must never raise this alarm.
@@ -49,15 +50,25 @@ Outcome judge(const Facts& facts) {
   const Measured heavy = measure(facts, probe_answer[0].name);
   const double both = heavy.samples + measure(facts, probe_answer[1].name).samples;
   if (heavy.calls > 0 && heavy.samples < share * both - 5 * std::sqrt(both * share * (1 - share))) {
-    evidence.push_back(fmt::format("{} takes {} of the time, and gmon.out says {}.", probe_answer[0].name, percent(share, 1), percent(heavy.samples, both)));
+    evidence.push_back(fmt::format("{} takes {} of the time, and gmon.out says {}.", probe_answer[0].name,
+                                   percent(share, 1), percent(heavy.samples, both)));
   }
-  if (total < 3) evidence.push_back(fmt::format("The probe computes for a quarter of a second, and gmon.out has {:.0f} samples, not about 24.", total));
+  if (total < 3)
+    evidence.push_back(fmt::format(
+        "The probe computes for a quarter of a second, and gmon.out has {:.0f} samples, not about 24.", total));
   if (evidence.empty()) return passed("gmon.out has the probe's call counts and its split of the time");
-  return Finding{.severity = Severity::warning, .summary = "gmon.out does not hold the probe's known answer", .evidence = evidence, .fixes = ways_around_gprof(facts)};
+  return Finding{.severity = Severity::warning,
+                 .summary = "gmon.out does not hold the probe's known answer",
+                 .evidence = evidence,
+                 .fixes = ways_around_gprof(facts)};
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined", "local-symbols-stripped"}}; }
+Rule rule() {
+  return {judge,
+          {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined",
+           "local-symbols-stripped"}};
+}
 
 }  // namespace fprofdoctor::checks::probe_mismatch

@@ -13,13 +13,17 @@ Outcome judge(const Facts& facts) {
   if (facts.setup().subject == Subject::build) {
     const auto& binary = facts.need<Binary>();
     if (facts.need<Instrumentation>().linked != Known::no) return passed("the program has the profiling runtime");
-    if (!contains_any(binary.interpreter, {"ld-musl", "/system/bin/linker"})) return skipped("the program was not linked for profiling");
-    finding.evidence = {fmt::format("The program is started by {}. That C library never writes gmon.out, whatever the flags.", binary.interpreter)};
+    if (!contains_any(binary.interpreter, {"ld-musl", "/system/bin/linker"}))
+      return skipped("the program was not linked for profiling");
+    finding.evidence = {fmt::format(
+        "The program is started by {}. That C library never writes gmon.out, whatever the flags.", binary.interpreter)};
   } else {
     const Build& build = facts.need<BuildFault>().plainest_failure;
-    if (pg_failure(facts) != PgFailure::no_runtime) return facts.find<Binary>() != nullptr ? passed("the profiling runtime links") : skipped("nothing was built");
-    finding.evidence = build.executable ? Words{"The probe links with -pg, and gets no code that writes gmon.out."}
-                                        : Words{"The probe links without -pg. With it, the linker says:"} + build.complaint();
+    if (pg_failure(facts) != PgFailure::no_runtime)
+      return facts.find<Binary>() != nullptr ? passed("the profiling runtime links") : skipped("nothing was built");
+    finding.evidence = build.executable
+                           ? Words{"The probe links with -pg, and gets no code that writes gmon.out."}
+                           : Words{"The probe links without -pg. With it, the linker says:"} + build.complaint();
   }
   finding.fixes = ways_around_gprof(facts);
   finding.fixes.push_back({"Build against glibc when you profile, for example in a Debian container"});

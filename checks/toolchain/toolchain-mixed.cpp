@@ -7,9 +7,13 @@ namespace {
 
 /// GCC keeps tools in PREFIX/TARGET, and a distribution keeps LLVM in PREFIX/lib.
 bool belongs_with(const Tool& tool, const Compiler& compiler) {
-  const auto is_within = [](const Path& inner, const Path& outer) { return inner.generic_string().starts_with(outer.generic_string()); };
-  const bool in_target_folder = tool.installation.parent_path() == compiler.installation && contains_any(tool.installation.filename().string(), {"-", "mingw"});
-  return tool.installation == compiler.installation || in_target_folder || is_within(compiler.installation, tool.installation / "lib") ||
+  const auto is_within = [](const Path& inner, const Path& outer) {
+    return inner.generic_string().starts_with(outer.generic_string());
+  };
+  const bool in_target_folder = tool.installation.parent_path() == compiler.installation &&
+                                contains_any(tool.installation.filename().string(), {"-", "mingw"});
+  return tool.installation == compiler.installation || in_target_folder ||
+         is_within(compiler.installation, tool.installation / "lib") ||
          is_within(tool.installation, compiler.installation / "lib");
 }
 
@@ -17,7 +21,9 @@ Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
   if (compiler.no_answer) return skipped("the compiler does not answer");
   const auto& own = facts.need<OwnTools>();
-  Finding finding{.severity = Severity::note, .evidence = {fmt::format("{:<9}{}", "compiler", compiler.installation.string())}, .suspect = true};
+  Finding finding{.severity = Severity::note,
+                  .evidence = {fmt::format("{:<9}{}", "compiler", compiler.installation.string())},
+                  .suspect = true};
   Words strangers;
   Changes changes;
   const auto* linker = facts.find<Linker>();
@@ -35,8 +41,9 @@ Outcome judge(const Facts& facts) {
   if (strangers.empty()) return passed("the tools come from one installation");
 
   finding.summary = fmt::format("The compiler comes from one installation, and {} from another", listed(strangers));
-  finding.fixes = {changes.empty() ? Fix{"If that causes trouble, install binutils from the same source as the compiler"}
-                                   : Fix{"Use the tools that came with the compiler", changes}};
+  finding.fixes = {changes.empty()
+                       ? Fix{"If that causes trouble, install binutils from the same source as the compiler"}
+                       : Fix{"Use the tools that came with the compiler", changes}};
   return finding;
 }
 

@@ -9,7 +9,9 @@ namespace fprofdoctor {
 
 Fix repair_fix() { return {"Keep the run that you have: repair it for gprof", {{Change::Kind::repair}}}; }
 
-Fix profile_fix(Words options) { return {"Read the corrected profile, with no new run", {{Change::Kind::show_profile, std::move(options)}}}; }
+Fix profile_fix(Words options) {
+  return {"Read the corrected profile, with no new run", {{Change::Kind::show_profile, std::move(options)}}};
+}
 
 Fix run_again_fix() { return {"Run the program again, so that it writes a new gmon.out"}; }
 
@@ -27,13 +29,21 @@ Fix install_fix(Package package, const System& system) {
       {"pacman", {"sudo", "pacman", "-S"}, {"gcc-fortran", "gcc", "gcc", "binutils"}},
       {"apk", {"apk", "add"}, {"gfortran", "gcc", "g++", "binutils"}},
       {"brew", {"brew", "install"}, {"gcc", "gcc", "gcc", "binutils"}},
-      {"msys2", {"pacman", "-S"}, {"mingw-w64-ucrt-x86_64-gcc-fortran", "mingw-w64-ucrt-x86_64-gcc", "mingw-w64-ucrt-x86_64-gcc", "mingw-w64-ucrt-x86_64-binutils"}},
+      {"msys2",
+       {"pacman", "-S"},
+       {"mingw-w64-ucrt-x86_64-gcc-fortran", "mingw-w64-ucrt-x86_64-gcc", "mingw-w64-ucrt-x86_64-gcc",
+        "mingw-w64-ucrt-x86_64-binutils"}},
       {"", {"conda", "install", "-c", "conda-forge"}, {"gfortran", "gcc", "gxx", "binutils"}}};
   const auto index = static_cast<std::size_t>(package);
   const auto manager = std::ranges::find(managers.begin(), managers.end() - 1, system.package_manager, &Manager::name);
-  const std::string what = package == Package::binutils ? "gprof, which is part of binutils" : fmt::format("a {} compiler", name_of(static_cast<Language>(index)));
-  const char* where = manager->name == "msys2" ? ": in the UCRT64 shell of MSYS2 (msys2.org), and then put its ucrt64\\bin folder on PATH" : "";
-  return {fmt::format("Install {}{}", what, where), {run_command(manager->install + Words{manager->packages.at(index)})}};
+  const std::string what = package == Package::binutils
+                               ? "gprof, which is part of binutils"
+                               : fmt::format("a {} compiler", name_of(static_cast<Language>(index)));
+  const char* where = manager->name == "msys2"
+                          ? ": in the UCRT64 shell of MSYS2 (msys2.org), and then put its ucrt64\\bin folder on PATH"
+                          : "";
+  return {fmt::format("Install {}{}", what, where),
+          {run_command(manager->install + Words{manager->packages.at(index)})}};
 }
 
 std::vector<Fix> ways_around_gprof(const Facts& facts) {
@@ -43,14 +53,18 @@ std::vector<Fix> ways_around_gprof(const Facts& facts) {
   if (compiler != nullptr && !targets_macos(compiler->target)) {
     const Machine machine = machine_of(compiler->target.empty() ? system.machine : compiler->target);
     for (const Compiler& other : facts.need<CompilersOnPath>().compilers) {
-      const bool same_target = machine_of(other.target) == machine && targets_windows(other.target) == targets_windows(compiler->target);
-      if (other.family != Family::gnu || !same_target || other.name() == compiler->name() || contains(other.name() + other.target, "musl")) continue;
+      const bool same_target =
+          machine_of(other.target) == machine && targets_windows(other.target) == targets_windows(compiler->target);
+      if (other.family != Family::gnu || !same_target || other.name() == compiler->name() ||
+          contains(other.name() + other.target, "musl"))
+        continue;
       fixes.push_back({fmt::format("Build with {} when you profile", other.title()), {use_compiler(other.command)}});
       break;
     }
   }
   if (system.kind == System::Kind::macos || (compiler != nullptr && targets_macos(compiler->target))) {
-    fixes.push_back({"Build with -g and without -pg, and use Instruments", {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}});
+    fixes.push_back({"Build with -g and without -pg, and use Instruments",
+                     {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}});
   } else if (system.kind == System::Kind::windows) {
     fixes.push_back({"Build with -g and without -pg, and use a sampling profiler such as VTune"});
   } else {
@@ -83,12 +97,15 @@ std::optional<Fix> twin_fix(const Facts& facts) {
 
 std::vector<Fix> static_link_fixes(const Binary& binary, bool fortran) {
   std::vector<Fix> fixes;
-  if (fortran) fixes.push_back({"Link with -static-libgfortran, so that the intrinsics get rows", {add_flag("-static-libgfortran", Step::link)}});
+  if (fortran)
+    fixes.push_back({"Link with -static-libgfortran, so that the intrinsics get rows",
+                     {add_flag("-static-libgfortran", Step::link)}});
   // MPI does not link statically, and a static OpenMP program crashes at exit with glibc.
   if (!binary.needs_library("libmpi") && (binary.format == Format::pe || !binary.needs_library("libgomp"))) {
     fixes.push_back({"Link with -static, so that every library routine gets a row", {add_flag("-static", Step::link)}});
   }
-  if (fixes.empty()) fixes.push_back({"Link the static version (.a) of the library that matters, or use perf, which sees libraries"});
+  if (fixes.empty())
+    fixes.push_back({"Link the static version (.a) of the library that matters, or use perf, which sees libraries"});
   return fixes;
 }
 

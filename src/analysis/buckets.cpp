@@ -11,7 +11,9 @@ Range counted_code(const Histogram& histogram, std::uint32_t index) {
     const float ratio = static_cast<float>(table_size) / static_cast<float>(histogram.range.size());
     scale = std::max<std::uint64_t>(1, static_cast<std::uint64_t>(ratio * static_cast<float>(one_to_one)));
   }
-  const auto edge = [&](std::uint64_t bucket) { return histogram.range.start + 2 * ((bucket * one_to_one + scale - 1) / scale); };
+  const auto edge = [&](std::uint64_t bucket) {
+    return histogram.range.start + 2 * ((bucket * one_to_one + scale - 1) / scale);
+  };
   return {edge(index), edge(std::uint64_t{index} + 1)};
 }
 

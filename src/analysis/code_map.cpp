@@ -33,7 +33,8 @@ void add_named_routines(const Binary& binary, CodeMap& map) {
   for (std::uint32_t first = 0, next = 0; first < map.symbols.size(); first = next) {
     const Address start = map.symbols[first]->address;
     std::uint64_t size = 0;
-    for (; next < map.symbols.size() && map.symbols[next]->address == start; ++next) size = std::max(size, map.symbols[next]->size);
+    for (; next < map.symbols.size() && map.symbols[next]->address == start; ++next)
+      size = std::max(size, map.symbols[next]->size);
     size = std::min(size, binary.code_section_at(start)->range.end - start);
 
     Routine routine{.range = {start, start + size}, .first_symbol = first, .symbol_count = next - first};
@@ -48,15 +49,14 @@ void add_named_routines(const Binary& binary, CodeMap& map) {
   }
 }
 
-bool is_stub_section(const Section& section) { return starts_with_any(section.name, {".plt", ".iplt"}); }
-
 /// Gaps wider than any usual alignment, or a call to the hook outside every symbol.
 bool leaves_code_uncovered(const Binary& binary, const CodeMap& map, const Instrumentation& instrumentation) {
   constexpr std::uint64_t widest_padding = 128;
   for (const Section& section : binary.sections) {
-    if (!section.executable || is_stub_section(section)) continue;
+    if (!section.executable || section.holds_stubs()) continue;
     Address covered = section.range.start;
-    for (std::size_t i = map.first_reaching(covered); i < map.routines.size() && map.routines[i].range.start < section.range.end; ++i) {
+    for (std::size_t i = map.first_reaching(covered);
+         i < map.routines.size() && map.routines[i].range.start < section.range.end; ++i) {
       if (map.routines[i].range.start > covered + widest_padding) return true;
       covered = map.routines[i].range.end;
     }
@@ -75,9 +75,10 @@ void add_unnamed_routines(const Binary& binary, CodeMap& map, std::vector<Range>
   std::vector<Routine> unnamed;
   for (Range range : ranges) {
     const Section* section = binary.code_section_at(range.start);
-    if (section == nullptr || is_stub_section(*section) || range.end <= range.start) continue;
+    if (section == nullptr || section->holds_stubs() || range.end <= range.start) continue;
     if (!unnamed.empty() && range.start < unnamed.back().range.end) continue;
-    const auto next = std::ranges::upper_bound(map.routines, range.start, {}, [](const Routine& routine) { return routine.range.start; });
+    const auto next = std::ranges::upper_bound(map.routines, range.start, {},
+                                               [](const Routine& routine) { return routine.range.start; });
     range.end = std::min({range.end, section->range.end, next == map.routines.end() ? range.end : next->range.start});
     Routine* before = next == map.routines.begin() ? nullptr : &*std::prev(next);
     if (before != nullptr && before->range.start == range.start && before->range.size() == 0) {
@@ -101,7 +102,7 @@ void add_stubs(const Binary& binary, CodeMap& map) {
     }
   }
   for (const Section& section : binary.sections) {
-    if (!section.executable || !is_stub_section(section) || section.range.size() == 0) continue;
+    if (!section.holds_stubs() || section.range.size() == 0) continue;
     const auto in_section = [&](const Routine& routine) { return section.range.holds(routine.range.start); };
     if (std::ranges::any_of(map.routines, in_section)) continue;
     std::vector<Routine> stubs{{.range = section.range, .kind = Routine::Kind::stub}};

@@ -13,7 +13,8 @@ namespace {
 
 class TransferFinder {
  public:
-  TransferFinder(const CodeMap& map, const GprofSymbols& symbols) : map_(map), symbols_(symbols), seen_(map.routines.size()) {
+  TransferFinder(const CodeMap& map, const GprofSymbols& symbols)
+      : map_(map), symbols_(symbols), seen_(map.routines.size()) {
     std::size_t next = 0;
     for (std::size_t i = 0; i < map.routines.size(); ++i) {
       while (next < symbols.size() && symbols[next].address < map.routines[i].range.start) ++next;
@@ -23,7 +24,8 @@ class TransferFinder {
 
   void add_unseen_routines(const TrueProfile& truth) {
     for (std::size_t i = 0; i < map_.routines.size(); ++i) {
-      if (!seen_[i] && truth.samples[i] > 0) entry(i, symbols_.covering(map_.routines[i].range.start), reason_for(i)).samples += truth.samples[i];
+      if (!seen_[i] && truth.samples[i] > 0)
+        entry(i, symbols_.covering(map_.routines[i].range.start), reason_for(i)).samples += truth.samples[i];
     }
   }
 
@@ -41,22 +43,26 @@ class TransferFinder {
       const bool last_at_home = last && home.holds(symbols_[*last].address);
       if ((first_at_home && last_at_home) || assumed.size() == 0) continue;
       const double part = first_at_home || last_at_home ? 0.5 : 1;
-      entry(shares[0].index, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples += part * bucket.samples;
+      entry(shares[0].index, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples +=
+          part * bucket.samples;
     }
   }
 
   void add_calls(const TrueProfile& truth) {
     for (const TrueProfile::Call& call : truth.arcs) {
       const std::optional<std::size_t> shown = symbols_.callee_at(call.self);
-      if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_[*shown].address))) continue;
-      entry(call.callee, shown, seen_[call.callee] ? Transfer::Reason::local_function : reason_for(call.callee)).calls += call.count;
+      if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_[*shown].address)))
+        continue;
+      entry(call.callee, shown, seen_[call.callee] ? Transfer::Reason::local_function : reason_for(call.callee))
+          .calls += call.count;
     }
   }
 
   std::vector<Transfer> largest_first() && {
     std::vector<Transfer> list;
     for (auto& [key, transfer] : transfers_) list.push_back(std::move(transfer));
-    std::ranges::stable_sort(list, std::greater(), [](const Transfer& each) { return std::pair(each.samples, each.calls); });
+    std::ranges::stable_sort(list, std::greater(),
+                             [](const Transfer& each) { return std::pair(each.samples, each.calls); });
     return list;
   }
 
@@ -67,7 +73,8 @@ class TransferFinder {
   }
 
   Transfer& entry(std::size_t routine, std::optional<std::size_t> symbol, Transfer::Reason reason) {
-    const Transfer fresh{.routine = routine, .shown_as = symbol ? std::string(symbols_.name(*symbol)) : "", .reason = reason};
+    const Transfer fresh{
+        .routine = routine, .shown_as = symbol ? std::string(symbols_.name(*symbol)) : "", .reason = reason};
     return transfers_.try_emplace({routine, symbol, reason}, fresh).first->second;
   }
 
@@ -77,18 +84,23 @@ class TransferFinder {
   std::map<std::tuple<std::size_t, std::optional<std::size_t>, Transfer::Reason>, Transfer> transfers_;
 };
 
-std::string printed_name(const Routine& routine, const Binary& binary) { return std::string(binary.without_prefix(symbol_text(routine))); }
+std::string printed_name(const Routine& routine, const Binary& binary) {
+  return std::string(binary.without_prefix(symbol_text(routine)));
+}
 
 /// A mended gprof prints under the routine's own name what the model moves away from it.
-void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report, const Binary& binary, const CodeMap& map, double rate) {
+void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report, const Binary& binary,
+                          const CodeMap& map, double rate) {
   const NamedTotals predicted(distortion.prediction.flat);
   const NamedTotals printed(real_report);
   for (Transfer& transfer : distortion.transfers) {
     const std::string name = printed_name(map.routines[transfer.routine], binary);
     if ((printed.of(name).seconds - predicted.of(name).seconds) * rate > 0.75 * transfer.samples) transfer.samples = 0;
-    if (static_cast<std::uint32_t>(printed.of(name).calls - predicted.of(name).calls) == transfer.calls) transfer.calls = 0;
+    if (static_cast<std::uint32_t>(printed.of(name).calls - predicted.of(name).calls) == transfer.calls)
+      transfer.calls = 0;
   }
-  std::erase_if(distortion.transfers, [](const Transfer& transfer) { return transfer.samples == 0 && transfer.calls == 0; });
+  std::erase_if(distortion.transfers,
+                [](const Transfer& transfer) { return transfer.samples == 0 && transfer.calls == 0; });
   distortion.confirmed = true;
 }
 
@@ -121,7 +133,8 @@ NamedTotals::Total NamedTotals::of(std::string_view name) const {
   return found == by_name.end() ? Total{} : found->second;
 }
 
-std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed, double tolerance_seconds) {
+std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed,
+                                            double tolerance_seconds) {
   for (const auto& [name, wanted] : expected.by_name) {
     const NamedTotals::Total got = printed.of(name);
     if (std::abs(got.seconds - wanted.seconds) > tolerance_seconds) {
@@ -129,7 +142,8 @@ std::optional<std::string> first_difference(const NamedTotals& expected, const N
     }
     // What stands above 32 bits is the concern of call-counts-garbled.
     if (static_cast<std::uint32_t>(got.calls - wanted.calls) != 0) {
-      return fmt::format("it prints {} for {}, which has {}", counted(got.calls, "call"), name, with_commas(wanted.calls));
+      return fmt::format("it prints {} for {}, which has {}", counted(got.calls, "call"), name,
+                         with_commas(wanted.calls));
     }
   }
   return std::nullopt;

@@ -22,7 +22,8 @@ struct NamedTotals {
 };
 
 /// The first thing in `printed` that differs from `expected` by more than rounding, in words.
-std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed, double tolerance_seconds);
+std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed,
+                                            double tolerance_seconds);
 
 /// The true profile under the names that gprof prints, without the hooks.
 NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth);

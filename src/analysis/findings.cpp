@@ -27,7 +27,8 @@ std::vector<std::size_t> routines_where(const Facts& facts, const std::function<
 std::string routine_names(const Facts& facts, const std::vector<std::size_t>& routines) {
   constexpr std::size_t named = 4;
   Words names(routines.size());
-  for (std::size_t i = 0; i < std::min(routines.size(), named); ++i) names[i] = name_in(facts, facts.need<CodeMap>().routines[routines[i]]);
+  for (std::size_t i = 0; i < std::min(routines.size(), named); ++i)
+    names[i] = name_in(facts, facts.need<CodeMap>().routines[routines[i]]);
   return listed(names, named);
 }
 
@@ -41,18 +42,24 @@ double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) 
 
 bool counts_against_user(const Facts& facts, const Routine& routine) {
   if (!facts.on_probe()) return true;
-  return !users_flags(facts.setup()).empty() && !split_symbol(routine.symbol).part.empty() && routine.users && !contains(routine.symbol, probe_hazard);
+  return !users_flags(facts.setup()).empty() && !split_symbol(routine.symbol).part.empty() && routine.users &&
+         !contains(routine.symbol, probe_hazard);
 }
 
 std::string_view reason_text(Transfer::Reason reason) {
   switch (reason) {
-    case Transfer::Reason::dropped_name: return "gprof skips local routines whose symbol has a dot or a dollar sign, and charges the routine before them.";
+    case Transfer::Reason::dropped_name:
+      return "gprof skips local routines whose symbol has a dot or a dollar sign, and charges the routine before them.";
     case Transfer::Reason::no_symbol: return "That code has no symbol, so gprof charges the routine before it.";
-    case Transfer::Reason::stub: return "Jumps into shared libraries have no symbols, so gprof charges the routine before them.";
-    case Transfer::Reason::bucket_edge: return "gprof rounds addresses differently from the program that counted them, which crosses the edge of a routine.";
+    case Transfer::Reason::stub:
+      return "Jumps into shared libraries have no symbols, so gprof charges the routine before them.";
+    case Transfer::Reason::bucket_edge:
+      return "gprof rounds addresses differently from the program that counted them, which crosses the edge of a "
+             "routine.";
     case Transfer::Reason::local_function: break;
   }
-  return "In a Windows program, gprof gives the calls of a PRIVATE, contained or static routine to the public routine before it.";
+  return "In a Windows program, gprof gives the calls of a PRIVATE, contained or static routine to the public routine "
+         "before it.";
 }
 
 }  // namespace fprofdoctor

@@ -26,6 +26,8 @@ bool counts_against_user(const Facts& facts, const Routine& routine);
 
 /// Why gprof misplaces it, in words.
 std::string_view reason_text(Transfer::Reason reason);
-inline Confidence confidence_of(const Distortion& distortion) { return distortion.confirmed ? Confidence::proven : Confidence::likely; }
+inline Confidence confidence_of(const Distortion& distortion) {
+  return distortion.confirmed ? Confidence::proven : Confidence::likely;
+}
 
 }  // namespace fprofdoctor

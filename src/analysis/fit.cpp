@@ -18,7 +18,7 @@ struct Bounds {
 
 Bounds bounds_of(const Binary& binary) {
   Bounds bounds;
-  for (const std::string_view name : {"_eprol", "eprol", "__executable_start"}) {
+  for (const std::string_view name : {"__eprol", "_eprol", "eprol", "__executable_start"}) {
     if (const Symbol* symbol = binary.symbol(name)) bounds.starts.push_back(symbol->address);
   }
   if (binary.format == Format::elf) bounds.starts.insert(bounds.starts.end(), {binary.base, binary.entry});
@@ -38,7 +38,9 @@ Bounds bounds_of(const Binary& binary) {
   return bounds;
 }
 
-bool is_among(const std::vector<Address>& addresses, Address address) { return std::ranges::find(addresses, address) != addresses.end(); }
+bool is_among(const std::vector<Address>& addresses, Address address) {
+  return std::ranges::find(addresses, address) != addresses.end();
+}
 
 class ArcTester {
  public:
@@ -65,7 +67,8 @@ class ArcTester {
 
  private:
   [[nodiscard]] bool follows_hook(Address address) const {
-    return instrumentation_.sites_known ? instrumentation_.is_site(address) : call_ending_at(binary_, address).has_value();
+    return instrumentation_.sites_known ? instrumentation_.is_site(address)
+                                        : call_ending_at(binary_, address).has_value();
   }
 
   /// `gprof -s` writes the starts of functions.
@@ -92,7 +95,8 @@ std::optional<Address> shift_to(const Range& range, const Bounds& bounds, const 
   for (const Address end : bounds.ends) {
     const Address shift = range.end - end;
     const Address start = range.start - shift;
-    const bool starts_well = bounds.starts.empty() ? binary.code_section_at(start) != nullptr : is_among(bounds.starts, start);
+    const bool starts_well =
+        bounds.starts.empty() ? binary.code_section_at(start) != nullptr : is_among(bounds.starts, start);
     if (shift % granule == 0 && starts_well) return shift;
   }
   return std::nullopt;
@@ -107,10 +111,12 @@ Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& i
   const Range range = gmon.range();
   const Section* text = binary.section(".text");
   fit.code = {text == nullptr ? 0 : text->range.start, bounds.ends.front()};
-  if (!bounds.starts.empty()) fit.code.start = is_among(bounds.starts, range.start) ? range.start : bounds.starts.front();
+  if (!bounds.starts.empty())
+    fit.code.start = is_among(bounds.starts, range.start) ? range.start : bounds.starts.front();
   fit.kind = Fit::Kind::foreign;
   if (gmon.pointer_size != binary.pointer_size || gmon.big_endian != binary.big_endian) {
-    fit.objections.push_back(fmt::format("the profile has the {}; the program is {}", gmon.description(), binary.description()));
+    fit.objections.push_back(
+        fmt::format("the profile has the {}; the program is {}", gmon.description(), binary.description()));
     return fit;
   }
 

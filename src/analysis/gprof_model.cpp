@@ -6,7 +6,8 @@ namespace {
 
 Address even(Address address) { return address & ~Address{1}; }
 
-void credit_bucket(const Range& code, double samples, double width, const GprofSymbols& symbols, std::vector<double>& time, Prediction& prediction) {
+void credit_bucket(const Range& code, double samples, double width, const GprofSymbols& symbols,
+                   std::vector<double>& time, Prediction& prediction) {
   const auto part_in = [&](const Range& range) { return samples * static_cast<double>(code.overlap(range)) / width; };
   const Address first = even(symbols[0].address);
   const Address last = even(symbols[symbols.size() - 1].address);
@@ -16,7 +17,8 @@ void credit_bucket(const Range& code, double samples, double width, const GprofS
   prediction.after_last_symbol += part_in({last, ~Address{0}});
   prediction.lost_to_rounding += samples - part_in(code);
   if (code.start >= last) return;
-  for (std::size_t i = symbols.covering(code.start).value_or(0); i + 1 < symbols.size() && even(symbols[i].address) < code.end; ++i) {
+  for (std::size_t i = symbols.covering(code.start).value_or(0);
+       i + 1 < symbols.size() && even(symbols[i].address) < code.end; ++i) {
     const double credit = part_in({even(symbols[i].address), even(symbols[i + 1].address)});
     if (symbols.is_hidden(i)) {
       prediction.counted -= credit;
@@ -61,12 +63,15 @@ Prediction predict_gprof(const Profiles& profiles, const GprofSymbols& symbols) 
   for (std::size_t i = 0; i < symbols.size(); ++i) {
     if (time[i] > 0 || calls[i] > 0) order.push_back(i);
   }
-  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return std::pair(time[a], calls[a]) > std::pair(time[b], calls[b]); });
+  // Only the few rows with time need an order.
+  const auto untimed = std::ranges::stable_partition(order, [&](std::size_t i) { return time[i] > 0; });
+  std::ranges::stable_sort(order.begin(), untimed.begin(), std::greater(), [&](std::size_t i) { return time[i]; });
   const double rate = profiles.files.front().gmon.rate;
   prediction.flat.rows.reserve(order.size());
   for (const std::size_t i : order) {
-    prediction.flat.rows.push_back({std::string(symbols.name(i)), prediction.counted > 0 ? 100 * time[i] / prediction.counted : 0,
-                                    time[i] / rate, calls[i] > 0 ? std::optional(calls[i]) : std::nullopt});
+    prediction.flat.rows.push_back({std::string(symbols.name(i)),
+                                    prediction.counted > 0 ? 100 * time[i] / prediction.counted : 0, time[i] / rate,
+                                    calls[i] > 0 ? std::optional(calls[i]) : std::nullopt});
   }
   return prediction;
 }

@@ -92,7 +92,8 @@ std::optional<std::size_t> GprofSymbols::callee_at(Address address) const {
 }
 
 bool GprofSymbols::is_hidden(std::size_t index) const {
-  return is_one_of(symbols_[index]->name, {"_gprof_mcount", "mcount", "_mcount", "__mcount", "__mcount_internal", "__mcleanup"});
+  return is_one_of(symbols_[index]->name,
+                   {"_gprof_mcount", "mcount", "_mcount", "__mcount", "__mcount_internal", "__mcleanup"});
 }
 
 }  // namespace fprofdoctor

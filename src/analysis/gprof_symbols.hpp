@@ -13,7 +13,9 @@ class GprofSymbols {
   [[nodiscard]] std::size_t size() const { return symbols_.size(); }
   [[nodiscard]] const Symbol& operator[](std::size_t index) const { return *symbols_[index]; }
   /// As gprof prints it.
-  [[nodiscard]] std::string_view name(std::size_t index) const { return binary_->without_prefix(symbols_[index]->name); }
+  [[nodiscard]] std::string_view name(std::size_t index) const {
+    return binary_->without_prefix(symbols_[index]->name);
+  }
 
   [[nodiscard]] std::optional<std::size_t> covering(Address address) const;
   /// The symbol that gets a call recorded at this address.

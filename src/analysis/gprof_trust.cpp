@@ -18,8 +18,10 @@ std::optional<std::string> gprof_failure(const GprofRun& run, const Facts& facts
   const auto& truth = facts.need<TrueProfile>();
   const double tolerance = 0.02 + 0.25 * static_cast<double>(truth.total) / truth.rate;
   std::optional<std::string> difference;
-  for (const NamedTotals& reading : {NamedTotals(expected), true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth)}) {
-    const auto hottest = std::ranges::max_element(reading.by_name, {}, [](const auto& entry) { return entry.second.seconds; });
+  for (const NamedTotals& reading :
+       {NamedTotals(expected), true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth)}) {
+    const auto hottest =
+        std::ranges::max_element(reading.by_name, {}, [](const auto& entry) { return entry.second.seconds; });
     if (hottest == reading.by_name.end()) continue;
     NamedTotals wanted;
     wanted.by_name.insert(*hottest);

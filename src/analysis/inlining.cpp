@@ -8,7 +8,9 @@ namespace fprofdoctor {
 namespace {
 
 /// The main program inside `main`, and a routine inside itself, are where a reader expects them.
-bool hides_a_routine(const Scope& scope) { return scope.inline_depth > 0 && !scope.is_main_program && scope.name != scope.host; }
+bool hides_a_routine(const Scope& scope) {
+  return scope.inline_depth > 0 && !scope.is_main_program && scope.name != scope.host;
+}
 
 /// Lays a stretch over those already in place.
 void paint(std::map<Address, InlinedStretch>& stretches, const InlinedStretch& top) {
@@ -59,7 +61,8 @@ InlinedTime inlined_time(const Scopes& scopes, const TrueProfile* truth) {
       time.samples += part;
     }
   }
-  for (const auto& [names, count] : samples) time.entries.push_back({std::string(names.first), std::string(names.second), count});
+  for (const auto& [names, count] : samples)
+    time.entries.push_back({std::string(names.first), std::string(names.second), count});
   std::ranges::stable_sort(time.entries, std::greater(), &InlinedTime::Entry::samples);
   return time;
 }

@@ -22,29 +22,37 @@ struct Hooks {
   std::map<Address, std::string_view> slots;
   std::string_view imported;
 
-  [[nodiscard]] std::string_view called_by(const Binary& binary, const Branch& call) const {
-    if (const auto entry = entries.find(call.target.value_or(0)); entry != entries.end()) return entry->second;
-    if (slots.empty()) return "";
-    const auto slot = slots.find((call.target ? stub_slot(binary, *call.target) : call.slot).value_or(0));
-    return slot == slots.end() ? "" : slot->second;
+  [[nodiscard]] std::string_view called_by(const Branch& call) const {
+    const std::map<Address, std::string_view>& places = call.target ? entries : slots;
+    const auto found = places.find(call.target.value_or(call.slot.value_or(0)));
+    return found == places.end() ? "" : found->second;
   }
 };
 
 Hooks find_hooks(const Binary& binary) {
   Hooks hooks;
   for (const Symbol& symbol : binary.symbols) {
-    if (symbol.in_code && (is_hook_name(symbol.name) || is_hook_relay(symbol.name))) hooks.entries[symbol.address] = symbol.name;
+    if (symbol.in_code && (is_hook_name(symbol.name) || is_hook_relay(symbol.name)))
+      hooks.entries[symbol.address] = symbol.name;
   }
   for (const Import& import : binary.imports) {
     if (!is_hook_name(import.name)) continue;
     hooks.imported = import.name;
     for (const Address slot : import.slots) hooks.slots[slot] = import.name;
   }
+  for (const Section& section : binary.sections) {
+    for (std::size_t offset = 0; section.holds_stubs() && offset < section.bytes.size(); offset += 4) {
+      const auto slot = hooks.slots.find(stub_slot(binary, section.range.start + offset).value_or(0));
+      if (slot != hooks.slots.end()) hooks.entries[section.range.start + offset] = slot->second;
+    }
+  }
   return hooks;
 }
 
 /// Whether the names that -pg leaves would be visible if they were there.
-bool shows_names(const Binary& binary) { return binary.has_symbol_table || (binary.format == Format::elf && !binary.is_static()); }
+bool shows_names(const Binary& binary) {
+  return binary.has_symbol_table || (binary.format == Format::elf && !binary.is_static());
+}
 
 void judge_link(const Binary& binary, Instrumentation& found) {
   const bool imports_start = binary.import("monstartup") != nullptr || binary.import("__monstartup") != nullptr;
@@ -84,7 +92,7 @@ Instrumentation find_instrumentation(const Binary& binary) {
         found.linked = Known::yes;
         found.starts_by_hand = true;
       }
-      const std::string_view hook = hooks.called_by(binary, call);
+      const std::string_view hook = hooks.called_by(call);
       if (hook.empty()) return;
       if (found.sites.empty()) found.hook = hook;
       found.sites.push_back(end);

@@ -7,7 +7,8 @@ namespace fprofdoctor {
 namespace {
 
 bool uses_any(const Binary& binary, Choices names) {
-  return std::ranges::any_of(names, [&](std::string_view name) { return binary.import(name) != nullptr || binary.symbol(name) != nullptr; });
+  return std::ranges::any_of(
+      names, [&](std::string_view name) { return binary.import(name) != nullptr || binary.symbol(name) != nullptr; });
 }
 
 /// A compiler-made routine is declared inside its owner, under its symbol.
@@ -21,10 +22,12 @@ std::string without_made_up_names(std::string name) {
 }  // namespace
 
 Language language_of_program(const Binary& binary) {
-  if (binary.needs_library("libgfortran") || uses_any(binary, {"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
+  if (binary.needs_library("libgfortran") ||
+      uses_any(binary, {"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
     return Language::fortran;
   }
-  const bool cxx = binary.needs_library("libstdc++") || binary.needs_library("libc++") || uses_any(binary, {"__gxx_personality_v0"});
+  const bool cxx =
+      binary.needs_library("libstdc++") || binary.needs_library("libc++") || uses_any(binary, {"__gxx_personality_v0"});
   return cxx ? Language::cxx : Language::c;
 }
 

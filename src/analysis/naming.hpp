@@ -17,6 +17,8 @@ SourceName source_name(std::string_view symbol, const Naming& naming);
 std::string symbol_text(const Routine& routine);
 
 /// For messages: "solver::relax (OpenMP region)".
-inline std::string name_in(const Facts& facts, const Routine& routine) { return source_name(routine, facts.need<Naming>()).text(); }
+inline std::string name_in(const Facts& facts, const Routine& routine) {
+  return source_name(routine, facts.need<Naming>()).text();
+}
 
 }  // namespace fprofdoctor

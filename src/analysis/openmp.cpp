@@ -34,7 +34,8 @@ std::map<std::size_t, std::size_t> owners_of_regions(const Binary& binary, const
   });
   for (const auto& [region, routines] : takers) {
     const auto named = owners.find(region);
-    if (named == owners.end() || std::ranges::find(routines, named->second) == routines.end()) owners[region] = routines.front();
+    if (named == owners.end() || std::ranges::find(routines, named->second) == routines.end())
+      owners[region] = routines.front();
   }
   return owners;
 }

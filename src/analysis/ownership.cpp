@@ -12,7 +12,8 @@ namespace {
 void mark_from_units(CodeMap& map, const std::vector<Unit>& units) {
   for (const Unit& unit : units) {
     for (const Range& range : unit.ranges) {
-      for (std::size_t i = map.first_reaching(range.start); i < map.routines.size() && map.routines[i].range.start < range.end; ++i) {
+      for (std::size_t i = map.first_reaching(range.start);
+           i < map.routines.size() && map.routines[i].range.start < range.end; ++i) {
         Routine& routine = map.routines[i];
         if (!range.holds(routine.range.start) || routine.kind == Routine::Kind::stub) continue;
         routine.unit = unit.name;
@@ -32,7 +33,8 @@ Owner owner_by_name(const Routine& routine, const CodeMap& map, const Binary& bi
   if (is_users_fortran_symbol(name) || name == "main") return Owner::user;
   // Templates of the standard library, and the compiler's thunks, stand among the user's own routines.
   const bool weak = map.symbols_of(routine).front()->binding == Symbol::Binding::weak;
-  if (contains(name, ".get_pc_thunk.") || (name.starts_with("_Z") && is_runtime_symbol(name) && weak)) return Owner::either;
+  if (contains(name, ".get_pc_thunk.") || (name.starts_with("_Z") && is_runtime_symbol(name) && weak))
+    return Owner::either;
   const bool reserved = std::ranges::any_of(map.symbols_of(routine), [&](const Symbol* symbol) {
     return is_runtime_symbol(binary.without_prefix(symbol->name));
   });
@@ -48,7 +50,8 @@ bool ends_start_files(const Routine& routine, const Binary& binary) {
 
 void mark_users_code(CodeMap& map, const Binary& binary, const std::vector<Unit>& units) {
   mark_from_units(map, units);
-  const auto last_start_routine = std::ranges::find_if(map.routines, [&](const Routine& routine) { return ends_start_files(routine, binary); });
+  const auto last_start_routine =
+      std::ranges::find_if(map.routines, [&](const Routine& routine) { return ends_start_files(routine, binary); });
   const Address users_start = last_start_routine == map.routines.end() ? 0 : last_start_routine->range.start;
   bool among_users = false;
   for (Routine& routine : map.routines) {

@@ -7,7 +7,8 @@
 namespace fprofdoctor {
 
 bool names_profiling_runtime(std::string_view message) {
-  return contains_any(message, {"mcount", "__fentry__", "monstartup", "gcrt0", "gcrt1", "gcrt2", "grcrt1", "-lgmon", "-lc_p", "-lm_p"});
+  return contains_any(
+      message, {"mcount", "__fentry__", "monstartup", "gcrt0", "gcrt1", "gcrt2", "grcrt1", "-lgmon", "-lc_p", "-lm_p"});
 }
 
 PgFailure pg_failure(const Facts& facts) {
@@ -15,7 +16,8 @@ PgFailure pg_failure(const Facts& facts) {
   if (fault.cause != BuildFault::Cause::pg) return PgFailure::none;
   const Build& build = fault.plainest_failure;
   if (targets_macos(facts.need<Compiler>().target)) return PgFailure::refused;
-  if (!build.executable) return build.link && names_profiling_runtime(build.link->all_output()) ? PgFailure::no_runtime : PgFailure::refused;
+  if (!build.executable)
+    return build.link && names_profiling_runtime(build.link->all_output()) ? PgFailure::no_runtime : PgFailure::refused;
   const auto* found = facts.find<Instrumentation>();
   return found != nullptr && found->compiled == Known::yes ? PgFailure::no_runtime : PgFailure::ignored;
 }

@@ -18,7 +18,8 @@ using RowKey = std::pair<std::size_t, std::string_view>;
 
 class TableMaker {
  public:
-  explicit TableMaker(const Facts& facts) : facts_(facts), map_(facts.need<CodeMap>()), truth_(facts.need<TrueProfile>()) {
+  explicit TableMaker(const Facts& facts)
+      : facts_(facts), map_(facts.need<CodeMap>()), truth_(facts.need<TrueProfile>()) {
     if (facts.setup().wants_lines) {
       lines_ = &facts.need<LineTable>();
       stretches_ = inlined_stretches(facts.need<Scopes>());
@@ -30,7 +31,8 @@ class TableMaker {
     for (const TrueProfile::Hit& hit : truth_.hits) {
       divide(hit, [&](const RowKey& row, const LineTable::Row* line, std::uint64_t samples) {
         row_for(row).samples += samples;
-        if (lines_ != nullptr) line_samples_[{line == nullptr ? no_file : line->file, line == nullptr ? 0 : line->line, row}] += samples;
+        if (lines_ != nullptr)
+          line_samples_[{line == nullptr ? no_file : line->file, line == nullptr ? 0 : line->line, row}] += samples;
       });
     }
     for (std::size_t i = 0; i < map_.routines.size(); ++i) {
@@ -40,7 +42,8 @@ class TableMaker {
     mark_gprof_errors();
     table.lines = hottest_lines();
     for (auto& [key, row] : rows_) table.functions.push_back(std::move(row));
-    std::ranges::stable_sort(table.functions, std::greater(), [](const Function& row) { return std::pair(row.samples, row.calls); });
+    std::ranges::stable_sort(table.functions, std::greater(),
+                             [](const Function& row) { return std::pair(row.samples, row.calls); });
     return table;
   }
 
@@ -53,12 +56,14 @@ class TableMaker {
     if (shares.empty()) visit({map_.routines.size(), ""}, nullptr, hit.samples);
     for (const Share& share : shares) {
       if (share.samples == 0) continue;
-      const std::vector<Share> parts = lines_ == nullptr ? std::vector<Share>() : share_out(lines_->rows, share.code, share.samples);
+      const std::vector<Share> parts =
+          lines_ == nullptr ? std::vector<Share>() : share_out(lines_->rows, share.code, share.samples);
       if (parts.empty()) visit({share.index, ""}, nullptr, share.samples);
       for (const Share& part : parts) {
         if (part.samples == 0) continue;
         const std::vector<Share> copies = share_out(stretches_, {part.code.start, part.code.start + 1}, 0);
-        visit({share.index, copies.empty() ? std::string_view() : stretches_[copies[0].index].scope->name}, &lines_->rows[part.index], part.samples);
+        visit({share.index, copies.empty() ? std::string_view() : stretches_[copies[0].index].scope->name},
+              &lines_->rows[part.index], part.samples);
       }
     }
   }
@@ -71,10 +76,15 @@ class TableMaker {
     const Routine& routine = map_.routines[key.first];
     const SourceName name = source_name(routine, facts_.need<Naming>());
     if (!key.second.empty()) {
-      return row = {.symbol = symbol_text(routine), .name = std::string(key.second), .inlined_into = name.name,
+      return row = {.symbol = symbol_text(routine),
+                    .name = std::string(key.second),
+                    .inlined_into = name.name,
                     .gprof_error = fmt::format("counts it as {}", symbol_text(routine))};
     }
-    row = {.symbol = symbol_text(routine), .name = name.name, .part = name.part, .recursive_calls = truth_.recursive_calls[key.first]};
+    row = {.symbol = symbol_text(routine),
+           .name = name.name,
+           .part = name.part,
+           .recursive_calls = truth_.recursive_calls[key.first]};
     if (truth_.calls[key.first] > 0) row.calls = truth_.calls[key.first];
     if (is_hook_machinery(routine.symbol) && row.part.empty()) row.part = "the cost of profiling";
     for (const std::string& twin : folded_names(routine, map_, facts_.need<Naming>())) {
@@ -94,7 +104,9 @@ class TableMaker {
       if (!fits.of_file[i].usable()) continue;
       std::map<RowKey, std::uint64_t> in_file;
       for (const TrueProfile::Hit& hit : hits_of(profiles.files[i].gmon, fits.of_file[i].shift)) {
-        divide(hit, [&](const RowKey& row, const LineTable::Row* /*line*/, std::uint64_t samples) { in_file[row] += samples; });
+        divide(hit, [&](const RowKey& row, const LineTable::Row* /*line*/, std::uint64_t samples) {
+          in_file[row] += samples;
+        });
       }
       for (const auto& [row, samples] : in_file) seconds[row].push_back(static_cast<double>(samples) / truth_.rate);
     }
@@ -115,8 +127,10 @@ class TableMaker {
       if (row == rows_.end() || !row->second.gprof_error.empty()) continue;
       const bool partly = transfer.reason == Transfer::Reason::bucket_edge;
       if (partly && transfer.samples < 0.05 * truth_.samples[transfer.routine]) continue;
-      const std::string what = fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
-      row->second.gprof_error = transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, transfer.shown_as);
+      const std::string what =
+          fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
+      row->second.gprof_error =
+          transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, transfer.shown_as);
     }
     std::map<std::string_view, Function*> by_symbol;
     for (auto& [key, row] : rows_) by_symbol.emplace(facts_.need<Binary>().without_prefix(row.symbol), &row);
@@ -124,7 +138,8 @@ class TableMaker {
       const auto gainer = by_symbol.find(transfer.shown_as);
       if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
       if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
-      gainer->second->gprof_error = fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls", name_in(facts_, map_.routines[transfer.routine]));
+      gainer->second->gprof_error = fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
+                                                name_in(facts_, map_.routines[transfer.routine]));
     }
   }
 

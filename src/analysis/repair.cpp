@@ -37,7 +37,8 @@ std::vector<Histogram> rebucket(const std::map<Address, std::uint64_t>& samples_
                                         static_cast<std::uint32_t>(std::min(samples, gmon_layout::count_limit))});
     if (overflows) split_at(address + 2);
   }
-  for (Histogram& histogram : histograms) histogram.bucket_count = static_cast<std::uint32_t>(histogram.range.size() / 2);
+  for (Histogram& histogram : histograms)
+    histogram.bucket_count = static_cast<std::uint32_t>(histogram.range.size() / 2);
   return histograms;
 }
 
@@ -48,7 +49,8 @@ std::string list_symbols(const CodeMap& map, const std::set<Address>& gaps, cons
   // gprof gives no time to the last symbol.
   names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
   std::string text;
-  for (const auto& [address, name] : names) text += fmt::format("{:0{}x} T {}\n", address, 2 * binary.pointer_size, name);
+  for (const auto& [address, name] : names)
+    text += fmt::format("{:0{}x} T {}\n", address, 2 * binary.pointer_size, name);
   return text;
 }
 
@@ -61,8 +63,9 @@ void link_openmp_regions(const Facts& facts, Repair& repair) {
     if (truth.samples[region] == 0 && std::ranges::none_of(truth.arcs, made_calls)) continue;
     repair.gmon.arcs.push_back({map.routines[owner].range.start, map.routines[region].range.start, 1});
     repair.linked_regions.push_back(region);
-    repair.changes.push_back(fmt::format("added one call from {} to {}, so that the call graph puts its time there; that count is not measured",
-                                         name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
+    repair.changes.push_back(fmt::format(
+        "added one call from {} to {}, so that the call graph puts its time there; that count is not measured",
+        name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
   }
 }
 
@@ -73,14 +76,19 @@ void describe_repair(const Profiles& profiles, const Fits& fits, Repair& repair)
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {
     const ProfileFile& file = profiles.files[i];
     if (const std::optional<Damage>& damage = file.gmon.damage) {
-      repair.losses.push_back(fmt::format("{} {} (byte {}). Gone: {}", file.path.string(), damage->what, with_commas(damage->offset), damage->lost));
+      repair.losses.push_back(fmt::format("{} {} (byte {}). Gone: {}", file.path.string(), damage->what,
+                                          with_commas(damage->offset), damage->lost));
     }
     merged += fits.of_file[i].usable() ? 1U : 0U;
     shifted += fits.of_file[i].kind == Fit::Kind::shifted ? 1U : 0U;
-    padded += static_cast<std::size_t>(std::ranges::count_if(file.gmon.arcs, [](const Arc& arc) { return arc.padding != 0; }));
+    padded += static_cast<std::size_t>(
+        std::ranges::count_if(file.gmon.arcs, [](const Arc& arc) { return arc.padding != 0; }));
   }
-  if (shifted > 0) repair.changes.push_back(fmt::format("moved the addresses of {} back to where the program's code is", counted(shifted, "run")));
-  if (padded > 0) repair.changes.push_back(fmt::format("cleared the stray bytes after {}", counted(padded, "call count")));
+  if (shifted > 0)
+    repair.changes.push_back(
+        fmt::format("moved the addresses of {} back to where the program's code is", counted(shifted, "run")));
+  if (padded > 0)
+    repair.changes.push_back(fmt::format("cleared the stray bytes after {}", counted(padded, "call count")));
   if (merged > 1) repair.changes.push_back(fmt::format("merged {}", counted(merged, "profile")));
 }
 
@@ -104,7 +112,8 @@ Repair make_repair(const Facts& facts) {
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {
     const Range range = profiles.files[i].gmon.range();
     const Address shift = fits.of_file[i].shift;
-    if (fits.of_file[i].usable() && range.size() > 0) whole = {(range.start - shift) & ~Address{1}, round_up(range.end - shift, 2)};
+    if (fits.of_file[i].usable() && range.size() > 0)
+      whole = {(range.start - shift) & ~Address{1}, round_up(range.end - shift, 2)};
   }
   if (whole.size() > gmon_layout::count_limit / 4) not_known("the program's code spans more than 1 GiB");
 
@@ -118,15 +127,18 @@ Repair make_repair(const Facts& facts) {
     if (!shares.empty()) continue;
     samples_at[std::min(hit.code.start, whole.end - 2)] += hit.samples;
     const std::size_t next = map.first_reaching(hit.code.start);
-    gaps.insert(next == 0 ? whole.start : map.routines[next - 1].range.end);
+    gaps.insert(next == 0 ? whole.start : round_up(map.routines[next - 1].range.end, 2));
   }
 
-  Repair repair{.gmon = {.pointer_size = binary.pointer_size, .big_endian = binary.big_endian, .rate = truth.rate,
+  Repair repair{.gmon = {.pointer_size = binary.pointer_size,
+                         .big_endian = binary.big_endian,
+                         .rate = truth.rate,
                          .histograms = rebucket(samples_at, whole)},
                 .symbols = list_symbols(map, gaps, whole, binary)};
   for (const TrueProfile::Call& call : truth.arcs) repair.gmon.arcs.push_back({call.site, call.self, call.count});
   describe_repair(profiles, fits, repair);
-  repair.changes.push_back(fmt::format("listed all {}, with those that gprof would drop", counted(map.routines.size(), "routine")));
+  repair.changes.push_back(
+      fmt::format("listed all {}, with those that gprof would drop", counted(map.routines.size(), "routine")));
   link_openmp_regions(facts, repair);
   return repair;
 }

@@ -33,18 +33,21 @@ void find_caller(TrueProfile::Call& call, const CodeMap& map, const Binary& bina
   const Address window = binary.format == Format::pe ? 4 : 2 * binary.pointer_size;
   const Address from = call.site;
   const Address entry = map.routines[call.callee].range.start;
+  // `gprof -s` writes the starts of both routines, and there is nothing to look for.
+  if (call.self == entry) {
+    call.caller = routine_at(map, from);
+    return;
+  }
+  if (const std::optional<Address> end = find_call_to(binary, {from, from + window}, entry)) {
+    call.site = *end - 1;
+    call.caller = routine_at(map, call.site);
+    return;
+  }
   std::optional<Address> other_call;
   std::optional<Address> call_by_pointer;
-  // `gprof -s` writes the starts of both routines, and there is nothing to look for.
-  for (Address end = from; call.self != entry && end - from < window; ++end) {
+  for (Address end = from; end - from < window; ++end) {
     const std::optional<Branch> branch = call_ending_at(binary, end);
     if (!branch) continue;
-    if (branch->target == entry) {
-      call.site = end - 1;
-      call.caller = routine_at(map, call.site);
-      call.skipped.reset();
-      return;
-    }
     if (!branch->target && !branch->slot) call_by_pointer = end;
     const std::optional<std::uint32_t> called = branch->target ? routine_at(map, *branch->target) : std::nullopt;
     if (called && !other_call && jumps_to(binary, map.routines[*called].range, entry)) {
@@ -64,8 +67,12 @@ TrueProfile attribute(const Profiles& profiles, const Fits& fits, const CodeMap&
   truth.arcs.reserve(profiles.files.front().gmon.arcs.size());
   std::size_t merged_size = 0;
   const auto merge = [&] {
-    sum_equal(truth.hits, [](const TrueProfile::Hit& hit) { return std::pair(hit.code.start, hit.code.end); }, &TrueProfile::Hit::samples);
-    sum_equal(truth.arcs, [](const TrueProfile::Call& call) { return std::pair(call.site, call.self); }, &TrueProfile::Call::count);
+    sum_equal(
+        truth.hits, [](const TrueProfile::Hit& hit) { return std::pair(hit.code.start, hit.code.end); },
+        &TrueProfile::Hit::samples);
+    sum_equal(
+        truth.arcs, [](const TrueProfile::Call& call) { return std::pair(call.site, call.self); },
+        &TrueProfile::Call::count);
     merged_size = truth.hits.size() + truth.arcs.size();
   };
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {
@@ -76,7 +83,9 @@ TrueProfile attribute(const Profiles& profiles, const Fits& fits, const CodeMap&
     std::ranges::copy(hits_of(gmon, shift), std::back_inserter(truth.hits));
     for (const Arc& arc : gmon.arcs) {
       const std::optional<std::uint32_t> callee = routine_at(map, arc.self - shift);
-      if (callee) truth.arcs.push_back({.site = arc.from - shift, .self = arc.self - shift, .count = arc.count, .callee = *callee});
+      if (callee)
+        truth.arcs.push_back(
+            {.site = arc.from - shift, .self = arc.self - shift, .count = arc.count, .callee = *callee});
     }
     // Ranks repeat each other's records, so merging as they come keeps memory flat.
     if (i > 0 && truth.hits.size() + truth.arcs.size() > 4 * merged_size) merge();

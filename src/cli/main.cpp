@@ -14,17 +14,32 @@ namespace {
 
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
-  check->add_option("inputs", options.inputs, "A program, its profiles, or their folder. With none, the toolchain is checked")->type_name("FILE");
-  check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")->type_name("CMD");
+  check
+      ->add_option("inputs", options.inputs,
+                   "A program, its profiles, or their folder. With none, the toolchain is checked")
+      ->type_name("FILE");
+  check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")
+      ->type_name("CMD");
   check->add_flag("--all", options.all, "Probe every Fortran, C and C++ compiler on PATH");
-  check->add_option("--flags", options.flags, "Your flags for compiling and linking; -pg and -g are added")->type_name("FLAGS")->allow_extra_args(false);
-  check->add_option("--link-flags", options.link_flags, "Your flags for linking alone")->type_name("FLAGS")->allow_extra_args(false);
+  check->add_option("--flags", options.flags, "Your flags for compiling and linking; -pg and -g are added")
+      ->type_name("FLAGS")
+      ->allow_extra_args(false);
+  check->add_option("--link-flags", options.link_flags, "Your flags for linking alone")
+      ->type_name("FLAGS")
+      ->allow_extra_args(false);
   check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
   check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\"")->type_name("CMD");
   check->add_flag("--lines", options.lines, "You want time by source line");
-  check->add_option("--format", options.format, "markdown and plain are ready for a forum")->check(CLI::IsMember({"text", "json", "markdown", "plain"}))->type_name("");
-  check->add_option("--ignore", options.ignored, "Leave this finding out of the verdict")->type_name("ID")->allow_extra_args(false)->delimiter(',');
-  check->add_option("--timeout", options.timeout, "The deadline for each tool")->type_name("SECONDS")->check(CLI::Range(0.001, 1e9).description(""));
+  check->add_option("--format", options.format, "markdown and plain are ready for a forum")
+      ->check(CLI::IsMember({"text", "json", "markdown", "plain"}))
+      ->type_name("");
+  check->add_option("--ignore", options.ignored, "Leave this finding out of the verdict")
+      ->type_name("ID")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  check->add_option("--timeout", options.timeout, "The deadline for each tool")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e9).description(""));
   check->add_option("-o,--output", options.output, "Write the report to a file")->type_name("FILE");
   check->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a forum report");
   check->add_flag("-v,--verbose", options.verbose, "Show every check and every command that was run");
@@ -40,9 +55,13 @@ Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a f
 
 CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
   CLI::App* profile = app.add_subcommand("profile", "Print the flat profile as it should have been");
-  profile->add_option("inputs", options.inputs, "A program and any number of its profiles")->type_name("FILE")->required();
+  profile->add_option("inputs", options.inputs, "A program and any number of its profiles")
+      ->type_name("FILE")
+      ->required();
   profile->add_flag("--lines", options.lines, "Time by source line, and for inlined routines; needs -g");
-  profile->add_option("--top", options.top, "Rows in each table of the text; 0 for all")->type_name("N")->capture_default_str();
+  profile->add_option("--top", options.top, "Rows in each table of the text; 0 for all")
+      ->type_name("N")
+      ->capture_default_str();
   profile->add_option("--gprof", options.gprof, "The gprof to compare with")->type_name("CMD");
   profile->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
@@ -54,8 +73,12 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
 
 CLI::App* add_repair(CLI::App& app, RepairOptions& options) {
   CLI::App* repair = app.add_subcommand("repair", "Rescue a run, so that stock gprof prints the truth");
-  repair->add_option("inputs", options.inputs, "A program and any number of its profiles")->type_name("FILE")->required();
-  repair->add_option("-o,--output", options.folder, "The folder for gmon.out and symbols.txt")->type_name("DIR")->required();
+  repair->add_option("inputs", options.inputs, "A program and any number of its profiles")
+      ->type_name("FILE")
+      ->required();
+  repair->add_option("-o,--output", options.folder, "The folder for gmon.out and symbols.txt")
+      ->type_name("DIR")
+      ->required();
   repair->add_option("--gprof", options.gprof, "The gprof that checks the result")->type_name("CMD");
   repair->footer(R"(Example:
   fprofdoctor repair app gmon.out -o fixed

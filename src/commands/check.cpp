@@ -27,7 +27,8 @@ Setup setup_from(const CheckOptions& options, const Environment& environment) {
               .runner = command_from(options.runner, environment),
               .wants_lines = options.lines,
               .timeout = options.timeout};
-  if (!setup.runner.empty() && !environment.find(setup.runner[0])) throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
+  if (!setup.runner.empty() && !environment.find(setup.runner[0]))
+    throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
   const auto add = [](Words& flags, const Words& more) {
     for (const std::string& flag : more) {
       if (flag != "-pg" && flag != "-g") flags.push_back(flag);
@@ -56,7 +57,8 @@ ExitStatus run_check(const CheckOptions& options) {
   Workbench workbench{.show_step = show_step};
   Setup setup = setup_from(options, workbench.environment);
   const Words choices = take_inputs(options.inputs, setup);
-  if (options.all && setup.subject != Subject::toolchain) throw InputError("--all probes compilers, and takes no files");
+  if (options.all && setup.subject != Subject::toolchain)
+    throw InputError("--all probes compilers, and takes no files");
   protect_inputs(options.output, inputs_of(setup));
   // Better now than after the work is done.
   if (!options.output.empty() && !is_folder(folder_of(options.output))) {

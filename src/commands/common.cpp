@@ -14,9 +14,12 @@ namespace fprofdoctor {
 Setup setup_for_data(const Words& inputs, const std::string& gprof) {
   Setup setup{.gprof = command_from(gprof, Environment::current())};
   take_inputs(inputs, setup);
-  if (setup.executable.empty()) throw InputError("name the program as well: a profile holds only addresses, and the names are in the program");
+  if (setup.executable.empty())
+    throw InputError("name the program as well: a profile holds only addresses, and the names are in the program");
   if (setup.profiles.empty()) {
-    throw InputError(fmt::format("there is no gmon.out here or beside {0}. Run the program, or see why it writes none: fprofdoctor check {0}", setup.executable.string()));
+    throw InputError(fmt::format(
+        "there is no gmon.out here or beside {0}. Run the program, or see why it writes none: fprofdoctor check {0}",
+        setup.executable.string()));
   }
   return setup;
 }
@@ -28,15 +31,20 @@ void require_fitting_data(const Investigation& facts) {
   if (const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign)) {
     const std::optional<Path>& writer = facts.need<Neighbours>().writer;
     throw InputError(fmt::format("{} was not written by this build of {}: {}{}", files[*foreign].path.string(), program,
-                                 replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "), writer ? ". It fits " + writer->string() : ""));
+                                 replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "),
+                                 writer ? ". It fits " + writer->string() : ""));
   }
   if (std::ranges::none_of(fits.of_file, &Fit::usable)) {
     const std::optional<Damage>& damage = files[0].gmon.damage;
-    throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(), damage ? damage->what : "has no records", program));
+    throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(),
+                                 damage ? damage->what : "has no records", program));
   }
-  const auto differs = [&](const ProfileFile& file) { return !file.gmon.histograms.empty() && !files[0].gmon.histograms.empty() && file.gmon.rate != files[0].gmon.rate; };
+  const auto differs = [&](const ProfileFile& file) {
+    return !file.gmon.histograms.empty() && !files[0].gmon.histograms.empty() && file.gmon.rate != files[0].gmon.rate;
+  };
   if (const auto other = std::ranges::find_if(files, differs); other != files.end()) {
-    throw InputError(fmt::format("{} was sampled at {} Hz and {} at {} Hz, so they cannot be added", files[0].path.string(), files[0].gmon.rate, other->path.string(), other->gmon.rate));
+    throw InputError(fmt::format("{} was sampled at {} Hz and {} at {} Hz, so they cannot be added",
+                                 files[0].path.string(), files[0].gmon.rate, other->path.string(), other->gmon.rate));
   }
 }
 
@@ -48,7 +56,9 @@ std::vector<Path> inputs_of(const Setup& setup) {
 
 void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
   for (const Path& input : inputs) {
-    if (same_file(output, input)) throw InputError(fmt::format("writing {} would replace the input {}. Choose another place with -o", output.string(), input.string()));
+    if (same_file(output, input))
+      throw InputError(fmt::format("writing {} would replace the input {}. Choose another place with -o",
+                                   output.string(), input.string()));
   }
 }
 
@@ -65,7 +75,8 @@ void deliver(const std::string& text, const std::string& output_file) {
   clear_step();
   if (output_file.empty() || output_file == "-") {
     print_output(text);
-  } else if (std::error_code error; std::filesystem::is_other(output_file, error) || std::filesystem::is_symlink(output_file, error)) {
+  } else if (std::error_code error;
+             std::filesystem::is_other(output_file, error) || std::filesystem::is_symlink(output_file, error)) {
     // Renaming would replace the device or the link itself.
     write_file(output_file, text);
   } else {
@@ -78,9 +89,11 @@ void require_check(const std::string& id) {
   Words near;
   for (const Check& check : all_checks()) {
     const auto is_in_id = [&](std::string_view word) { return word.size() > 3 && contains(check.id, word); };
-    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.starts_with(id.substr(0, 4))) near.emplace_back(check.id);
+    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.starts_with(id.substr(0, 4)))
+      near.emplace_back(check.id);
   }
-  throw InputError(fmt::format("there is no check named \"{}\".{} \"fprofdoctor explain\" lists them all", id, near.empty() ? "" : " Similar: " + listed(near) + "."));
+  throw InputError(fmt::format("there is no check named \"{}\".{} \"fprofdoctor explain\" lists them all", id,
+                               near.empty() ? "" : " Similar: " + listed(near) + "."));
 }
 
 }  // namespace fprofdoctor

@@ -29,7 +29,8 @@ std::string page_text(const Check& check, const TerminalStyle& style) {
   std::string text;
   Words paragraph;
   const auto end_paragraph = [&] {
-    if (!paragraph.empty()) text += join(wrapped(join(paragraph), std::min<std::size_t>(style.width, 100)), "\n") + "\n";
+    if (!paragraph.empty())
+      text += join(wrapped(join(paragraph), std::min<std::size_t>(style.width, 100)), "\n") + "\n";
     paragraph.clear();
   };
   for (const std::string_view line : split_lines(check.page)) {

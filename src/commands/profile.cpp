@@ -31,23 +31,29 @@ void add_source_text(ProfileTable& table, const Binary& binary) {
     }
     const std::vector<std::string_view> source = split_lines(*text);
     for (ProfileTable::Line* line : lines) {
-      if (line->line > 0 && line->line <= source.size()) line->text = join(first_lines(replace_all(source[line->line - 1], "\t", " "), 1));
+      if (line->line > 0 && line->line <= source.size())
+        line->text = join(first_lines(replace_all(source[line->line - 1], "\t", " "), 1));
     }
   }
-  if (!absent.empty()) table.remarks.push_back(fmt::format("No text is shown for {}: not found at the recorded path.", listed(absent)));
-  if (!edited.empty()) table.remarks.push_back(fmt::format("No text is shown for {}: changed since the build.", listed(edited)));
+  if (!absent.empty())
+    table.remarks.push_back(fmt::format("No text is shown for {}: not found at the recorded path.", listed(absent)));
+  if (!edited.empty())
+    table.remarks.push_back(fmt::format("No text is shown for {}: changed since the build.", listed(edited)));
 }
 
 /// What makes even the corrected profile doubtful.
 Words remarks_on(const Facts& facts) {
   std::vector<Check> checks;
-  for (const std::string_view id : {"gmon-corrupt", "gmon-stale", "gmon-mixed-runs", "no-samples", "few-samples", "symbols-stripped", "local-symbols-stripped", "functions-inlined", "time-in-libraries"}) {
+  for (const std::string_view id :
+       {"gmon-corrupt", "gmon-stale", "gmon-mixed-runs", "no-samples", "few-samples", "symbols-stripped",
+        "local-symbols-stripped", "functions-inlined", "time-in-libraries"}) {
     if (id != "functions-inlined" || !facts.setup().wants_lines) checks.push_back(*find_check(id));
   }
   Words remarks;
   for (const Finding& finding : judge(facts, checks).findings) {
     if (finding.id == "functions-inlined" && !finding.serious()) continue;
-    remarks.push_back(fmt::format("{}{}  [{}]", finding.summary, finding.id == "functions-inlined" ? "; --lines gives it back" : "", finding.id));
+    remarks.push_back(fmt::format("{}{}  [{}]", finding.summary,
+                                  finding.id == "functions-inlined" ? "; --lines gives it back" : "", finding.id));
   }
   return remarks;
 }
@@ -62,14 +68,18 @@ ExitStatus run_profile(const ProfileOptions& options) {
   const Investigation facts(setup, workbench);
   require_fitting_data(facts);
   if (options.lines && facts.find<LineTable>() == nullptr) {
-    throw InputError(fmt::format("{} has no line information. Compile it with -g and run it again, or leave out --lines", setup.executable.string()));
+    throw InputError(
+        fmt::format("{} has no line information. Compile it with -g and run it again, or leave out --lines",
+                    setup.executable.string()));
   }
 
   ProfileTable table = make_profile_table(facts);
   table.remarks = remarks_on(facts);
-  if (facts.need<Fits>().first(Fit::Kind::shifted)) table.remarks.emplace_back("The program was moved when it ran. That is undone here; gprof gets every row wrong.");
+  if (facts.need<Fits>().first(Fit::Kind::shifted))
+    table.remarks.emplace_back("The program was moved when it ran. That is undone here; gprof gets every row wrong.");
   add_source_text(table, facts.need<Binary>());
-  deliver(options.format == "json" ? render_json(table) : render_text(table, style_for(options.output), options.top), options.output);
+  deliver(options.format == "json" ? render_json(table) : render_text(table, style_for(options.output), options.top),
+          options.output);
   return facts.need<Profiles>().first_damaged() == nullptr ? exit_clean : exit_findings;
 }
 

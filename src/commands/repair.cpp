@@ -20,7 +20,8 @@ void protect_other_runs(const Path& profile, const Path& symbols) {
   const bool earlier_repair = try_read_file(symbols).value_or("").ends_with(" T <end_of_code>\n");
   for (const Path& file : {profile, symbols}) {
     if (is_file(file) && !earlier_repair) {
-      throw InputError(fmt::format("{} exists, and is not from an earlier repair. Choose another folder with -o", file.string()));
+      throw InputError(
+          fmt::format("{} exists, and is not from an earlier repair. Choose another folder with -o", file.string()));
     }
   }
 }
@@ -54,19 +55,25 @@ ExitStatus run_repair(const RepairOptions& options) {
   stop_if_interrupted();
   write_repair(repair, options.folder);
 
-  Words lines{fmt::format("Wrote {} and {}: {}.", profile.string(), symbols.string(), counted(repair.gmon.samples(), "sample"))};
+  Words lines{fmt::format("Wrote {} and {}: {}.", profile.string(), symbols.string(),
+                          counted(repair.gmon.samples(), "sample"))};
   for (const std::string& change : repair.changes) lines.push_back("  " + change);
   for (const std::string& loss : repair.losses) lines.push_back("  " + loss);
-  if (!facts.need<Binary>().has_symbol_table) lines.emplace_back("  the program is stripped, so its routines are listed by address; repair against an unstripped copy for names");
+  if (!facts.need<Binary>().has_symbol_table)
+    lines.emplace_back(
+        "  the program is stripped, so its routines are listed by address; repair against an unstripped copy for "
+        "names");
   const bool disagrees = rescue != nullptr && rescue->gprof_ran && !rescue->agrees;
   if (rescue != nullptr && rescue->agrees) {
     lines.push_back("Checked: " + rescue->detail + ".");
   } else {
-    lines.push_back((disagrees ? "The check FAILED: " : "Not checked: ") + (rescue != nullptr ? rescue->detail : "there is no gprof") + ".");
+    lines.push_back((disagrees ? "The check FAILED: " : "Not checked: ") +
+                    (rescue != nullptr ? rescue->detail : "there is no gprof") + ".");
   }
   // With no arcs, gprof refuses to print a call graph.
   const Words flat_only = repair.gmon.arcs.empty() ? Words{"-p"} : Words{};
-  const Words command = facts.need<GprofChoice>().command + flat_only + Words{"-S", symbols.string(), setup.executable.string(), profile.string()};
+  const Words command = facts.need<GprofChoice>().command + flat_only +
+                        Words{"-S", symbols.string(), setup.executable.string(), profile.string()};
   lines = lines + Words{"", "Read it with:", "  " + command_text(command, host_shell)};
   for (std::string& line : lines) line = printable(line);
   print_output(join(lines, "\n") + "\n");

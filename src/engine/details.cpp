@@ -27,7 +27,8 @@ Words system_lines(const Investigation& facts) {
   if (const auto* compiler = facts.find<Compiler>()) places.emplace_back("The compiler", compiler->path);
   for (const auto& [what, path] : places) {
     if (contains(path.string(), " ")) lines.push_back(fmt::format("{}'s path has a space in it", what));
-    if (ascii_only(path.string()) != path.string()) lines.push_back(fmt::format("{}'s path has a non-ASCII letter in it", what));
+    if (ascii_only(path.string()) != path.string())
+      lines.push_back(fmt::format("{}'s path has a non-ASCII letter in it", what));
   }
   return lines;
 }
@@ -45,8 +46,11 @@ Words tool_lines(const Investigation& facts) {
   if (!facts.setup().runner.empty()) lines.push_back("runner   " + command_text(facts.setup().runner));
   if (!facts.on_probe()) return lines;
   Words folders;
-  const auto is_relevant = [](std::string_view name) { return name == "ld" || is_gprof_name(name) || parse_compiler_name(name); };
-  for (const Path& tool : facts.environment().find_matching(is_relevant)) add_once(folders, tool.parent_path().string());
+  const auto is_relevant = [](std::string_view name) {
+    return name == "ld" || is_gprof_name(name) || parse_compiler_name(name);
+  };
+  for (const Path& tool : facts.environment().find_matching(is_relevant))
+    add_once(folders, tool.parent_path().string());
   for (const std::string& folder : folders) lines.push_back("on PATH  " + folder);
   return lines;
 }
@@ -68,16 +72,20 @@ Words build_lines(const Investigation& facts) {
 Words program_lines(const Investigation& facts) {
   const auto& binary = facts.need<Binary>();
   const auto& found = facts.need<Instrumentation>();
-  Words lines{fmt::format("{}: {}, {}", binary.name(), binary.description(), binary.has_symbol_table ? counted(binary.symbols.size(), "symbol") : "stripped")};
+  Words lines{fmt::format("{}: {}, {}", binary.name(), binary.description(),
+                          binary.has_symbol_table ? counted(binary.symbols.size(), "symbol") : "stripped")};
   lines.push_back(binary.libraries.empty() ? "statically linked" : "needs " + listed(binary.libraries, 12));
-  if (!found.hook.empty()) lines.push_back(fmt::format("calls {} from {}", found.hook, counted(found.sites.size(), "place")));
-  if (binary.format == Format::pe) lines.push_back(fmt::format("base {:#x}, DYNAMIC_BASE {}", binary.base, binary.dynamic_base ? "on" : "off"));
+  if (!found.hook.empty())
+    lines.push_back(fmt::format("calls {} from {}", found.hook, counted(found.sites.size(), "place")));
+  if (binary.format == Format::pe)
+    lines.push_back(fmt::format("base {:#x}, DYNAMIC_BASE {}", binary.base, binary.dynamic_base ? "on" : "off"));
   return lines;
 }
 
 Words run_lines(const Investigation& facts) {
   const Execution& run = facts.need<Run>().execution;
-  return Words{fmt::format("{}; {:.2f} s wall, {:.2f} s user, {:.2f} s system", run.how_it_ended(), run.wall_seconds, run.user_seconds, run.system_seconds)} +
+  return Words{fmt::format("{}; {:.2f} s wall, {:.2f} s user, {:.2f} s system", run.how_it_ended(), run.wall_seconds,
+                           run.user_seconds, run.system_seconds)} +
          first_lines(run.errors, 5);
 }
 
@@ -87,8 +95,10 @@ Words profile_lines(const Investigation& facts) {
   for (const ProfileFile& file : std::span(files).first(std::min<std::size_t>(files.size(), 4))) {
     const Gmon& gmon = file.gmon;
     lines.push_back(fmt::format("{}: {}, {} zero; {}", file.name(), counted(gmon.size, "byte"),
-                                percent(static_cast<double>(gmon.null_bytes), static_cast<double>(gmon.size)), gmon.damage ? "damaged" : gmon.description()));
-    lines.push_back(fmt::format("  {}, {} at {} Hz, {}", range_text(gmon.range()), counted(gmon.samples(), "sample"), gmon.rate, counted(gmon.arcs.size(), "arc")));
+                                percent(static_cast<double>(gmon.null_bytes), static_cast<double>(gmon.size)),
+                                gmon.damage ? "damaged" : gmon.description()));
+    lines.push_back(fmt::format("  {}, {} at {} Hz, {}", range_text(gmon.range()), counted(gmon.samples(), "sample"),
+                                gmon.rate, counted(gmon.arcs.size(), "arc")));
   }
   if (files.size() > 4) lines.push_back(fmt::format("and {} more", files.size() - 4));
   return lines;
@@ -97,7 +107,8 @@ Words profile_lines(const Investigation& facts) {
 Words gprof_lines(const Investigation& facts) {
   const auto& run = facts.need<GprofRun>();
   Words lines = first_lines(run.execution.errors, 4);
-  for (const std::string_view line : split_lines(run.only_opened ? "" : std::string_view(run.execution.output).substr(0, 8000))) {
+  for (const std::string_view line :
+       split_lines(run.only_opened ? "" : std::string_view(run.execution.output).substr(0, 8000))) {
     // The routines without time or calls are there only because the doctor asks for them.
     if (lines.size() == 15 || !parse_flat_profile(line).idle.empty()) break;
     if (!trim(line).empty()) lines.emplace_back(line);
@@ -109,8 +120,12 @@ Words gprof_lines(const Investigation& facts) {
 
 std::vector<Detail> details_of(const Investigation& facts) {
   std::vector<Detail> details;
-  for (const auto& [title, describe] : {std::pair{"System", &system_lines}, {"Tools", &tool_lines}, {"Compile and link", &build_lines},
-                                        {"Program", &program_lines}, {"Run", &run_lines}, {"Profile data", &profile_lines},
+  for (const auto& [title, describe] : {std::pair{"System", &system_lines},
+                                        {"Tools", &tool_lines},
+                                        {"Compile and link", &build_lines},
+                                        {"Program", &program_lines},
+                                        {"Run", &run_lines},
+                                        {"Profile data", &profile_lines},
                                         {"First rows from gprof -b -p", &gprof_lines}}) {
     try {
       if (Words lines = describe(facts); !lines.empty()) details.push_back({title, std::move(lines)});

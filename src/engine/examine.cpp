@@ -18,13 +18,15 @@ void drop_ignored(Report& report, Words ignored) {
   }
   std::erase_if(report.findings, [&](const Finding& finding) { return has_word(ignored, finding.id); });
   for (CheckResult& result : report.checks) {
-    if (result.status == Status::failed && has_word(ignored, result.id)) result = {result.id, Status::skipped, "ignored: " + result.reason};
+    if (result.status == Status::failed && has_word(ignored, result.id))
+      result = {result.id, Status::skipped, "ignored: " + result.reason};
   }
 }
 
 std::string result_of(Trial& trial) {
   for (const Finding& finding : in_reading_order(trial.judgement().findings)) {
-    if (finding.serious()) return fmt::format("{}: {}", finding.severity == Severity::error ? "broken" : "misleading", finding.id);
+    if (finding.serious())
+      return fmt::format("{}: {}", finding.severity == Severity::error ? "broken" : "misleading", finding.id);
   }
   return trial.facts.find<Run>() != nullptr ? "healthy" : "builds; not run";
 }
@@ -33,16 +35,19 @@ std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbenc
   const Investigation& facts = original.facts;
   if (!facts.on_probe()) return {};
   const auto* examined = facts.find<Compiler>();
-  std::vector<Compiler> compilers = probe_all ? list_compilers(facts, std::nullopt) : facts.need<CompilersOnPath>().compilers;
+  std::vector<Compiler> compilers =
+      probe_all ? list_compilers(facts, std::nullopt) : facts.need<CompilersOnPath>().compilers;
   const auto is_examined = [&](const Compiler& compiler) {
     return examined != nullptr && compiler.language == examined->language && same_file(compiler.path, examined->path);
   };
-  if (examined != nullptr && std::ranges::none_of(compilers, is_examined)) compilers.insert(compilers.begin(), *examined);
+  if (examined != nullptr && std::ranges::none_of(compilers, is_examined))
+    compilers.insert(compilers.begin(), *examined);
 
   std::vector<CompilerRow> rows;
   for (const Compiler& compiler : compilers) {
-    CompilerRow& row = rows.emplace_back(CompilerRow{compiler.path.string(), std::string(name_of(compiler.language)), compiler.version,
-                                                     compiler.target, compiler.installation.string(), is_examined(compiler)});
+    CompilerRow& row =
+        rows.emplace_back(CompilerRow{compiler.path.string(), std::string(name_of(compiler.language)), compiler.version,
+                                      compiler.target, compiler.installation.string(), is_examined(compiler)});
     if (!probe_all) continue;
     // The user's runner and gprof are meant for the examined compiler's target.
     Setup setup = facts.setup();

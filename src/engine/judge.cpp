@@ -82,10 +82,14 @@ std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
 }
 
 Verdict verdict_of(const std::vector<Finding>& findings, const std::vector<CheckResult>& results) {
-  const auto has = [&](Severity severity) { return std::ranges::find(findings, severity, &Finding::severity) != findings.end(); };
+  const auto has = [&](Severity severity) {
+    return std::ranges::find(findings, severity, &Finding::severity) != findings.end();
+  };
   if (has(Severity::error)) return Verdict::broken;
   if (has(Severity::warning)) return Verdict::misleading;
-  const auto was_judged = [](const CheckResult& result) { return result.status == Status::passed || result.status == Status::failed; };
+  const auto was_judged = [](const CheckResult& result) {
+    return result.status == Status::passed || result.status == Status::failed;
+  };
   return std::ranges::any_of(results, was_judged) ? Verdict::healthy : Verdict::unknown;
 }
 

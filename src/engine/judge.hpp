@@ -15,7 +15,8 @@ struct Judgement {
   [[nodiscard]] bool judged(std::string_view id) const;
 };
 
-/// Runs the checks, and puts each symptom under its cause. A check that throws becomes a result, and the rest still run.
+/// Runs the checks, and puts each symptom under its cause. A check that throws becomes a result, and the rest still
+/// run.
 Judgement judge(const Facts& facts, const std::vector<Check>& checks = all_checks());
 
 /// Worst first, with each cause followed by its symptoms.

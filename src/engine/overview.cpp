@@ -12,20 +12,26 @@ namespace {
 Stage stage(bool good, std::string text) { return {good ? Status::passed : Status::failed, std::move(text)}; }
 
 bool is_serious(const Judgement& judgement, Choices ids) {
-  return std::ranges::any_of(judgement.findings, [&](const Finding& finding) { return finding.serious() && is_one_of(finding.id, ids); });
+  return std::ranges::any_of(judgement.findings,
+                             [&](const Finding& finding) { return finding.serious() && is_one_of(finding.id, ids); });
 }
 
 Stage build_stage(const Facts& facts) {
-  if (const auto* compiler = facts.find<Compiler>(); compiler != nullptr && compiler->no_answer) return stage(false, "the compiler does not answer");
-  if (const auto* choice = facts.find<CompilerChoice>(); choice != nullptr && !choice->path) return stage(false, "there is no compiler");
+  if (const auto* compiler = facts.find<Compiler>(); compiler != nullptr && compiler->no_answer)
+    return stage(false, "the compiler does not answer");
+  if (const auto* choice = facts.find<CompilerChoice>(); choice != nullptr && !choice->path)
+    return stage(false, "there is no compiler");
   if (const auto* build = facts.find<Build>(); build != nullptr && !build->executable) {
     return stage(false, build->link ? "does not link" : "does not compile");
   }
   const auto& found = facts.need<Instrumentation>();
-  if (found.compiled == Known::no && found.linked == Known::no) return stage(false, "the program holds no profiling code");
+  if (found.compiled == Known::no && found.linked == Known::no)
+    return stage(false, "the program holds no profiling code");
   if (found.compiled == Known::no) return stage(false, "linked for profiling, but no routine counts its calls");
-  if (found.linked == Known::no && !facts.need<Binary>().is_library) return stage(false, "compiled for profiling, but not linked for it");
-  if (found.compiled == Known::unknown || found.linked == Known::unknown) return {Status::unknown, "without symbols, -pg cannot be seen in both steps"};
+  if (found.linked == Known::no && !facts.need<Binary>().is_library)
+    return stage(false, "compiled for profiling, but not linked for it");
+  if (found.compiled == Known::unknown || found.linked == Known::unknown)
+    return {Status::unknown, "without symbols, -pg cannot be seen in both steps"};
   return stage(true, facts.on_probe() ? "compiles and links with -pg" : "compiled and linked with -pg");
 }
 
@@ -34,11 +40,14 @@ Stage data_stage(const Facts& facts, const Judgement& judgement) {
   if (run != nullptr && run->profiles.empty()) return stage(false, "the run writes no gmon.out");
   const auto& profiles = facts.need<Profiles>();
   if (const ProfileFile* damaged = profiles.first_damaged()) return stage(false, damaged->name() + " is damaged");
-  const std::string counts = fmt::format("{}, {}", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc"));
+  const std::string counts =
+      fmt::format("{}, {}", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc"));
   const bool one = profiles.files.size() == 1;
   const std::string files = one ? profiles.files[0].name() : counted(profiles.files.size(), "profile");
-  if (is_serious(judgement, {"gmon-mismatch", "gmon-from-library"})) return stage(false, fmt::format("{} is not this program's", one ? files : "a profile"));
-  return stage(profiles.samples() > 0, fmt::format("{}{}: {}", run != nullptr ? "runs and writes " : "", files, counts));
+  if (is_serious(judgement, {"gmon-mismatch", "gmon-from-library"}))
+    return stage(false, fmt::format("{} is not this program's", one ? files : "a profile"));
+  return stage(profiles.samples() > 0,
+               fmt::format("{}{}: {}", run != nullptr ? "runs and writes " : "", files, counts));
 }
 
 Stage report_stage(const Facts& facts, const Judgement& judgement) {
@@ -48,11 +57,15 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
   if (run != nullptr && !run->execution.succeeded()) return stage(false, "gprof prints no report");
   const bool printed = run != nullptr && !run->only_opened;
   const FlatProfile& flat = printed ? run->flat : facts.need<Forecast>().prediction.flat;
-  const std::string rows = fmt::format("gprof {} {}", printed ? "prints" : "will print", counted(flat.rows.size(), "row"));
-  const bool wrong = is_serious(judgement, {"gprof-unusable", "gmon-mismatch", "gmon-relocated", "probe-mismatch", "misattributed-time", "misattributed-calls",
-                                            "percent-sum", "stub-time", "call-counts-garbled", "functions-folded", "functions-inlined", "calls-lost"});
+  const std::string rows =
+      fmt::format("gprof {} {}", printed ? "prints" : "will print", counted(flat.rows.size(), "row"));
+  const bool wrong =
+      is_serious(judgement, {"gprof-unusable", "gmon-mismatch", "gmon-relocated", "probe-mismatch",
+                             "misattributed-time", "misattributed-calls", "percent-sum", "stub-time",
+                             "call-counts-garbled", "functions-folded", "functions-inlined", "calls-lost"});
   if (wrong) return stage(false, rows + ", and they mislead");
-  return stage(true, rows + (facts.on_probe() && judgement.judged("probe-mismatch") ? ", with the probe's known answer" : ""));
+  return stage(
+      true, rows + (facts.on_probe() && judgement.judged("probe-mismatch") ? ", with the probe's known answer" : ""));
 }
 
 std::string default_compiler(Language language, const Binary& binary, const System& system) {
@@ -96,16 +109,22 @@ std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
 Recipe recipe_of(const Facts& facts) {
   const Setup& setup = facts.setup();
   const auto* binary = facts.find<Binary>();
-  Recipe recipe{.compiler = {"gfortran"}, .compile_flags = setup.compile_flags, .link_flags = setup.link_flags, .gprof = {"gprof"}, .executable = setup.executable.string()};
+  Recipe recipe{.compiler = {"gfortran"},
+                .compile_flags = setup.compile_flags,
+                .link_flags = setup.link_flags,
+                .gprof = {"gprof"},
+                .executable = setup.executable.string()};
   if (const auto* compiler = facts.find<Compiler>()) {
     recipe.language = compiler->language;
     recipe.compiler = compiler->command;
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
   } else if (binary != nullptr) {
     recipe.language = language_of_program(*binary);
-    recipe.compiler = setup.compiler.empty() ? Words{default_compiler(recipe.language, *binary, facts.need<System>())} : setup.compiler;
+    recipe.compiler = setup.compiler.empty() ? Words{default_compiler(recipe.language, *binary, facts.need<System>())}
+                                             : setup.compiler;
     const auto* optimisation = facts.find<Optimisation>();
-    if (optimisation != nullptr && optimisation->entries[0].level != "-O0") recipe.compile_flags.push_back(optimisation->entries[0].level);
+    if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
+      recipe.compile_flags.push_back(optimisation->entries[0].level);
   }
   if (recipe.executable.empty()) recipe.executable = "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;

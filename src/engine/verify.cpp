@@ -11,15 +11,22 @@ namespace {
 using Kind = Change::Kind;
 
 bool has_change(const Fix& fix, std::initializer_list<Kind> kinds) {
-  return std::ranges::any_of(fix.changes, [&](const Change& change) { return std::ranges::find(kinds, change.kind) != kinds.end(); });
+  return std::ranges::any_of(
+      fix.changes, [&](const Change& change) { return std::ranges::find(kinds, change.kind) != kinds.end(); });
 }
 
-bool can_be_applied(const Fix& fix) { return !fix.changes.empty() && !has_change(fix, {Kind::run_command, Kind::paste}); }
-bool swaps_tools(const Fix& fix) { return has_change(fix, {Kind::path_first, Kind::use_compiler}); }
+bool can_be_applied(const Fix& fix) {
+  return !fix.changes.empty() && !has_change(fix, {Kind::run_command, Kind::paste});
+}
+bool swaps_tools(const Fix& fix) {
+  return has_change(fix, {Kind::path_first, Kind::use_compiler, Kind::use_executable});
+}
 bool is_cause(const Finding& finding) { return finding.serious() && finding.caused_by.empty(); }
 
 const Fix* first_working(const Finding& finding) {
-  const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) { return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile}); });
+  const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) {
+    return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile});
+  });
   return found == finding.fixes.end() ? nullptr : &*found;
 }
 
@@ -29,7 +36,8 @@ bool has_error(const Judgement& judgement) {
 
 std::string what_changed(const Facts& before, const Facts& after) {
   const auto* now = after.find<GprofRun>();
-  if (now == nullptr || now->only_opened) return after.find<Run>() == nullptr && after.on_probe() ? "from the rebuilt program; it was not run" : "";
+  if (now == nullptr || now->only_opened)
+    return after.find<Run>() == nullptr && after.on_probe() ? "from the rebuilt program; it was not run" : "";
   const auto* then = before.find<GprofRun>();
   const std::string rows = counted(now->flat.rows.size(), "row");
   if (then == nullptr || !then->execution.succeeded()) return fmt::format("no report before, {} after", rows);
@@ -44,7 +52,8 @@ void mark(Fix& fix, Verified verified, std::string trial) {
 
 class Verifier {
  public:
-  Verifier(Trial& original, Trials& trials, const Words& ignored) : original_(original), trials_(trials), ignored_(ignored) {}
+  Verifier(Trial& original, Trials& trials, const Words& ignored)
+      : original_(original), trials_(trials), ignored_(ignored) {}
 
   Verification run() && {
     std::vector<Finding> findings = original_.judgement().findings;
@@ -69,7 +78,8 @@ class Verifier {
         if (finding.serious()) try_rescue(fix, seen_in.facts);
       } else if (worth_a_trial && can_be_applied(fix)) {
         seen_in.facts.announce("trying a fix for " + finding.id);
-        const bool needs_sources = seen_in.facts.setup().subject == Subject::build && !has_change(fix, {Kind::use_gprof, Kind::use_executable});
+        const bool needs_sources = seen_in.facts.setup().subject == Subject::build &&
+                                   !has_change(fix, {Kind::use_gprof, Kind::use_executable});
         if (needs_sources) {
           try_on_probe(fix, finding, seen_in.facts);
         } else {
@@ -87,7 +97,8 @@ class Verifier {
       const auto& rescue = facts.need<Rescue>();
       const Verified otherwise = rescue.gprof_ran ? Verified::failed : Verified::untested;
       const bool is_repair = has_change(fix, {Kind::repair});
-      if (is_repair || rescue.agrees) mark(fix, rescue.agrees ? level_of(facts) : otherwise, is_repair ? rescue.detail : "");
+      if (is_repair || rescue.agrees)
+        mark(fix, rescue.agrees ? level_of(facts) : otherwise, is_repair ? rescue.detail : "");
     } catch (const MissingFact& missing) {
       fix.trial = missing.what();
     }
@@ -116,9 +127,11 @@ class Verifier {
     std::string trial = what_changed(before.facts, after.facts);
     for (const Finding& next : after.judgement().findings) {
       const Finding* old = before.judgement().finding(next.id);
-      const bool is_new = is_cause(next) && (old == nullptr || !old->serious() || !old->caused_by.empty()) && !has_word(ignored_, next.id);
+      const bool is_new = is_cause(next) && (old == nullptr || !old->serious() || !old->caused_by.empty()) &&
+                          !has_word(ignored_, next.id);
       const bool must_go = next.severity == Severity::error && is_cause(next) && (is_new || finding.suspect);
-      // Another compiler's faults are no news about this one, and a check that had passed was broken by the fix.
+      // Another compiler's or program's faults are no news about this one, and a check that had passed was broken by
+      // the fix.
       const bool was_hidden = is_new && !swaps_tools(fix) && !before.judgement().judged(next.id);
       const bool solved = was_hidden && follow_up(next, after, fix);
       if (must_go && !solved) {
@@ -132,7 +145,8 @@ class Verifier {
 
   /// Reports a fault that showed after `fix`, and returns whether it can be fixed as well.
   bool follow_up(Finding hidden, Trial& seen_in, const Fix& fix) {
-    if (const auto known = std::ranges::find(uncovered_, hidden.id, &Finding::id); known != uncovered_.end()) return first_working(*known) != nullptr;
+    if (const auto known = std::ranges::find(uncovered_, hidden.id, &Finding::id); known != uncovered_.end())
+      return first_working(*known) != nullptr;
     Changes earlier = fix.earlier;
     earlier.insert(earlier.end(), fix.changes.begin(), fix.changes.end());
     if (earlier.size() > most_earlier_changes || original_.judgement().finding(hidden.id) != nullptr) return false;
@@ -152,7 +166,10 @@ class Verifier {
       fix.trial = "no compiler for this program is on PATH";
       return;
     }
-    const Setup plain{.compiler = compiler->command, .runner = facts.setup().runner, .wants_lines = facts.setup().wants_lines, .timeout = facts.setup().timeout};
+    const Setup plain{.compiler = compiler->command,
+                      .runner = facts.setup().runner,
+                      .wants_lines = facts.setup().wants_lines,
+                      .timeout = facts.setup().timeout};
     Trial& faulty = trials_.of(with_changes(plain, *finding.reproduction));
     if (judge(faulty.facts, {*find_check(finding.id)}).findings.empty()) {
       fix.trial = "the probe does not show this fault here";
@@ -161,7 +178,9 @@ class Verifier {
     Trial& fixed = trials_.of(with_changes(faulty.facts.setup(), fix.changes));
     if (!cures(fix, finding, fixed.judgement())) return;
     for (const Finding& next : fixed.judgement().findings) {
-      if (next.severity != Severity::error || !is_cause(next) || trials_.of(plain).judgement().finding(next.id) != nullptr) continue;
+      if (next.severity != Severity::error || !is_cause(next) ||
+          trials_.of(plain).judgement().finding(next.id) != nullptr)
+        continue;
       mark(fix, Verified::failed, "then: " + next.summary);
       return;
     }
@@ -197,10 +216,13 @@ class Verifier {
     }
     if (cured.size() < 2) return std::nullopt;
     Trial& after = trials_.of(with_changes(original_.facts.setup(), all.changes));
-    const auto is_left = [&](const Finding& finding) { return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id)); };
+    const auto is_left = [&](const Finding& finding) {
+      return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id));
+    };
     const auto left = std::ranges::find_if(after.judgement().findings, is_left);
     const bool clean = left == after.judgement().findings.end();
-    mark(all, clean ? level_of(after.facts) : Verified::failed, clean ? what_changed(original_.facts, after.facts) : "then: " + left->summary);
+    mark(all, clean ? level_of(after.facts) : Verified::failed,
+         clean ? what_changed(original_.facts, after.facts) : "then: " + left->summary);
     return all;
   }
 
@@ -212,6 +234,8 @@ class Verifier {
 
 }  // namespace
 
-Verification verify_fixes(Trial& original, Trials& trials, const Words& ignored) { return Verifier(original, trials, ignored).run(); }
+Verification verify_fixes(Trial& original, Trials& trials, const Words& ignored) {
+  return Verifier(original, trials, ignored).run();
+}
 
 }  // namespace fprofdoctor

@@ -10,7 +10,8 @@ namespace {
 
 bool needs_no_quotes(std::string_view word, std::string_view safe_marks) {
   return !word.empty() && std::ranges::all_of(word, [&](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || safe_marks.find(c) != std::string_view::npos;
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
+           safe_marks.find(c) != std::string_view::npos;
   });
 }
 
@@ -61,7 +62,9 @@ Words split_command(std::string_view line, Shell shell) {
   return words;
 }
 
-std::string shell_word(std::string_view word, Shell shell) { return shell == Shell::sh ? quoted_for_sh(word) : quoted_for_cmd(word); }
+std::string shell_word(std::string_view word, Shell shell) {
+  return shell == Shell::sh ? quoted_for_sh(word) : quoted_for_cmd(word);
+}
 
 std::string command_text(const Words& words, Shell shell) {
   Words spelled;

@@ -26,7 +26,8 @@ std::uint64_t stated_pe_size(std::string_view start) {
   const ByteView bytes{start};
   const std::uint64_t header = std::uint64_t{bytes.u32(0x3c)} + 4;
   const std::uint64_t sections = header + 20 + bytes.u16(header + 16);
-  std::uint64_t size = bytes.u32(header + 8) == 0 ? 0 : bytes.u32(header + 8) + std::uint64_t{18} * bytes.u32(header + 12);
+  std::uint64_t size =
+      bytes.u32(header + 8) == 0 ? 0 : bytes.u32(header + 8) + std::uint64_t{18} * bytes.u32(header + 12);
   for (std::uint64_t i = 0; i < bytes.u16(header + 2); ++i) {
     const std::uint64_t section = sections + 40 * i;
     size = std::max({size, section + 40, std::uint64_t{bytes.u32(section + 16)} + bytes.u32(section + 20)});
@@ -48,8 +49,9 @@ FileKind kind_of_file(const Path& file, std::string_view start) {
 void refuse_if_cut(const Path& file, std::string_view start, std::uint64_t size) {
   const std::uint64_t stated = is_elf(start) ? stated_elf_size(start) : stated_pe_size(start);
   if (stated <= size) return;
-  throw InputError(fmt::format("{} is cut short or damaged: it has {}, and its headers describe {}. Copy or build it again",
-                               file.string(), counted(size, "byte"), with_commas(stated)));
+  throw InputError(
+      fmt::format("{} is cut short or damaged: it has {}, and its headers describe {}. Copy or build it again",
+                  file.string(), counted(size, "byte"), with_commas(stated)));
 }
 
 }  // namespace fprofdoctor

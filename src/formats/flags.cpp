@@ -14,11 +14,51 @@ bool passes_to_linker(std::string_view flag, Choices options) {
 }  // namespace
 
 bool takes_argument(std::string_view flag) {
-  return is_one_of(flag, {"-o", "-I", "-L", "-J", "-B", "-T", "-D", "-U", "-l", "-u", "-x", "-z", "-MF", "-MT", "-MQ",
-                          "-isystem", "-iquote", "-idirafter", "-include", "-isysroot", "--sysroot", "-specs", "-target",
-                          "-arch", "-framework", "-Xlinker", "-Xassembler", "-Xclang", "-Xflang", "-mllvm", "--param",
-                          "-module", "-module-dir", "-assume", "-names", "-check", "-warn", "-debug", "-fp-model",
-                          "-align", "-convert", "-stand", "-diag-disable", "-real-size", "-integer-size"});
+  return is_one_of(flag, {"-o",
+                          "-I",
+                          "-L",
+                          "-J",
+                          "-B",
+                          "-T",
+                          "-D",
+                          "-U",
+                          "-l",
+                          "-u",
+                          "-x",
+                          "-z",
+                          "-MF",
+                          "-MT",
+                          "-MQ",
+                          "-isystem",
+                          "-iquote",
+                          "-idirafter",
+                          "-include",
+                          "-isysroot",
+                          "--sysroot",
+                          "-specs",
+                          "-target",
+                          "-arch",
+                          "-framework",
+                          "-Xlinker",
+                          "-Xassembler",
+                          "-Xclang",
+                          "-Xflang",
+                          "-mllvm",
+                          "--param",
+                          "-module",
+                          "-module-dir",
+                          "-assume",
+                          "-names",
+                          "-check",
+                          "-warn",
+                          "-debug",
+                          "-fp-model",
+                          "-align",
+                          "-convert",
+                          "-stand",
+                          "-diag-disable",
+                          "-real-size",
+                          "-integer-size"});
 }
 
 std::vector<Words> group_flags(const Words& flags) {
@@ -35,13 +75,15 @@ std::optional<std::string> optimisation_level(const Words& flags) {
   for (const std::string& flag : flags) {
     if (flag == "-O") level = "-O1";
     if (flag == "-fast") level = "-Ofast";
-    if (flag.starts_with("-O") && (is_digits(flag.substr(2)) || is_one_of(flag, {"-Os", "-Oz", "-Og", "-Ofast"}))) level = flag;
+    if (flag.starts_with("-O") && (is_digits(flag.substr(2)) || is_one_of(flag, {"-Os", "-Oz", "-Og", "-Ofast"})))
+      level = flag;
   }
   return level;
 }
 
 bool is_switched_on(const Words& flags, std::string_view on, std::string_view off) {
-  const auto last = std::find_if(flags.rbegin(), flags.rend(), [&](const std::string& flag) { return flag == on || flag == off; });
+  const auto last =
+      std::find_if(flags.rbegin(), flags.rend(), [&](const std::string& flag) { return flag == on || flag == off; });
   return last != flags.rend() && *last == on;
 }
 
@@ -49,7 +91,9 @@ bool allows_inlining(const Words& flags, std::string_view level) {
   return level != "-O0" && !is_switched_on(flags, "-fno-inline", "-finline") && !has_word(flags, "-inline-level=0");
 }
 
-bool defeats_profiling(std::string_view flag) { return is_one_of(flag, {"-nostartfiles", "-nostdlib", "-mnop-mcount"}); }
+bool defeats_profiling(std::string_view flag) {
+  return is_one_of(flag, {"-nostartfiles", "-nostdlib", "-mnop-mcount"});
+}
 
 bool strips_symbols(std::string_view flag) { return flag == "-s" || passes_to_linker(flag, {"-s", "--strip-all"}); }
 

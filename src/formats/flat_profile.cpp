@@ -7,7 +7,8 @@ namespace {
 using Fields = std::vector<std::string_view>;
 
 bool is_column_heading(const Fields& fields) {
-  return fields.size() >= 5 && fields[0] == "time" && (fields[3] == "calls" || fields[2] == "calls") && fields.back() == "name";
+  return fields.size() >= 5 && fields[0] == "time" && (fields[3] == "calls" || fields[2] == "calls") &&
+         fields.back() == "name";
 }
 
 /// gprof prints "nan" for a share of nothing.

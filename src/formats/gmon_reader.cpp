@@ -30,7 +30,8 @@ std::optional<Shape> bsd_shape(std::string_view data) {
       const Range range{bytes.number(0, width), bytes.number(width, width)};
       const std::uint64_t expected = range.size() / 2 + std::uint64_t{2} * width + 4;
       const bool plausible = range.end > range.start && range.size() >= 64 && (range.start | range.end) % 4 == 0;
-      if (plausible && bytes.u32(std::uint64_t{2} * width) - expected < 8) return Shape{width, big_endian, 2 * width + 4};
+      if (plausible && bytes.u32(std::uint64_t{2} * width) - expected < 8)
+        return Shape{width, big_endian, 2 * width + 4};
     }
   }
   return std::nullopt;
@@ -83,7 +84,8 @@ class GmonReader {
   bool in_null_tail() {
     if (at_ < null_tail_) return false;
     const bool no_samples = gmon_.samples() == 0;
-    fail(Damage::Kind::zeros, "ends in zero bytes where records should be", no_samples ? everything : "the call counts from there on, and any samples that the zeros cover");
+    fail(Damage::Kind::zeros, "ends in zero bytes where records should be",
+         no_samples ? everything : "the call counts from there on, and any samples that the zeros cover");
     return true;
   }
 
@@ -113,8 +115,9 @@ class GmonReader {
     }
     at_ += 2 * present;
     if (present < count) {
-      cut("its table of samples", fmt::format("the samples of the last {} of the code, and all call counts",
-                                              percent(static_cast<double>(count - present), static_cast<double>(count))));
+      cut("its table of samples",
+          fmt::format("the samples of the last {} of the code, and all call counts",
+                      percent(static_cast<double>(count - present), static_cast<double>(count))));
     }
   }
 
@@ -191,12 +194,13 @@ class GmonReader {
     const Range range = take_range();
     gmon_.layout = bsd_flavour(range);
     const std::uint64_t histogram_end = take(4);
-    if (shape.header_size > at_) gmon_.rate = bytes_.u32(at_ + 4);
+    const std::uint32_t rate = shape.header_size > at_ ? bytes_.u32(at_ + 4) : gmon_.rate;
     if (gmon_.size < shape.header_size) {
       cut("its header", everything);
-    } else if (histogram_end < shape.header_size || gmon_.rate == 0) {
+    } else if (histogram_end < shape.header_size || rate == 0) {
       fail(Damage::Kind::mangled, "has an impossible header", everything);
     } else {
+      gmon_.rate = rate;
       at_ = shape.header_size;
       read_buckets(range, (histogram_end - shape.header_size) / 2);
     }
@@ -254,7 +258,8 @@ class GmonReader {
     }
     if (!what.empty()) fail(Damage::Kind::mangled, what, everything);
     // A record of no kind straight after the samples means that they were read out of step.
-    if (gmon_.damage && gmon_.damage->kind == Damage::Kind::mangled && gmon_.arcs.empty()) gmon_.damage->lost = everything;
+    if (gmon_.damage && gmon_.damage->kind == Damage::Kind::mangled && gmon_.arcs.empty())
+      gmon_.damage->lost = everything;
     if (gmon_.damage && gmon_.damage->lost == everything) {
       gmon_.histograms.clear();
       gmon_.arcs.clear();

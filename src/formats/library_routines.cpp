@@ -17,16 +17,30 @@ std::string upper(std::string_view text) {
 std::string gfortran_intrinsic(std::string_view name) {
   // The first match wins, so a longer name stands before its own start.
   static const std::vector<std::pair<std::string_view, std::string_view>> spelled_otherwise{
-      {"string_index", "INDEX"}, {"string_len_trim", "LEN_TRIM"}, {"string_trim", "TRIM"}, {"string_scan", "SCAN"},
-      {"string_verify", "VERIFY"}, {"compare_string", "string comparison"}, {"concat_string", "string concatenation"},
-      {"select_string", "SELECT CASE"}, {"random_seed", "RANDOM_SEED"}, {"random_", "RANDOM_NUMBER"}, {"arandom_", "RANDOM_NUMBER"},
-      {"pow_", "**"}, {"internal_pack", "array copy for a call"}, {"internal_unpack", "array copy for a call"},
-      {"st_read", "READ"}, {"st_write", "WRITE"}, {"transfer_", "READ or WRITE"}};
+      {"string_index", "INDEX"},
+      {"string_len_trim", "LEN_TRIM"},
+      {"string_trim", "TRIM"},
+      {"string_scan", "SCAN"},
+      {"string_verify", "VERIFY"},
+      {"compare_string", "string comparison"},
+      {"concat_string", "string concatenation"},
+      {"select_string", "SELECT CASE"},
+      {"random_seed", "RANDOM_SEED"},
+      {"random_", "RANDOM_NUMBER"},
+      {"arandom_", "RANDOM_NUMBER"},
+      {"pow_", "**"},
+      {"internal_pack", "array copy for a call"},
+      {"internal_unpack", "array copy for a call"},
+      {"st_read", "READ"},
+      {"st_write", "WRITE"},
+      {"transfer_", "READ or WRITE"}};
   for (const auto& [start, intrinsic] : spelled_otherwise) {
     if (name.starts_with(start)) return std::string(intrinsic);
   }
-  for (const std::string_view intrinsic : {"matmul", "reshape", "transpose", "cshift", "eoshift", "spread", "pack", "unpack", "sum", "product",
-                                           "maxloc", "minloc", "maxval", "minval", "findloc", "count", "norm2", "adjustl", "adjustr", "cpu_time", "system_clock"}) {
+  for (const std::string_view intrinsic :
+       {"matmul",  "reshape", "transpose", "cshift",  "eoshift", "spread",   "pack",
+        "unpack",  "sum",     "product",   "maxloc",  "minloc",  "maxval",   "minval",
+        "findloc", "count",   "norm2",     "adjustl", "adjustr", "cpu_time", "system_clock"}) {
     // A leading m or s marks the form with a mask.
     const bool masked = starts_with_any(name, {"m", "s"}) && name.substr(1).starts_with(intrinsic);
     if (name.starts_with(intrinsic) || masked) return upper(intrinsic);
@@ -39,9 +53,11 @@ std::string mathematical_intrinsic(std::string_view name) {
   name.remove_prefix(std::min(name.size(), name.find_first_not_of('_')));
   if (name.starts_with("ieee754_")) name.remove_prefix(8);
   name = name.substr(0, name.find_first_of("_@"));
-  for (const std::string_view function : {"exp", "log", "log10", "pow", "sin", "cos", "sincos", "tan", "asin", "acos", "atan", "atan2",
-                                          "sinh", "cosh", "tanh", "erf", "erfc", "hypot", "fmod", "cexp", "cabs", "cpow", "tgamma", "lgamma"}) {
-    if (!name.starts_with(function) || !is_one_of(name.substr(function.size()), {"", "f", "l", "f32", "f64", "f32x"})) continue;
+  for (const std::string_view function :
+       {"exp",  "log",  "log10", "pow", "sin",  "cos",   "sincos", "tan",  "asin", "acos", "atan",   "atan2",
+        "sinh", "cosh", "tanh",  "erf", "erfc", "hypot", "fmod",   "cexp", "cabs", "cpow", "tgamma", "lgamma"}) {
+    if (!name.starts_with(function) || !is_one_of(name.substr(function.size()), {"", "f", "l", "f32", "f64", "f32x"}))
+      continue;
     if (function == "pow") return "**";
     return function == "fmod" ? "MOD" : upper(function);
   }
@@ -62,8 +78,10 @@ bool can_be_costly(std::string_view symbol) {
   // Nearly every program prints, reads and looks at the clock.
   if (!intrinsic.empty()) return !contains_any(intrinsic, {"READ", "WRITE", "CPU_TIME", "SYSTEM_CLOCK", "RANDOM_SEED"});
   const bool linear_algebra = symbol.size() > 3 && starts_with_any(symbol, {"s", "d", "c", "z"}) &&
-                              is_one_of(symbol.substr(1), {"gemm_", "gemv_", "axpy_", "dot_", "gesv_", "getrf_", "potrf_", "syev_", "heev_", "gesvd_", "trsm_"});
-  return linear_algebra || starts_with_any(symbol, {"cblas_", "LAPACKE_", "fftw", "dfftw_", "gsl_"}) || symbol == "qsort";
+                              is_one_of(symbol.substr(1), {"gemm_", "gemv_", "axpy_", "dot_", "gesv_", "getrf_",
+                                                           "potrf_", "syev_", "heev_", "gesvd_", "trsm_"});
+  return linear_algebra || starts_with_any(symbol, {"cblas_", "LAPACKE_", "fftw", "dfftw_", "gsl_"}) ||
+         symbol == "qsort";
 }
 
 }  // namespace fprofdoctor

@@ -73,7 +73,7 @@ class Decoder {
   [[nodiscard]] Address relative(Address end) const { return end + sign_extended(u32(end - 4), 32); }
 
   [[nodiscard]] std::optional<Branch> direct(Address target) const {
-    if (binary_.code_section_at(target) == nullptr) return std::nullopt;
+    if (target - start_ >= bytes_.data.size() && binary_.code_section_at(target) == nullptr) return std::nullopt;
     return Branch{.target = target};
   }
 
@@ -83,7 +83,8 @@ class Decoder {
     if (u8(at) != 0xff || (operand & 0x38U) != operation << 3U) return std::nullopt;
     const bool wide = binary_.machine == Machine::x86_64;
     if ((operand & 0xc7U) == 0x05) return wide ? relative(at + 6) : u32(at + 2);
-    if (!wide && operand >> 6U == 2 && binary_.offset_table != 0) return binary_.offset_table + sign_extended(u32(at + 2), 32);
+    if (!wide && operand >> 6U == 2 && binary_.offset_table != 0)
+      return binary_.offset_table + sign_extended(u32(at + 2), 32);
     return std::nullopt;
   }
 
@@ -109,7 +110,8 @@ class Decoder {
     const std::uint32_t sign = word >> 10U & 1U;
     const std::uint32_t first = ~(word >> 29U ^ sign) & 1U;
     const std::uint32_t second = ~(word >> 27U ^ sign) & 1U;
-    return sign_extended(sign << 24U | first << 23U | second << 22U | (word & 0x3ffU) << 12U | (word >> 15U & 0xffeU), 25);
+    return sign_extended(sign << 24U | first << 23U | second << 22U | (word & 0x3ffU) << 12U | (word >> 15U & 0xffeU),
+                         25);
   }
 
   /// Four bytes can read as a call in both ARM and Thumb; the reading that leads into the code is taken.
@@ -159,7 +161,8 @@ class Decoder {
   [[nodiscard]] std::optional<Address> aarch64_slot(Address page_at, Address load_at) const {
     const std::uint32_t page = u32(page_at);
     const std::uint32_t load = u32(load_at);
-    if ((page & 0x9f000000) != 0x90000000 || load >> 22U != 0x3e5 || (load >> 5U & 31U) != (page & 31U)) return std::nullopt;
+    if ((page & 0x9f000000) != 0x90000000 || load >> 22U != 0x3e5 || (load >> 5U & 31U) != (page & 31U))
+      return std::nullopt;
     const std::uint64_t pages = sign_extended((page >> 3U & 0x1ffffcU) | (page >> 29U & 3U), 21);
     return (page_at & ~Address{0xfff}) + (pages << 12U) + Address{8} * (load >> 10U & 0xfffU);
   }
@@ -199,6 +202,16 @@ std::optional<Branch> call_ending_at(const Binary& binary, Address end) {
   const std::optional<Decoder> decoder = decoder_at(binary, end - 1);
   if (!decoder || end % instruction_step(binary) != 0) return std::nullopt;
   return decoder->call_ending_at(end);
+}
+
+std::optional<Address> find_call_to(const Binary& binary, const Range& ends, Address target) {
+  const std::optional<Decoder> decoder = decoder_at(binary, ends.start);
+  const bool x86 = is_x86(binary);
+  for (Address end = ends.start; decoder && end < ends.end; end += instruction_step(binary)) {
+    if (x86 && decoder->u8(end - 5) != 0xe8) continue;
+    if (const std::optional<Branch> call = decoder->call_ending_at(end); call && call->target == target) return end;
+  }
+  return std::nullopt;
 }
 
 void for_each_call(const Binary& binary, const std::function<void(Address end, const Branch& call)>& visit) {

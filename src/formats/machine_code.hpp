@@ -20,6 +20,9 @@ inline bool can_read_code(const Binary& binary) { return binary.machine != Machi
 /// The call whose return address is `end`. On x86 other instructions can look like a call through a register.
 std::optional<Branch> call_ending_at(const Binary& binary, Address end);
 
+/// The first return address in `ends` of a direct call to `target`.
+std::optional<Address> find_call_to(const Binary& binary, const Range& ends, Address target);
+
 /// Visits each call that has a target or a slot, with its return address, in order within a section.
 void for_each_call(const Binary& binary, const std::function<void(Address end, const Branch& call)>& visit);
 

@@ -17,7 +17,9 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 /// A Fortran name in one letter case: compilers keep the other case for their own marks.
 bool is_fortran_name(std::string_view name, bool upper_case = false) {
   const char first = upper_case ? 'A' : 'a';
-  const auto allowed = [&](char c) { return (c >= first && c <= first + 25) || (c >= '0' && c <= '9') || c == '_' || c == '$'; };
+  const auto allowed = [&](char c) {
+    return (c >= first && c <= first + 25) || (c >= '0' && c <= '9') || c == '_' || c == '$';
+  };
   return !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, allowed);
 }
 
@@ -37,7 +39,8 @@ Reading read_cxx(std::string_view symbol) {
   // The demangler's time and stack grow steeply with length.
   if (!symbol.starts_with("_Z") || symbol.size() > 4096) return std::nullopt;
   int status = 0;
-  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), std::free);
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), std::free);
   return text ? Reading(Demangled{{text.get()}}) : std::nullopt;
 }
 
@@ -67,7 +70,8 @@ Reading read_flang(std::string_view symbol) {
   for (std::string_view rest = symbol.substr(2); !rest.empty();) {
     mark = rest[0];
     const std::string_view name = rest.substr(1, rest.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1) - 1);
-    if (!contains("MSFPE", rest.substr(0, 1)) || (!is_fortran_name(name) && (mark != 'F' || !name.empty()))) return std::nullopt;
+    if (!contains("MSFPE", rest.substr(0, 1)) || (!is_fortran_name(name) && (mark != 'F' || !name.empty())))
+      return std::nullopt;
     if (!name.empty()) path.emplace_back(name);
     rest.remove_prefix(name.size() + 1);
   }
@@ -88,7 +92,8 @@ Reading read_intel(std::string_view symbol) {
     if (!stands_out && (mark != "_mp_" || !name.ends_with('_'))) continue;
     if (name.ends_with('_')) name.remove_suffix(1);
     if (!is_fortran_name(name, upper_case)) continue;
-    return member_of(module_path(scope, upper_case), name, contains(name, mark) ? "it can be split in more than one way" : "");
+    return member_of(module_path(scope, upper_case), name,
+                     contains(name, mark) ? "it can be split in more than one way" : "");
   }
   return std::nullopt;
 }
@@ -111,7 +116,8 @@ Reading read_lfortran(std::string_view symbol) {
   const std::string_view joined = symbol.substr(at + mark.size());
   const std::size_t gap = joined.find('_');
   if (gap == std::string_view::npos) return std::nullopt;
-  const std::string scope = std::string(joined.substr(0, gap)) + (at > 0 ? "." + std::string(symbol.substr(0, at - 1)) : "");
+  const std::string scope =
+      std::string(joined.substr(0, gap)) + (at > 0 ? "." + std::string(symbol.substr(0, at - 1)) : "");
   const std::string_view name = joined.substr(gap + 1);
   return member_of(module_path(scope), name, contains(name, "_") ? "the module's name may end at any underscore" : "");
 }
@@ -143,15 +149,18 @@ Reading read_whole(std::string_view symbol, bool fortran) {
 
 /// What the suffix that starts with a dot makes of a routine. Empty if it is no suffix.
 std::string_view part_named_by(std::string_view suffix) {
-  if (starts_with_any(suffix, {"._omp_fn", "._omp_cpyfn", ".omp_outlined", "..omp_par", ".DIR.OMP"})) return openmp_region;
+  if (starts_with_any(suffix, {"._omp_fn", "._omp_cpyfn", ".omp_outlined", "..omp_par", ".DIR.OMP"}))
+    return openmp_region;
   if (suffix.starts_with("._loopfn")) return parallel_loop;
   const std::string_view word = suffix.substr(1, suffix.find('.', 1) - 1);
   if (word == "cold") return "rarely run part";
   if (word == "part") return "split-off part";
   if (is_one_of(word, {"isra", "constprop", "clone", "specialized", "argprom", "argelim"})) return "optimised copy";
   if (is_one_of(word, {"lto_priv", "llvm", "localalias", "__uniq"})) return "local copy";
-  if (is_one_of(word, {"default", "resolver", "fma"}) || starts_with_any(word, {"avx", "sse", "arch_"})) return "processor variant";
-  if (word == "void" || (word.size() > 2 && word.starts_with('t') && word.ends_with('p') && is_digits(word.substr(1, word.size() - 2)))) {
+  if (is_one_of(word, {"default", "resolver", "fma"}) || starts_with_any(word, {"avx", "sse", "arch_"}))
+    return "processor variant";
+  if (word == "void" ||
+      (word.size() > 2 && word.starts_with('t') && word.ends_with('p') && is_digits(word.substr(1, word.size() - 2)))) {
     return "call stub";
   }
   return "";

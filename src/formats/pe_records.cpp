@@ -26,7 +26,8 @@ void describe_pe_header(Binary& binary, const PeHeader& header) {
 
 void add_pe_section(Binary& binary, const PeSection& section) {
   std::string name(ByteView{section.short_name}.text(0));
-  if (name.starts_with('/') && is_digits(name.substr(1))) name = ByteView{binary.string_table}.text(std::stoul(name.substr(1)));
+  if (name.starts_with('/') && is_digits(name.substr(1)))
+    name = ByteView{binary.string_table}.text(std::stoul(name.substr(1)));
   const bool executable = (section.characteristics & 0x20000020U) != 0;
   const std::string_view bytes = section.bytes.substr(0, section.size);
   const Address start = binary.base + section.address;
@@ -74,7 +75,8 @@ void add_pe_symbols(Binary& binary, const ByteView& records) {
 
 }  // namespace
 
-void describe_pe(Binary& binary, std::string_view file, const PeHeader& header, const std::vector<PeSection>& sections) {
+void describe_pe(Binary& binary, std::string_view file, const PeHeader& header,
+                 const std::vector<PeSection>& sections) {
   describe_pe_header(binary, header);
   const ByteView bytes{header.symbols_offset == 0 ? "" : file};
   const std::uint64_t records_size = coff_record_size * header.symbol_count;

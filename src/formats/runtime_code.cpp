@@ -13,11 +13,20 @@ bool is_runtime_unit(const Unit& unit) {
   if (contains(unit.producer + " ", " -p ")) return false;
   if (contains_any(unit.producer, {"-fbuilding-libgcc", "-fgnu89-inline -fmerge-all-constants"})) return true;
   const std::string path = with_forward_slashes(fmt::format("/{}/{}", unit.directory, unit.name));
-  return contains_any(path, {"/mingw-w64-crt/", "/mingw-w64-libraries/", "/winpthreads/", "/mingw-w64/crt/", "/libgcc/",
-                             "/libgfortran/", "/libstdc++-v3/", "/libgomp/", "/libquadmath/", "/libbacktrace/",
-                             "/libatomic/", "/libsanitizer/", "/compiler-rt/", "/flang-rt/", "/flang/runtime/",
-                             "/newlib/", "/winsup/", "/sysdeps/", "/csu/", "/glibc-", "/glibc/", "/musl-", "/lib/csu",
-                             "/crt/crt1.c", "/crt/scrt1.c", "/crt/x86_64/", "/crt/i386/", "/crt/aarch64/"}) ||
+  return contains_any(path, {"/mingw-w64-crt/", "/mingw-w64-libraries/",
+                             "/winpthreads/",   "/mingw-w64/crt/",
+                             "/libgcc/",        "/libgfortran/",
+                             "/libstdc++-v3/",  "/libgomp/",
+                             "/libquadmath/",   "/libbacktrace/",
+                             "/libatomic/",     "/libsanitizer/",
+                             "/compiler-rt/",   "/flang-rt/",
+                             "/flang/runtime/", "/newlib/",
+                             "/winsup/",        "/sysdeps/",
+                             "/csu/",           "/glibc-",
+                             "/glibc/",         "/musl-",
+                             "/lib/csu",        "/crt/crt1.c",
+                             "/crt/scrt1.c",    "/crt/x86_64/",
+                             "/crt/i386/",      "/crt/aarch64/"}) ||
          is_one_of(base_name(path), {"crtstuff.c", "crtexe.c", "elf-init.c", "gmon-start.c", "for_main.c"});
 }
 
@@ -25,14 +34,16 @@ bool is_system_file(std::string_view path) {
   const std::string spelled = with_forward_slashes(path);
   const bool in_include_folder = contains(spelled, "/include/");
   return starts_with_any(spelled, {"<", "/usr/include/", "/usr/lib", "/usr/local/include/", "/usr/share/"}) ||
-         contains_any(spelled, {"/include/c++/", "/lib/gcc/", "/lib/gcc-cross/", "/lib/clang/", "/sysroot/", ".sdk/usr/"}) ||
+         contains_any(spelled,
+                      {"/include/c++/", "/lib/gcc/", "/lib/gcc-cross/", "/lib/clang/", "/sysroot/", ".sdk/usr/"}) ||
          (in_include_folder && (starts_with_any(spelled, {"/usr/", "/opt/intel/", "/opt/nvidia/"}) ||
                                 contains_any(spelled, {"-w64-mingw32/", "/mingw64/", "/mingw32/", "/ucrt64/"})));
 }
 
 bool is_users_fortran_symbol(std::string_view symbol) {
   if (is_one_of(symbol, {"MAIN__", "MAIN_", "_QQmain"})) return true;
-  if (contains_any(symbol, {"ieee_arithmetic", "ieee_exceptions", "iso_c_binding", "iso_fortran_env", "__fortran_"})) return false;
+  if (contains_any(symbol, {"ieee_arithmetic", "ieee_exceptions", "iso_c_binding", "iso_fortran_env", "__fortran_"}))
+    return false;
   return (symbol.starts_with("__") && contains(symbol, "_MOD_")) || starts_with_any(symbol, {"_QM", "_QF"});
 }
 
@@ -45,16 +56,38 @@ bool is_runtime_symbol(std::string_view symbol) {
                                   "na", "dl", "da"});
   }
   return (symbol.starts_with('_') && !symbol.starts_with("_GLOBAL__sub_I")) ||
-         starts_with_any(symbol, {"$", "GOMP_", "gomp_", "omp_get_", "omp_set_", "GOACC_", "for__", "for_rtl_", "for_set_", "CFI_", "backtrace_"}) ||
-         is_one_of(symbol, {"deregister_tm_clones", "register_tm_clones", "frame_dummy", "call_weak_fn", "call_gmon_start",
-                            "atexit", "at_quick_exit", "pthread_atfork", "stat", "fstat", "lstat", "fstatat", "stat64",
-                            "fstat64", "lstat64", "fstatat64", "mknod", "etext", "eprol", "register_frame_ctor",
-                            "init_have_lse_atomics", "set_fast_math", "mainCRTStartup", "WinMainCRTStartup"});
+         starts_with_any(symbol, {"$", "GOMP_", "gomp_", "omp_get_", "omp_set_", "GOACC_", "for__", "for_rtl_",
+                                  "for_set_", "CFI_", "backtrace_"}) ||
+         is_one_of(symbol, {"deregister_tm_clones",
+                            "register_tm_clones",
+                            "frame_dummy",
+                            "call_weak_fn",
+                            "call_gmon_start",
+                            "atexit",
+                            "at_quick_exit",
+                            "pthread_atfork",
+                            "stat",
+                            "fstat",
+                            "lstat",
+                            "fstatat",
+                            "stat64",
+                            "fstat64",
+                            "lstat64",
+                            "fstatat64",
+                            "mknod",
+                            "etext",
+                            "eprol",
+                            "register_frame_ctor",
+                            "init_have_lse_atomics",
+                            "set_fast_math",
+                            "mainCRTStartup",
+                            "WinMainCRTStartup"});
 }
 
 bool is_hook_machinery(std::string_view symbol) {
   symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
-  return is_one_of(symbol, {"mcount", "mcount_internal", "mcount_private", "fentry__", "gnu_mcount_nc", "gprof_mcount"});
+  return is_one_of(symbol,
+                   {"mcount", "mcount_internal", "mcount_private", "fentry__", "gnu_mcount_nc", "gprof_mcount"});
 }
 
 std::optional<Language> source_language(std::string_view file) {

@@ -21,7 +21,8 @@ std::optional<CompilerName> parse_compiler_name(std::string_view name) {
   const std::string_view prefix = name.substr(0, name.size() - base.size());
   if (!prefix.empty() && prefix != "musl-" && std::ranges::count(prefix, '-') < 2) return std::nullopt;
   Language language = Language::other;
-  if (is_one_of(base, {"gfortran", "f95", "flang", "ifx", "ifort", "nvfortran", "pgfortran", "lfortran", "nagfor"})) language = Language::fortran;
+  if (is_one_of(base, {"gfortran", "f95", "flang", "ifx", "ifort", "nvfortran", "pgfortran", "lfortran", "nagfor"}))
+    language = Language::fortran;
   if (is_one_of(base, {"gcc", "cc", "clang", "icx", "icc", "nvc"})) language = Language::c;
   if (is_one_of(base, {"g++", "c++", "clang++", "icpx", "icpc", "nvc++"})) language = Language::cxx;
   if (language == Language::other) return std::nullopt;

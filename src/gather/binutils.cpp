@@ -13,8 +13,10 @@ std::string tool_prefix(const Compiler& compiler) {
   return name ? name->prefix : "";
 }
 
-std::optional<Path> tool_in(const Path& folder, const std::string& name, const Compiler& compiler, const Investigation& facts) {
-  if (std::optional<Path> prefixed = program_at(folder / (tool_prefix(compiler) + name), facts.environment())) return prefixed;
+std::optional<Path> tool_in(const Path& folder, const std::string& name, const Compiler& compiler,
+                            const Investigation& facts) {
+  if (std::optional<Path> prefixed = program_at(folder / (tool_prefix(compiler) + name), facts.environment()))
+    return prefixed;
   return program_at(folder / name, facts.environment());
 }
 
@@ -34,10 +36,12 @@ GprofChoice gather_gprof_choice(const Investigation& facts) {
   if (const Words& named = facts.setup().gprof; !named.empty()) return {named, environment.find(named[0])};
   std::optional<Path> path;
   if (const auto* compiler = facts.find<Compiler>()) {
-    if (Path(compiler->command[0]).has_parent_path()) path = tool_in(compiler->path.parent_path(), "gprof", *compiler, facts);
+    if (Path(compiler->command[0]).has_parent_path())
+      path = tool_in(compiler->path.parent_path(), "gprof", *compiler, facts);
     if (!path && !tool_prefix(*compiler).empty()) path = environment.find(tool_prefix(*compiler) + "gprof");
   }
-  if (const std::optional<Path> for_target = gprof_for_target(facts); for_target && (!path || path->stem() == "gprof")) path = for_target;
+  if (const std::optional<Path> for_target = gprof_for_target(facts); for_target && (!path || path->stem() == "gprof"))
+    path = for_target;
   if (path) return {shortest_command(facts, *path), path};
   return {{"gprof"}, environment.find("gprof")};
 }

@@ -37,10 +37,12 @@ Build build_with(const Investigation& facts, const Words& compile_flags, const W
     build.compiles.push_back(call(anchored(compile_flags) + Words{"-c", source, "-o", objects.back()}));
     if (!build.compiles.back().succeeded()) return build;
   }
-  build.link = call(objects + anchored(link_flags) + Words{"-o", targets_windows(compiler.target) ? "probe.exe" : "probe"});
+  build.link =
+      call(objects + anchored(link_flags) + Words{"-o", targets_windows(compiler.target) ? "probe.exe" : "probe"});
   for (const char* name : {"probe", "probe.exe"}) {
     if (!build.link->succeeded() || !is_file(folder / name)) continue;
-    if (kind_of_file(folder / name, read_file(folder / name, sniff_size)) == FileKind::executable) build.executable = folder / name;
+    if (kind_of_file(folder / name, read_file(folder / name, sniff_size)) == FileKind::executable)
+      build.executable = folder / name;
   }
   return build;
 }
@@ -69,7 +71,9 @@ std::vector<BuildFault::Culprit> find_culprits(const Investigation& facts, Setup
   const Setup& given = facts.setup();
   const std::vector<Words> compile_groups = group_flags(given.compile_flags);
   const std::vector<Words> link_groups = group_flags(given.link_flags);
-  const auto is_in = [](const std::vector<Words>& groups, const Words& flag) { return std::ranges::find(groups, flag) != groups.end(); };
+  const auto is_in = [](const std::vector<Words>& groups, const Words& flag) {
+    return std::ranges::find(groups, flag) != groups.end();
+  };
   std::vector<Words> tried{{"-pg"}, {"-g"}};
   std::vector<BuildFault::Culprit> culprits;
   for (const Words& flag : group_flags(given.compile_flags + given.link_flags)) {
@@ -85,7 +89,8 @@ std::vector<BuildFault::Culprit> find_culprits(const Investigation& facts, Setup
     } else if (build.executable) {
       culprits.push_back({flag, step, false, {}});
     } else {
-      const bool fails_alone = !defeats_profiling(flag[0]) && !builds_without_pg(facts, trial.compile_flags, trial.link_flags);
+      const bool fails_alone =
+          !defeats_profiling(flag[0]) && !builds_without_pg(facts, trial.compile_flags, trial.link_flags);
       culprits.push_back({flag, step, fails_alone, build.complaint()});
     }
   }
@@ -121,7 +126,9 @@ BuildFault gather_build_fault(const Investigation& facts) {
   const Build unprofiled = build_with(facts, {}, {});
   if (unprofiled.executable) return {pg, {}, bare};
   // Some compilers work only with the user's flags, such as --sysroot.
-  if (!users_flags(setup).empty() && (build.executable || builds_without_pg(facts, setup.compile_flags, setup.link_flags))) return {pg, {}, build};
+  if (!users_flags(setup).empty() &&
+      (build.executable || builds_without_pg(facts, setup.compile_flags, setup.link_flags)))
+    return {pg, {}, build};
   return {compiler, {}, unprofiled};
 }
 

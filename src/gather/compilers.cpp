@@ -28,13 +28,16 @@ Language language_by_name(const Words& command) {
   return Language::c;
 }
 
-Compiler identify_compiler(const Investigation& facts, const Words& command, const Path& path, std::optional<Language> presumed = {}) {
+Compiler identify_compiler(const Investigation& facts, const Words& command, const Path& path,
+                           std::optional<Language> presumed = {}) {
   Compiler compiler{identify_tool(facts, command, path)};
   const Execution& answer = facts.ask(compiler.invocation() + Words{"--version"});
   compiler.family = family_of(answer.all_output());
   const bool tells_language = compiler.family == Family::gnu || compiler.family == Family::clang;
   const Language by_name = language_by_name(command);
-  compiler.language = language_in(compiler.banner).value_or(tells_language ? (by_name == Language::cxx ? by_name : Language::c) : presumed.value_or(by_name));
+  compiler.language =
+      language_in(compiler.banner)
+          .value_or(tells_language ? (by_name == Language::cxx ? by_name : Language::c) : presumed.value_or(by_name));
   if (answer.was_stopped() || answer.ending == Execution::Ending::not_started) {
     compiler.no_answer = answer;
     return compiler;
@@ -44,24 +47,33 @@ Compiler identify_compiler(const Investigation& facts, const Words& command, con
 
   compiler.target = join(first_lines(facts.ask(compiler.invocation() + Words{"-dumpmachine"}).output, 1));
   // The file on PATH may be only a wrapper, such as mpif90 or ccache.
-  const std::string home = replace_all(value_after(facts.ask(compiler.invocation() + Words{"-print-search-dirs"}).output, "install:"), "\\", "/");
+  const std::string home = replace_all(
+      value_after(facts.ask(compiler.invocation() + Words{"-print-search-dirs"}).output, "install:"), "\\", "/");
   const std::size_t library = std::min(home.rfind("/lib/gcc"), home.rfind("/lib64/gcc"));
   if (library != std::string::npos) compiler.installation = real_path(home.substr(0, library));
   return compiler;
 }
 
 /// These stand in for the compiler that follows them on PATH.
-bool is_launcher(const Path& path) { return is_one_of(real_path(path).stem().string(), {"ccache", "sccache", "distcc", "icecc"}); }
+bool is_launcher(const Path& path) {
+  return is_one_of(real_path(path).stem().string(), {"ccache", "sccache", "distcc", "icecc"});
+}
 
 }  // namespace
 
 std::vector<Compiler> list_compilers(const Investigation& facts, std::optional<Language> language) {
-  std::vector<Path> paths = facts.environment().find_matching([](std::string_view name) { return parse_compiler_name(name).has_value(); });
-  const auto name_of_path = [](const Path& path) { return *parse_compiler_name(program_name(path.filename().string())); };
+  std::vector<Path> paths =
+      facts.environment().find_matching([](std::string_view name) { return parse_compiler_name(name).has_value(); });
+  const auto name_of_path = [](const Path& path) {
+    return *parse_compiler_name(program_name(path.filename().string()));
+  };
   // Of a folder's links to one file, "gfortran" says more than "f95", and is shorter than "gfortran-12".
-  const auto awkwardness = [&](const Path& path) { return std::pair(is_one_of(name_of_path(path).base, {"f95", "cc", "c++"}), path.native().size()); };
+  const auto awkwardness = [&](const Path& path) {
+    return std::pair(is_one_of(name_of_path(path).base, {"f95", "cc", "c++"}), path.native().size());
+  };
   for (auto first = paths.begin(); first != paths.end();) {
-    const auto last = std::find_if(first, paths.end(), [&](const Path& path) { return path.parent_path() != first->parent_path(); });
+    const auto last =
+        std::find_if(first, paths.end(), [&](const Path& path) { return path.parent_path() != first->parent_path(); });
     std::ranges::stable_sort(first, last, {}, awkwardness);
     first = last;
   }
@@ -69,7 +81,8 @@ std::vector<Compiler> list_compilers(const Investigation& facts, std::optional<L
   std::set<std::pair<Path, Language>> seen;
   for (const Path& path : paths) {
     const Language by_name = name_of_path(path).language;
-    if (by_name != language.value_or(by_name) || is_launcher(path) || !seen.emplace(real_path(path), by_name).second) continue;
+    if (by_name != language.value_or(by_name) || is_launcher(path) || !seen.emplace(real_path(path), by_name).second)
+      continue;
     facts.announce("asking " + path.filename().string() + " what it is");
     compilers.push_back(identify_compiler(facts, shortest_command(facts, path), path));
   }
@@ -102,12 +115,14 @@ Compiler gather_compiler(const Investigation& facts) {
   const auto& choice = facts.need<CompilerChoice>();
   if (!choice.path) not_applicable("there is no compiler");
   facts.announce("asking " + choice.command[0] + " what it is");
-  return identify_compiler(facts, choice.command, *choice.path, choice.origin == "FC" ? std::optional(Language::fortran) : std::nullopt);
+  return identify_compiler(facts, choice.command, *choice.path,
+                           choice.origin == "FC" ? std::optional(Language::fortran) : std::nullopt);
 }
 
 CompilersOnPath gather_compilers_on_path(const Investigation& facts) {
   const auto* compiler = facts.find<Compiler>();
-  return {list_compilers(facts, compiler != nullptr ? compiler->language : language_by_name(facts.need<CompilerChoice>().command))};
+  return {list_compilers(
+      facts, compiler != nullptr ? compiler->language : language_by_name(facts.need<CompilerChoice>().command))};
 }
 
 ShadowedCompilers gather_shadowed_compilers(const Investigation& facts) {
@@ -127,7 +142,8 @@ MatchingCompiler gather_matching_compiler(const Investigation& facts) {
   const bool wants_musl = contains(binary.interpreter, "musl");
   for (const Compiler& compiler : list_compilers(facts, language_of_program(binary))) {
     const bool is_musl = contains(compiler.name() + compiler.target, "musl");
-    if (compiler.family == Family::gnu && is_target_of(compiler.target, binary) && is_musl == wants_musl) return {compiler.command};
+    if (compiler.family == Family::gnu && is_target_of(compiler.target, binary) && is_musl == wants_musl)
+      return {compiler.command};
   }
   not_known("no compiler for this program's language and target is on PATH");
 }

@@ -23,7 +23,8 @@ struct FolderContents {
 
 /// Build systems keep their own test programs in these.
 bool is_private_folder(const std::string& name) {
-  return (name.starts_with('.') && name != ".libs") || is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
+  return (name.starts_with('.') && name != ".libs") ||
+         is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
 }
 
 FolderContents walk(const Path& top) {
@@ -37,7 +38,8 @@ FolderContents walk(const Path& top) {
       const Path path = (folder / name).lexically_normal();
       if (std::error_code error; ++entries > most_entries || std::filesystem::is_symlink(path, error)) continue;
       if (is_folder(path) && !is_private_folder(name)) waiting.push_back(path);
-      if (kind_of_file(path, try_read_file(path, sniff_size).value_or("")) == FileKind::executable) contents.programs.push_back(path);
+      if (kind_of_file(path, try_read_file(path, sniff_size).value_or("")) == FileKind::executable)
+        contents.programs.push_back(path);
     }
   }
   return contents;
@@ -55,13 +57,15 @@ std::string choose_program(std::vector<Path> programs, Setup& setup) {
     ++candidates;
     const Instrumentation found = find_instrumentation(*binary);
     const bool wrote = !setup.profiles.empty() && wrote_profile(*binary, setup.profiles[0]);
-    const int merit = (wrote ? 4 : 0) + (found.compiled == Known::yes || found.linked == Known::yes ? 2 : 0) + (binary->has_symbol_table ? 1 : 0);
+    const int merit = (wrote ? 4 : 0) + (found.compiled == Known::yes || found.linked == Known::yes ? 2 : 0) +
+                      (binary->has_symbol_table ? 1 : 0);
     if (merit > best) setup.executable = path;
     best = std::max(best, merit);
   }
   if (candidates < 2) return "";
   const char* reason = best >= 2 ? "the newest that was built with -pg" : "the newest";
-  return fmt::format(": of {}, {}", counted(candidates, "program"), best >= 4 ? "the one that fits the profile" : reason);
+  return fmt::format(": of {}, {}", counted(candidates, "program"),
+                     best >= 4 ? "the one that fits the profile" : reason);
 }
 
 }  // namespace
@@ -76,7 +80,8 @@ Words search_folder(const Path& folder, Setup& setup) {
   }
   if (setup.executable.empty()) {
     const std::string reason = choose_program(contents.programs, setup);
-    if (setup.executable.empty()) throw InputError(fmt::format("{} holds no program. Build it first, or name the files", folder.string()));
+    if (setup.executable.empty())
+      throw InputError(fmt::format("{} holds no program. Build it first, or name the files", folder.string()));
     choices.insert(choices.begin(), fmt::format("chose {}{}", setup.executable.string(), reason));
   }
   return choices;

@@ -61,12 +61,38 @@ OtherGprofs gather_other_gprofs(const Investigation& facts);
 Repair gather_repair(const Investigation& facts);
 Rescue gather_rescue(const Investigation& facts);
 
-inline constexpr std::tuple all_gatherers{
-    gather_system, gather_compiler_choice, gather_compiler, gather_compilers_on_path, gather_shadowed_compilers,
-    gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
-    gather_build_fault, gather_run, gather_binary, gather_instrumentation, gather_debug_info, gather_scopes,
-    gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map, gather_naming, gather_profiles,
-    gather_fits, gather_true_profile, gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours,
-    gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue};
+inline constexpr std::tuple all_gatherers{gather_system,
+                                          gather_compiler_choice,
+                                          gather_compiler,
+                                          gather_compilers_on_path,
+                                          gather_shadowed_compilers,
+                                          gather_matching_compiler,
+                                          gather_gprof_choice,
+                                          gather_gprof,
+                                          gather_linker,
+                                          gather_own_tools,
+                                          gather_build,
+                                          gather_build_fault,
+                                          gather_run,
+                                          gather_binary,
+                                          gather_instrumentation,
+                                          gather_debug_info,
+                                          gather_scopes,
+                                          gather_all_scopes,
+                                          gather_line_table,
+                                          gather_optimisation,
+                                          gather_code_map,
+                                          gather_naming,
+                                          gather_profiles,
+                                          gather_fits,
+                                          gather_true_profile,
+                                          gather_inlined_time,
+                                          gather_forecast,
+                                          gather_distortion,
+                                          gather_neighbours,
+                                          gather_gprof_run,
+                                          gather_other_gprofs,
+                                          gather_repair,
+                                          gather_rescue};
 
 }  // namespace fprofdoctor

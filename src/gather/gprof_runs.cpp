@@ -30,7 +30,8 @@ bool predicts_fault(const Investigation& facts) {
   return truth.is_material(moved);
 }
 
-GprofRun call_gprof(const Investigation& facts, const Tool& gprof, const Words& options, const std::vector<Path>& profiles) {
+GprofRun call_gprof(const Investigation& facts, const Tool& gprof, const Words& options,
+                    const std::vector<Path>& profiles) {
   facts.announce("running " + gprof.name());
   Words words = gprof.invocation() + Words{"-b", "-p", "--no-demangle"} + options;
   words.push_back(absolute_path(facts.need<Binary>().path).string());
@@ -63,7 +64,8 @@ GprofRun gather_gprof_run(const Investigation& facts) {
   const auto& files = facts.need<Profiles>().files;
   // gprof believes the lengths in a file that it misreads, and asks for gigabytes.
   const auto is_safe = [&](const ProfileFile& file) {
-    return !file.gmon.damage && file.gmon.pointer_size == binary.pointer_size && file.gmon.big_endian == binary.big_endian;
+    return !file.gmon.damage && file.gmon.pointer_size == binary.pointer_size &&
+           file.gmon.big_endian == binary.big_endian;
   };
   if (!std::ranges::all_of(files, is_safe)) not_applicable("gprof is not run on a file that it would misread");
   if (files.size() > 2000) not_applicable("there are too many files for one command line");
@@ -83,7 +85,9 @@ OtherGprofs gather_other_gprofs(const Investigation& facts) {
   if (const auto* used = facts.find<Gprof>()) seen.insert(real_path(used->path));
   std::vector<Path> paths = facts.environment().find_matching(is_gprof_name);
   if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) paths.insert(paths.begin(), *own->gprof);
-  std::ranges::stable_partition(paths, [&](const Path& path) { return path.stem() == "gprof" || is_target_of(path.filename().string(), facts.need<Binary>()); });
+  std::ranges::stable_partition(paths, [&](const Path& path) {
+    return path.stem() == "gprof" || is_target_of(path.filename().string(), facts.need<Binary>());
+  });
   OtherGprofs others;
   for (const Path& path : paths) {
     if (!seen.insert(real_path(path)).second) continue;
@@ -103,7 +107,11 @@ Rescue gather_rescue(const Investigation& facts) {
   write_file(folder / "symbols.txt", repair.symbols);
   const GprofRun run = call_gprof(facts, gprof, {"-S", (folder / "symbols.txt").string()}, {folder / "gmon.out"});
   if (!run.execution.succeeded()) {
-    return {false, fmt::format("{} {}: {}", gprof.name(), run.execution.how_it_ended(), join(first_lines(run.execution.errors, 1))), {}, false};
+    return {false,
+            fmt::format("{} {}: {}", gprof.name(), run.execution.how_it_ended(),
+                        join(first_lines(run.execution.errors, 1))),
+            {},
+            false};
   }
 
   TrueProfile truth = facts.need<TrueProfile>();
@@ -115,7 +123,8 @@ Rescue gather_rescue(const Investigation& facts) {
   }
   // gprof prints hundredths of a second.
   const std::optional<std::string> difference = first_difference(expected, NamedTotals(run.flat), 0.0151);
-  const std::string agreement = fmt::format("{} then prints {}, with the true times and calls", gprof.name(), counted(run.flat.rows.size(), "row"));
+  const std::string agreement = fmt::format("{} then prints {}, with the true times and calls", gprof.name(),
+                                            counted(run.flat.rows.size(), "row"));
   return {!difference, difference.value_or(agreement), run.flat, true};
 }
 

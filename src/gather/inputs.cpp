@@ -12,7 +12,8 @@ namespace {
 
 void take_executable(const Path& file, Setup& setup) {
   if (!setup.executable.empty() && !same_file(setup.executable, file)) {
-    throw InputError(fmt::format("{} and {} are both programs. Name one at a time", setup.executable.string(), file.string()));
+    throw InputError(
+        fmt::format("{} and {} are both programs. Name one at a time", setup.executable.string(), file.string()));
   }
   setup.executable = file;
 }
@@ -26,8 +27,8 @@ void take_file(const Path& file, Setup& setup) {
     case FileKind::executable: take_executable(file, setup); break;
     case FileKind::profile: setup.profiles.push_back(file); break;
     case FileKind::unknown:
-      throw InputError(fmt::format("{} is {}. Give a program, its gmon.out, or the folder that holds them", file.string(),
-                                   start.empty() ? "empty" : "of no kind that fprofdoctor knows"));
+      throw InputError(fmt::format("{} is {}. Give a program, its gmon.out, or the folder that holds them",
+                                   file.string(), start.empty() ? "empty" : "of no kind that fprofdoctor knows"));
   }
 }
 

@@ -12,7 +12,8 @@ using Gatherer = std::function<std::shared_ptr<const void>(const Investigation&)
 
 template <class Fact>
 std::pair<std::type_index, Gatherer> by_result(Fact (*gather)(const Investigation&)) {
-  return {typeid(Fact), [gather](const Investigation& investigation) { return std::make_shared<const Fact>(gather(investigation)); }};
+  return {typeid(Fact),
+          [gather](const Investigation& investigation) { return std::make_shared<const Fact>(gather(investigation)); }};
 }
 
 template <class... Function>

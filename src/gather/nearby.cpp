@@ -22,18 +22,21 @@ bool is_same_build(const Binary& first, const Binary& second) {
   if (!first.build_id.empty() && !second.build_id.empty()) return first.build_id == second.build_id;
   const Section* first_text = first.section(".text");
   const Section* second_text = second.section(".text");
-  return first_text != nullptr && second_text != nullptr && first_text->range == second_text->range && first_text->bytes == second_text->bytes;
+  return first_text != nullptr && second_text != nullptr && first_text->range == second_text->range &&
+         first_text->bytes == second_text->bytes;
 }
 
 std::size_t code_symbols(const Binary& binary) {
-  return binary.has_symbol_table ? static_cast<std::size_t>(std::ranges::count_if(binary.symbols, &Symbol::in_code)) : 0;
+  return binary.has_symbol_table ? static_cast<std::size_t>(std::ranges::count_if(binary.symbols, &Symbol::in_code))
+                                 : 0;
 }
 
 }  // namespace
 
 std::optional<Binary> try_read_binary(const Path& file) {
   try {
-    if (is_file(file) && kind_of_file(file, read_file(file, sniff_size)) == FileKind::executable) return read_binary(file);
+    if (is_file(file) && kind_of_file(file, read_file(file, sniff_size)) == FileKind::executable)
+      return read_binary(file);
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -41,7 +44,8 @@ std::optional<Binary> try_read_binary(const Path& file) {
 }
 
 bool wrote_profile(const Binary& binary, const Path& profile) {
-  return fit_profile(read_gmon(try_read_file(profile).value_or(""), &binary), binary, find_instrumentation(binary)).usable();
+  return fit_profile(read_gmon(try_read_file(profile).value_or(""), &binary), binary, find_instrumentation(binary))
+      .usable();
 }
 
 std::vector<Path> profiles_in(const Path& folder) {
@@ -78,7 +82,8 @@ Neighbours gather_neighbours(const Investigation& facts) {
       const Path path = in_folder(folder, name);
       const std::optional<Binary> other = seen.insert(real_path(path)).second ? try_read_binary(path) : std::nullopt;
       if (!other) continue;
-      if (!found.twin && is_same_build(binary, *other) && code_symbols(*other) > code_symbols(binary)) found.twin = path;
+      if (!found.twin && is_same_build(binary, *other) && code_symbols(*other) > code_symbols(binary))
+        found.twin = path;
       if (foreign && !found.writer && other->has_code_bytes() && wrote_profile(*other, profile)) {
         found.writer = path;
         found.writer_is_library = other->is_library;

@@ -13,14 +13,16 @@ namespace fprofdoctor {
 namespace {
 
 Distortion distortion_of(const Investigation& facts, const FlatProfile* real_report) {
-  return find_distortion(facts.need<Binary>(), facts.need<Profiles>(), facts.need<CodeMap>(), facts.need<TrueProfile>(), real_report);
+  return find_distortion(facts.need<Binary>(), facts.need<Profiles>(), facts.need<CodeMap>(), facts.need<TrueProfile>(),
+                         real_report);
 }
 
 }  // namespace
 
 Profiles gather_profiles(const Investigation& facts) {
   const std::vector<Path>& paths = facts.on_probe() ? facts.need<Run>().profiles : facts.setup().profiles;
-  if (paths.empty()) not_applicable(facts.on_probe() ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
+  if (paths.empty())
+    not_applicable(facts.on_probe() ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
   Profiles profiles;
   for (const Path& path : paths) {
     stop_if_interrupted();
@@ -44,7 +46,9 @@ TrueProfile gather_true_profile(const Investigation& facts) {
   return attribute(facts.need<Profiles>(), fits, facts.need<CodeMap>(), facts.need<Binary>());
 }
 
-InlinedTime gather_inlined_time(const Investigation& facts) { return inlined_time(facts.need<Scopes>(), facts.find<TrueProfile>()); }
+InlinedTime gather_inlined_time(const Investigation& facts) {
+  return inlined_time(facts.need<Scopes>(), facts.find<TrueProfile>());
+}
 
 Forecast gather_forecast(const Investigation& facts) {
   facts.need<TrueProfile>();

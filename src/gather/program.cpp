@@ -30,7 +30,9 @@ Binary gather_binary(const Investigation& facts) {
   return read_binary(facts.setup().executable);
 }
 
-Instrumentation gather_instrumentation(const Investigation& facts) { return find_instrumentation(facts.need<Binary>()); }
+Instrumentation gather_instrumentation(const Investigation& facts) {
+  return find_instrumentation(facts.need<Binary>());
+}
 
 DebugInfo gather_debug_info(const Investigation& facts) {
   const auto& binary = facts.need<Binary>();
@@ -40,12 +42,17 @@ DebugInfo gather_debug_info(const Investigation& facts) {
 
 Scopes gather_scopes(const Investigation& facts) { return read_scopes(users_debug_info(facts), facts.need<Binary>()); }
 
-AllScopes gather_all_scopes(const Investigation& facts) { return {read_scopes(users_debug_info(facts), facts.need<Binary>(), true)}; }
+AllScopes gather_all_scopes(const Investigation& facts) {
+  return {read_scopes(users_debug_info(facts), facts.need<Binary>(), true)};
+}
 
-LineTable gather_line_table(const Investigation& facts) { return read_lines(users_debug_info(facts), facts.need<Binary>()); }
+LineTable gather_line_table(const Investigation& facts) {
+  return read_lines(users_debug_info(facts), facts.need<Binary>());
+}
 
 Optimisation gather_optimisation(const Investigation& facts) {
-  if (auto recorded = recorded_optimisation(facts.need<Binary>(), facts.need<DebugInfo>().units)) return std::move(*recorded);
+  if (auto recorded = recorded_optimisation(facts.need<Binary>(), facts.need<DebugInfo>().units))
+    return std::move(*recorded);
   if (const auto* compiler = facts.find<Compiler>()) {
     const Words& flags = facts.setup().compile_flags;
     const bool optimises_unasked = compiler->family == Family::intel && !has_word(flags, "-g");

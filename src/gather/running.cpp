@@ -10,7 +10,9 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string runner_example(const Binary& binary) { return binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\""; }
+std::string runner_example(const Binary& binary) {
+  return binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"";
+}
 
 Run run_probe_once(const Investigation& facts, const Binary& binary) {
   Run run{.directory = facts.new_folder("run")};
@@ -34,18 +36,21 @@ Run gather_run(const Investigation& facts) {
   if (!facts.on_probe()) not_applicable("the program was not run");
   const auto& binary = facts.need<Binary>();
   const Words& runner = facts.setup().runner;
-  const std::string needs_runner = fmt::format("this machine cannot start a {} program: add --runner {}", binary.description(), runner_example(binary));
+  const std::string needs_runner = fmt::format("this machine cannot start a {} program: add --runner {}",
+                                               binary.description(), runner_example(binary));
   if (runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(needs_runner);
   if (!allows_programs(binary.path.parent_path())) {
-    throw InputError(fmt::format("programs cannot be started in {}, which is mounted noexec. Set TMPDIR to another folder",
-                                 binary.path.parent_path().parent_path().parent_path().string()));
+    throw InputError(
+        fmt::format("programs cannot be started in {}, which is mounted noexec. Set TMPDIR to another folder",
+                    binary.path.parent_path().parent_path().parent_path().string()));
   }
 
   facts.announce("running the probe");
   Run run = run_probe_once(facts, binary);
   for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary);
   const bool other_width = binary.machine != machine_of(facts.need<System>().machine);
-  if (run.execution.ending == Execution::Ending::not_started && runner.empty() && other_width) not_applicable(needs_runner);
+  if (run.execution.ending == Execution::Ending::not_started && runner.empty() && other_width)
+    not_applicable(needs_runner);
   return run;
 }
 

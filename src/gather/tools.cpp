@@ -35,10 +35,13 @@ Words anchored(const Words& words) {
     if (word.starts_with('@')) start = 1;
     if (starts_with_any(word, {"-specs=", "--specs=", "--sysroot="})) start = word.find('=') + 1;
     const Path path = word.substr(start);
-    const bool is_relative_path = path.is_relative() && (start > 0 || !word.starts_with('-')) && (is_file(path) || is_folder(path));
+    const bool is_relative_path =
+        path.is_relative() && (start > 0 || !word.starts_with('-')) && (is_file(path) || is_folder(path));
     // A program's bare name is for PATH to resolve, even if a folder here has that name.
     const bool names_program = result.empty() && start == 0 && !path.has_parent_path() && !path.has_extension();
-    result.push_back(is_relative_path && !names_program ? word.substr(0, start) + absolute_path(path).string() + (word.ends_with('/') ? "/" : "") : word);
+    result.push_back(is_relative_path && !names_program
+                         ? word.substr(0, start) + absolute_path(path).string() + (word.ends_with('/') ? "/" : "")
+                         : word);
   }
   return result;
 }

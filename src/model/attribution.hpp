@@ -34,7 +34,9 @@ struct TrueProfile {
   std::vector<Call> arcs;
 
   /// The catalogue's threshold: 5% of the samples, and at least 3.
-  [[nodiscard]] bool is_material(double moved) const { return moved >= 3 && moved >= 0.05 * static_cast<double>(total); }
+  [[nodiscard]] bool is_material(double moved) const {
+    return moved >= 3 && moved >= 0.05 * static_cast<double>(total);
+  }
   [[nodiscard]] std::string share(double part) const { return percent(part, static_cast<double>(total)); }
 };
 

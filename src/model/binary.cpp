@@ -16,7 +16,7 @@ void Binary::note_section(std::string_view name, std::string_view bytes) {
   if (is_one_of(name, {".rodata", ".rdata"}) && contains(bytes, "gmon.out")) mentions_gmon_out = true;
   if (name == ".note.gnu.build-id") {
     const std::string_view id = ByteView{bytes}.slice(16, 64);
- for (const char byte : id) build_id += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
+    for (const char byte : id) build_id += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
   }
   if (name != ".GCC.command.line") return;
   for (const std::string_view line : split(bytes, '\0')) {

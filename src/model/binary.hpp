@@ -35,6 +35,9 @@ struct Section {
   Range range;
   bool executable = false;
   std::string_view bytes;  ///< Kept for code alone, and empty in a separate debug file.
+
+  /// The jumps into shared libraries.
+  [[nodiscard]] bool holds_stubs() const { return executable && starts_with_any(name, {".plt", ".iplt"}); }
 };
 
 struct Symbol {
@@ -88,7 +91,7 @@ struct Binary {
   std::vector<Range> unwind_ranges;  ///< PE only: ELF's are read with the debug information.
 
   std::string build_id;
-  Words recorded_switches;        ///< One command line for each unit, from -frecord-gcc-switches.
+  Words recorded_switches;         ///< One command line for each unit, from -frecord-gcc-switches.
   bool mentions_gmon_out = false;  ///< The profiling runtime's file name is in it, which survives stripping.
 
   /// Owns what the views above point into.

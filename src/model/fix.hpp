@@ -9,7 +9,7 @@ enum class Step : std::uint8_t { compile, link, both };
 /// One typed edit to a Setup.
 struct Change {
   enum class Kind : std::uint8_t {
-    add_flag,      ///< `words` are one flag and its arguments, as for remove_flag.
+    add_flag,  ///< `words` are one flag and its arguments, as for remove_flag.
     remove_flag,
     set_variable,  ///< A name and a value.
     path_first,

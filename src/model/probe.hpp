@@ -45,7 +45,9 @@ struct Build {
       return !contains(line, "collect2") && contains_any(lower(line), {"error", "undefined", "cannot", "not found"});
     });
     lines.resize(std::min<std::size_t>(lines.size(), 4));
-    if (lines.empty()) lines.push_back(last_step().succeeded() ? "it reported success, and wrote no program" : "it " + last_step().how_it_ended() + ", with no message");
+    if (lines.empty())
+      lines.push_back(last_step().succeeded() ? "it reported success, and wrote no program"
+                                              : "it " + last_step().how_it_ended() + ", with no message");
     return lines;
   }
 };

@@ -16,20 +16,25 @@ struct Budget {
 
 class PostWriter {
  public:
-  PostWriter(const Report& report, const Markup& markup, const Budget& budget) : report_(report), markup_(markup), budget_(budget) {}
+  PostWriter(const Report& report, const Markup& markup, const Budget& budget)
+      : report_(report), markup_(markup), budget_(budget) {}
 
   std::string write() && {
     text_ += markup_.heading("fprofdoctor verdict: " + verdict_line(report_));
     paragraph(fmt::format("Examined {}. {}.", report_.subject, tally_line(report_)));
     Words stages = report_.choices;
-    for (const Stage& stage : report_.stages) stages.push_back(fmt::format("{:<6}{}", mark_of(stage.status), stage.text));
+    for (const Stage& stage : report_.stages)
+      stages.push_back(fmt::format("{:<6}{}", mark_of(stage.status), stage.text));
     verbatim(stages);
-    for (std::size_t i = 0; i < std::min(report_.findings.size(), budget_.findings); ++i) write_finding(report_.findings[i]);
-    if (report_.findings.size() > budget_.findings) paragraph(fmt::format("{} more did not fit.", report_.findings.size() - budget_.findings));
+    for (std::size_t i = 0; i < std::min(report_.findings.size(), budget_.findings); ++i)
+      write_finding(report_.findings[i]);
+    if (report_.findings.size() > budget_.findings)
+      paragraph(fmt::format("{} more did not fit.", report_.findings.size() - budget_.findings));
     if (report_.combined_fix) write_fix(*report_.combined_fix);
 
     text_ += markup_.heading("Details");
-    for (std::size_t i = 0; i < std::min(report_.details.size(), budget_.findings + 8); ++i) folded(report_.details[i].title, report_.details[i].lines);
+    for (std::size_t i = 0; i < std::min(report_.details.size(), budget_.findings + 8); ++i)
+      folded(report_.details[i].title, report_.details[i].lines);
     folded("Compilers on PATH (* was examined)", compiler_table(report_));
     Words unchecked;
     for (const CheckResult& check : report_.checks) {
@@ -79,7 +84,8 @@ class PostWriter {
     }
     text_ += markup_.heading(shortened(fmt::format("{}: {} ({})", label_of(finding), finding.summary, finding.id)));
     verbatim(finding.evidence);
-    for (std::size_t i = 0; i < std::min(finding.fixes.size(), finding.serious() ? budget_.lines : 1); ++i) write_fix(finding.fixes[i]);
+    for (std::size_t i = 0; i < std::min(finding.fixes.size(), finding.serious() ? budget_.lines : 1); ++i)
+      write_fix(finding.fixes[i]);
   }
 
   const Report& report_;

@@ -25,21 +25,31 @@ Json list_of(const std::vector<Item>& items, const auto& describe) {
 
 Json fix_json(const Fix& fix) {
   const auto flags = [&](Step step) {
-    return Json{{"add", flags_changed(fix.changes, Change::Kind::add_flag, step)}, {"remove", flags_changed(fix.changes, Change::Kind::remove_flag, step)}};
+    return Json{{"add", flags_changed(fix.changes, Change::Kind::add_flag, step)},
+                {"remove", flags_changed(fix.changes, Change::Kind::remove_flag, step)}};
   };
   return {{"summary", fix.summary}, {"compile_flags", flags(Step::compile)}, {"link_flags", flags(Step::link)},
-          {"snippet", fix.snippet}, {"verified", name_of(fix.verified)}, {"trial", or_null(fix.trial)}};
+          {"snippet", fix.snippet}, {"verified", name_of(fix.verified)},     {"trial", or_null(fix.trial)}};
 }
 
 Json finding_json(const Finding& finding) {
-  return {{"id", finding.id}, {"severity", name_of(finding.severity)}, {"confidence", name_of(finding.confidence)},
-          {"caused_by", or_null(finding.caused_by)}, {"summary", finding.summary}, {"evidence", finding.evidence},
+  return {{"id", finding.id},
+          {"severity", name_of(finding.severity)},
+          {"confidence", name_of(finding.confidence)},
+          {"caused_by", or_null(finding.caused_by)},
+          {"summary", finding.summary},
+          {"evidence", finding.evidence},
           {"fixes", list_of(finding.fixes, fix_json)}};
 }
 
 Json compiler_json(const CompilerRow& row) {
-  return {{"path", row.path}, {"language", row.language}, {"version", or_null(row.version)}, {"target", or_null(row.target)},
-          {"installation", row.installation}, {"examined", row.examined}, {"result", or_null(row.result)}};
+  return {{"path", row.path},
+          {"language", row.language},
+          {"version", or_null(row.version)},
+          {"target", or_null(row.target)},
+          {"installation", row.installation},
+          {"examined", row.examined},
+          {"result", or_null(row.result)}};
 }
 
 }  // namespace
@@ -50,12 +60,18 @@ std::string render_json(const Report& report) {
       {"verdict", name_of(report.verdict)},
       {"subject", report.subject},
       {"choices", report.choices},
-      {"stages", list_of(report.stages, [](const Stage& stage) { return Json{{"status", name_of(stage.status)}, {"text", stage.text}}; })},
+      {"stages",
+       list_of(report.stages,
+               [](const Stage& stage) { return Json{{"status", name_of(stage.status)}, {"text", stage.text}}; })},
       {"findings", list_of(report.findings, finding_json)},
       {"combined_fix", report.combined_fix ? fix_json(*report.combined_fix) : Json()},
-      {"checks", list_of(report.checks, [](const CheckResult& check) { return Json{{"id", check.id}, {"status", name_of(check.status)}, {"reason", check.reason}}; })},
+      {"checks", list_of(report.checks,
+                         [](const CheckResult& check) {
+                           return Json{{"id", check.id}, {"status", name_of(check.status)}, {"reason", check.reason}};
+                         })},
       {"compilers", list_of(report.compilers, compiler_json)},
-      {"details", list_of(report.details, [](const Detail& detail) { return Json{{"title", detail.title}, {"lines", detail.lines}}; })},
+      {"details", list_of(report.details,
+                          [](const Detail& detail) { return Json{{"title", detail.title}, {"lines", detail.lines}}; })},
       {"commands", report.commands},
       {"invocation", report.invocation}};
   return dumped(json);
@@ -65,19 +81,36 @@ std::string render_json(const ProfileTable& table) {
   const auto seconds = [&](double samples) { return samples / table.rate; };
   const auto function_json = [&](const ProfileTable::Function& row) {
     const auto samples = static_cast<double>(row.samples);
-    Json json{{"symbol", row.symbol}, {"name", row.name}, {"samples", row.samples}, {"seconds", seconds(samples)},
-              {"calls", row.calls ? Json(*row.calls) : Json()}, {"recursive_calls", row.recursive_calls},
-              {"error_seconds", seconds(std::sqrt(samples))}, {"part", or_null(row.part)}, {"inlined_into", or_null(row.inlined_into)},
-              {"also_named", row.also_named}, {"gprof_error", or_null(row.gprof_error)}};
-    if (row.spread) json["seconds_per_file"] = {{"least", row.spread->least}, {"mean", row.spread->mean}, {"greatest", row.spread->greatest}};
+    Json json{{"symbol", row.symbol},
+              {"name", row.name},
+              {"samples", row.samples},
+              {"seconds", seconds(samples)},
+              {"calls", row.calls ? Json(*row.calls) : Json()},
+              {"recursive_calls", row.recursive_calls},
+              {"error_seconds", seconds(std::sqrt(samples))},
+              {"part", or_null(row.part)},
+              {"inlined_into", or_null(row.inlined_into)},
+              {"also_named", row.also_named},
+              {"gprof_error", or_null(row.gprof_error)}};
+    if (row.spread)
+      json["seconds_per_file"] = {
+          {"least", row.spread->least}, {"mean", row.spread->mean}, {"greatest", row.spread->greatest}};
     return json;
   };
   const auto line_json = [](const ProfileTable::Line& line) {
-    return Json{{"file", line.file}, {"line", line.line}, {"samples", line.samples}, {"function", line.function}, {"text", or_null(line.text)}};
+    return Json{{"file", line.file},
+                {"line", line.line},
+                {"samples", line.samples},
+                {"function", line.function},
+                {"text", or_null(line.text)}};
   };
-  return dumped({{"schema", json_schema}, {"samples", table.samples}, {"seconds", seconds(static_cast<double>(table.samples))},
-                 {"files", table.files}, {"functions", list_of(table.functions, function_json)},
-                 {"lines", list_of(table.lines, line_json)}, {"remarks", table.remarks}});
+  return dumped({{"schema", json_schema},
+                 {"samples", table.samples},
+                 {"seconds", seconds(static_cast<double>(table.samples))},
+                 {"files", table.files},
+                 {"functions", list_of(table.functions, function_json)},
+                 {"lines", list_of(table.lines, line_json)},
+                 {"remarks", table.remarks}});
 }
 
 }  // namespace fprofdoctor

@@ -19,8 +19,10 @@ std::string markdown_text(std::string_view text) {
   for (const std::string_view word : split_fields(line)) {
     const std::size_t start = std::min(word.size(), word.find_first_not_of('('));
     const std::string_view core = word.substr(start, word.find_last_not_of(".,:;)") + 1 - start);
-    const bool has_marks = core.find_first_of("_*[]<>@#~|\\&$:/!=^{}") != std::string_view::npos || contains_any(core, {"--", "www."}) || core.starts_with('-');
-    words.push_back(has_marks ? fmt::format("{}`{}`{}", word.substr(0, start), core, word.substr(start + core.size())) : std::string(word));
+    const bool has_marks = core.find_first_of("_*[]<>@#~|\\&$:/!=^{}") != std::string_view::npos ||
+                           contains_any(core, {"--", "www."}) || core.starts_with('-');
+    words.push_back(has_marks ? fmt::format("{}`{}`{}", word.substr(0, start), core, word.substr(start + core.size()))
+                              : std::string(word));
   }
   return join(words);
 }
@@ -33,7 +35,9 @@ std::string markdown_verbatim(const Words& lines) {
 
 constexpr std::size_t plain_width = 72;
 
-std::string plain_paragraph(std::string_view text) { return join(wrapped(ascii_only(printable(text)), plain_width, true), "\n") + "\n\n"; }
+std::string plain_paragraph(std::string_view text) {
+  return join(wrapped(ascii_only(printable(text)), plain_width, true), "\n") + "\n\n";
+}
 
 /// A long line goes on after a backslash, as in a shell.
 std::string plain_verbatim(const Words& lines) {

@@ -30,7 +30,8 @@ std::vector<Secret> secrets_of(const Identity& identity) {
     for (const char* company : {" ", "\n"}) {
       const std::string word = shell_word(std::string(text) + company);
       const std::size_t start = word.find('\'') + 1;
-      secrets.push_back({comparable(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))), replacement, whole_word});
+      secrets.push_back(
+          {comparable(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))), replacement, whole_word});
     }
   };
   for (std::string_view home : identity.homes) {
@@ -55,7 +56,8 @@ std::size_t home_owner_at(std::string_view text, std::size_t at) {
   const std::size_t slash = rest.find('/');
   // A Windows name may hold spaces, which is plain only when the path goes on after it.
   const std::size_t stop = rest.find_first_of("/'\":;,()\n");
-  if (stop == slash && slash <= 40 && !before.ends_with("/home/") && !contains(rest.substr(0, slash), " -")) return slash;
+  if (stop == slash && slash <= 40 && !before.ends_with("/home/") && !contains(rest.substr(0, slash), " -"))
+    return slash;
   return std::min({rest.size(), stop, rest.find(' ')});
 }
 
@@ -67,7 +69,8 @@ std::string without_secrets(std::string_view text, const std::vector<Secret>& se
     const auto secret = std::ranges::find_if(secrets, [&](const Secret& each) {
       if (!view.substr(at).starts_with(each.text)) return false;
       const std::size_t end = at + each.text.size();
-      return !each.whole_word || ((at == 0 || !is_word_letter(view[at - 1])) && (end == view.size() || !is_word_letter(view[end])));
+      return !each.whole_word ||
+             ((at == 0 || !is_word_letter(view[at - 1])) && (end == view.size() || !is_word_letter(view[end])));
     });
     const std::size_t owner = home_owner_at(view, at);
     if (secret != secrets.end() && secret->text.size() >= owner) {
@@ -85,7 +88,9 @@ std::string without_secrets(std::string_view text, const std::vector<Secret>& se
 
 }  // namespace
 
-std::string redacted(std::string_view text, const Identity& identity) { return without_secrets(text, secrets_of(identity)); }
+std::string redacted(std::string_view text, const Identity& identity) {
+  return without_secrets(text, secrets_of(identity));
+}
 
 Report redacted(Report report, const Identity& identity) {
   const std::vector<Secret> secrets = secrets_of(identity);

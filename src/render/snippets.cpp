@@ -14,11 +14,17 @@ std::string_view source_pattern(Language language) {
 }
 
 Words flag_lines(const Changes& changes, const Recipe& recipe) {
-  const Setup after = with_changes({.compiler = recipe.compiler, .compile_flags = recipe.compile_flags, .link_flags = recipe.link_flags}, changes);
-  const auto recompiles = [](const Change& change) { return change.kind == Kind::use_compiler || (change.edits_flags() && change.step != Step::link); };
+  const Setup after = with_changes(
+      {.compiler = recipe.compiler, .compile_flags = recipe.compile_flags, .link_flags = recipe.link_flags}, changes);
+  const auto recompiles = [](const Change& change) {
+    return change.kind == Kind::use_compiler || (change.edits_flags() && change.step != Step::link);
+  };
   Words lines;
-  if (std::ranges::any_of(changes, recompiles)) lines.push_back(fmt::format("{} -c {}", command_text(after.compiler + after.compile_flags), source_pattern(recipe.language)));
-  lines.push_back(fmt::format("{} *.o {}", command_text(after.compiler), command_text(after.link_flags + Words{"-o", recipe.executable})));
+  if (std::ranges::any_of(changes, recompiles))
+    lines.push_back(
+        fmt::format("{} -c {}", command_text(after.compiler + after.compile_flags), source_pattern(recipe.language)));
+  lines.push_back(fmt::format("{} *.o {}", command_text(after.compiler),
+                              command_text(after.link_flags + Words{"-o", recipe.executable})));
   return lines;
 }
 
@@ -26,8 +32,11 @@ Words flag_lines(const Changes& changes, const Recipe& recipe) {
 std::string profiles_text(const Recipe& recipe) {
   const std::string& first = recipe.profiles.at(0);
   const std::string stem = first.substr(0, first.rfind('.') + 1);
-  const auto is_numbered = [&](const std::string& name) { return name.starts_with(stem) && is_digits(name.substr(stem.size())); };
-  if (recipe.profiles.size() > 3 && std::ranges::all_of(recipe.profiles, is_numbered)) return shell_word(stem) + "[0-9]*";
+  const auto is_numbered = [&](const std::string& name) {
+    return name.starts_with(stem) && is_digits(name.substr(stem.size()));
+  };
+  if (recipe.profiles.size() > 3 && std::ranges::all_of(recipe.profiles, is_numbered))
+    return shell_word(stem) + "[0-9]*";
   return command_text(recipe.profiles);
 }
 
@@ -39,7 +48,8 @@ Words step_lines(const Change& change, const Recipe& recipe) {
     case Kind::use_gprof: return {command_text(change.words) + " " + files};
     case Kind::use_executable: return {command_text(recipe.gprof + change.words) + " " + profiles_text(recipe)};
     case Kind::repair:
-      return {"fprofdoctor repair " + files + " -o fixed", command_text(recipe.gprof + Words{"-S", "fixed/symbols.txt", recipe.executable, "fixed/gmon.out"})};
+      return {"fprofdoctor repair " + files + " -o fixed",
+              command_text(recipe.gprof + Words{"-S", "fixed/symbols.txt", recipe.executable, "fixed/gmon.out"})};
     case Kind::show_profile: return {join(Words{"fprofdoctor profile", files} + change.words)};
     case Kind::run_command: return {command_text(change.words)};
     case Kind::paste: return change.words;

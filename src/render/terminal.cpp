@@ -19,7 +19,8 @@ class TextWriter {
     text_ += style_.tinted(Tint::bold, printable(report_.subject)) + "\n";
     for (const std::string& choice : report_.choices) prose("  ", choice);
     text_ += "\n";
-    for (const Stage& stage : report_.stages) prose(fmt::format("  {:<6}", mark_of(stage.status)), stage.text, tint_of(stage.status));
+    for (const Stage& stage : report_.stages)
+      prose(fmt::format("  {:<6}", mark_of(stage.status)), stage.text, tint_of(stage.status));
     for (const Finding& finding : report_.findings) {
       if (finding.caused_by.empty()) write_cause(finding);
     }
@@ -28,7 +29,8 @@ class TextWriter {
       write_fix("  all: ", *report_.combined_fix);
     }
     const bool lists_results = !report_.compilers.empty() && !report_.compilers[0].result.empty();
-    if (lists_results || style_.verbose || report_.compilers.size() > 1) block("Compilers on PATH (* was examined)", compiler_table(report_));
+    if (lists_results || style_.verbose || report_.compilers.size() > 1)
+      block("Compilers on PATH (* was examined)", compiler_table(report_));
     if (style_.verbose) write_workings();
     write_verdict();
     return std::move(text_);
@@ -63,10 +65,12 @@ class TextWriter {
 
   void write_fix(const std::string& lead, const Fix& fix) {
     const std::string trial = trial_of(fix);
-    prose(lead, trial.empty() ? fix.summary : fmt::format("{} ({})", fix.summary, trial), fix.verified == Verified::failed ? Tint::red : Tint::green);
+    prose(lead, trial.empty() ? fix.summary : fmt::format("{} ({})", fix.summary, trial),
+          fix.verified == Verified::failed ? Tint::red : Tint::green);
     if (fix.verified == Verified::failed) return;
     // Never wrapped, so that it can be pasted.
-    for (const std::string_view line : split_lines(fix.snippet)) text_ += "      " + style_.tinted(Tint::cyan, printable(line)) + "\n";
+    for (const std::string_view line : split_lines(fix.snippet))
+      text_ += "      " + style_.tinted(Tint::cyan, printable(line)) + "\n";
   }
 
   void write_symptoms(const std::string& cause, Words& shown_fixes, std::vector<const Fix*>& fixes) {
@@ -110,7 +114,8 @@ class TextWriter {
   void write_workings() {
     for (const Detail& detail : report_.details) block(detail.title, detail.lines);
     std::vector<Words> rows;
-    for (const CheckResult& check : report_.checks) rows.push_back({std::string(mark_of(check.status)), check.id, check.reason});
+    for (const CheckResult& check : report_.checks)
+      rows.push_back({std::string(mark_of(check.status)), check.id, check.reason});
     block("Checks", aligned(rows));
     block("Commands that were run", report_.commands);
   }
@@ -121,8 +126,11 @@ class TextWriter {
       if (check.reason.starts_with("a fault in fprofdoctor")) faults.push_back(check.id + ": " + check.reason);
     }
     block("Please report this", faults);
-    const Tint tint = report_.verdict == Verdict::healthy ? Tint::green : tint_of(report_.verdict == Verdict::broken ? Severity::error : Severity::warning);
-    text_ += fmt::format("\n{} {}.\n", style_.tinted(tint, "Verdict: " + verdict_line(report_) + "."), tally_line(report_));
+    const Tint tint = report_.verdict == Verdict::healthy
+                          ? Tint::green
+                          : tint_of(report_.verdict == Verdict::broken ? Severity::error : Severity::warning);
+    text_ +=
+        fmt::format("\n{} {}.\n", style_.tinted(tint, "Verdict: " + verdict_line(report_) + "."), tally_line(report_));
     if (!report_.findings.empty()) text_ += printable("More: fprofdoctor explain " + report_.findings[0].id) + "\n";
   }
 

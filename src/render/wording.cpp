@@ -29,13 +29,16 @@ std::string label_of(const Finding& finding) {
 std::string trial_of(const Fix& fix) {
   const bool could_be_tried = std::ranges::any_of(fix.changes, &Change::edits_flags) || !fix.trial.empty();
   if (fix.verified == Verified::untested && !could_be_tried) return "";
-  const std::string_view how = pick(fix.verified, {"verified on the probe", "verified on your sources", "verified on your files", "not tried", "tried, and it FAILED"});
+  const std::string_view how = pick(fix.verified, {"verified on the probe", "verified on your sources",
+                                                   "verified on your files", "not tried", "tried, and it FAILED"});
   return fix.trial.empty() ? std::string(how) : fmt::format("{}: {}", how, fix.trial);
 }
 
 std::string verdict_line(const Report& report) {
   const auto count = [&](bool serious) {
-    const auto matches = [&](const Finding& finding) { return finding.caused_by.empty() && finding.serious() == serious; };
+    const auto matches = [&](const Finding& finding) {
+      return finding.caused_by.empty() && finding.serious() == serious;
+    };
     return static_cast<std::uint64_t>(std::ranges::count_if(report.findings, matches));
   };
   std::string line(name_of(report.verdict));
@@ -45,7 +48,9 @@ std::string verdict_line(const Report& report) {
 }
 
 std::string tally_line(const Report& report) {
-  const auto count = [&](Status status) { return static_cast<std::uint64_t>(std::ranges::count(report.checks, status, &CheckResult::status)); };
+  const auto count = [&](Status status) {
+    return static_cast<std::uint64_t>(std::ranges::count(report.checks, status, &CheckResult::status));
+  };
   std::string line = counted(count(Status::passed), "check") + " passed";
   if (count(Status::unknown) > 0) line += fmt::format(", {} could not be checked", count(Status::unknown));
   if (count(Status::skipped) > 0) line += fmt::format(", {} skipped", count(Status::skipped));
@@ -56,9 +61,12 @@ Words compiler_table(const Report& report) {
   std::vector<Words> rows;
   const auto or_dash = [](const std::string& cell) { return cell.empty() ? "-" : cell; };
   for (const CompilerRow& row : report.compilers) {
-    rows.push_back({row.examined ? "*" : " ", row.path, row.language, or_dash(row.version), or_dash(row.target), row.installation, row.result});
+    rows.push_back({row.examined ? "*" : " ", row.path, row.language, or_dash(row.version), or_dash(row.target),
+                    row.installation, row.result});
   }
-  if (!rows.empty()) rows.insert(rows.begin(), {" ", "compiler", "language", "version", "target", "installation", rows[0].back().empty() ? "" : "result"});
+  if (!rows.empty())
+    rows.insert(rows.begin(), {" ", "compiler", "language", "version", "target", "installation",
+                               rows[0].back().empty() ? "" : "result"});
   return aligned(rows);
 }
 
@@ -81,7 +89,8 @@ Words wrapped(std::string_view text, std::size_t width, bool cut_words) {
   Words lines;
   while (text.size() > width) {
     std::size_t end = text.rfind(' ', width);
-    if (end == std::string_view::npos || trim(text.substr(0, end)).empty()) end = cut_words ? width : text.find(' ', width);
+    if (end == std::string_view::npos || trim(text.substr(0, end)).empty())
+      end = cut_words ? width : text.find(' ', width);
     if (end == std::string_view::npos) break;
     lines.emplace_back(text.substr(0, text.find_last_not_of(' ', end - 1) + 1));
     text = trim(text.substr(end));

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016
+# shellcheck shell=bash disable=SC2154,SC2016,SC2086
 
 test_healthy() {
   gfortran -g -pg "${work[@]}" -o app
@@ -18,7 +18,6 @@ test_healthy_in_every_kind_of_link() {
   local flags
   for flags in -no-pie -static -static-pie -static-libgfortran -fuse-ld=gold -fuse-ld=lld -flto -fno-plt -mfentry \
     '-fno-pie -no-pie -fcf-protection -Wl,-z,ibtplt' '-static -fuse-ld=gold' '-g -gdwarf-4 -gz' '-g -gsplit-dwarf'; do
-    # shellcheck disable=SC2086
     gfortran -O2 -fno-inline -pg $flags kernels.f90 "$src/main.f90" -o app
     ./app
     check app --ignore percent-sum --ignore misattributed-time --ignore misattributed-calls

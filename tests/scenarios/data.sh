@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016
+# shellcheck shell=bash disable=SC2154,SC2016,SC2017
 
 profiled_run() {
   gfortran -g -pg "${work[@]}" -o app

@@ -202,3 +202,11 @@ test_all_compilers() {
   equal "$(jq -r '[.compilers[] | (.path | sub(".*/"; "")) + "=" + .result] | sort | join(" ")' report.json)" \
     'flang-22=broken: pg-unsupported g++=healthy gcc=healthy gfortran=healthy'
 }
+
+test_gfortran_16_with_gprof_2_46() {
+  needs "$new_tools/x86_64-conda-linux-gnu-gfortran"
+  check --compiler "$new_tools/x86_64-conda-linux-gnu-gfortran"
+  healthy
+  report '.subject | test("gprof 2.46")'
+  note calls-lost
+}

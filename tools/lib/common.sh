@@ -1,8 +1,11 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Shared by the scripts in tools/. Everything that they install lives under $cache.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${FPROFDOCTOR_CACHE:-${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/fprofdoctor}
+build=${FPROFDOCTOR_BUILD:-$root/build}
+cores=$(getconf _NPROCESSORS_ONLN)
+export WINEPREFIX=$cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='winedbg.exe=d;mscoree,mshtml='
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -12,6 +15,7 @@ die() {
 }
 
 conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+can_use_conda() { [ "$(uname -sm)" = "Linux x86_64" ] && conda_program >/dev/null; }
 
 # conda_environment FILE: installs the environment that FILE describes, once, and prints its folder.
 # The folder's name follows the contents, so that a changed pin gets a fresh one.

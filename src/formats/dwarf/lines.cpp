@@ -9,7 +9,8 @@ namespace fprofdoctor {
 namespace {
 
 /// Each row runs to the next one's address. `file_of` turns the unit's file numbers into the table's.
-void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& file_of, const Binary& binary, LineTable& table) {
+void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& file_of, const Binary& binary,
+              LineTable& table) {
   std::optional<LineTable::Row> open;
   bool starts_sequence = true;
   bool discarded = false;

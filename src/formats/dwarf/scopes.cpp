@@ -44,7 +44,8 @@ class ScopeReader {
     Scopes result;
     for (Instance& instance : instances_) {
       const Declaration routine = merged(instance.declaration);
-      if (routine.name.empty() || (instance.inline_depth > 0 && (routine.artificial || is_system_file(routine.file)))) continue;
+      if (routine.name.empty() || (instance.inline_depth > 0 && (routine.artificial || is_system_file(routine.file))))
+        continue;
       result.scopes.push_back({qualified(instance.declaration), routine.file, routine.line, std::move(instance.ranges),
                                instance.inline_depth, instance.inline_depth > 0 ? qualified(instance.host) : "",
                                routine.is_main_program, routine.fortran});
@@ -99,7 +100,7 @@ class ScopeReader {
           .line = static_cast<std::uint32_t>(die.number(DW_AT_decl_line).value_or(0)),
           .is_main_program = die.has(DW_AT_main_subprogram) || die.number(DW_AT_calling_convention) == DW_CC_program,
           .artificial = die.has(DW_AT_artificial) && die.text(DW_AT_name) != "operator()",
- .fortran = fortran_};
+          .fortran = fortran_};
       declaration = place.parent = place.host = die.offset();
       place.inline_depth = 0;
     }

@@ -39,7 +39,8 @@ std::vector<Range> version5_ranges(Dwarf_Attribute attribute, Dwarf_Half form, D
 DwarfSession::DwarfSession(const Path& file) {
   Dwarf_Error error = nullptr;
   const std::string path = file.string();
-  if (dwarf_init_path(path.c_str(), nullptr, 0, DW_GROUPNUMBER_ANY, discard_error, this, &debug_, &error) == DW_DLV_ERROR) {
+  if (dwarf_init_path(path.c_str(), nullptr, 0, DW_GROUPNUMBER_ANY, discard_error, this, &debug_, &error) ==
+      DW_DLV_ERROR) {
     dwarf_dealloc_error(nullptr, error);
   }
 }
@@ -55,8 +56,8 @@ void DwarfSession::for_each_unit(const std::function<void(const UnitEntry& unit)
     std::array<Dwarf_Unsigned, 4> wide{};
     std::array<Dwarf_Half, 5> narrow{};
     Dwarf_Sig8 signature{};
-    if (dwarf_next_cu_header_e(debug_, 1, &die, wide.data(), narrow.data(), &wide[1], &narrow[1], &narrow[2], &narrow[3],
-                               &signature, &wide[2], &wide[3], &narrow[4], nullptr) != DW_DLV_OK) {
+    if (dwarf_next_cu_header_e(debug_, 1, &die, wide.data(), narrow.data(), &wide[1], &narrow[1], &narrow[2],
+                               &narrow[3], &signature, &wide[2], &wide[3], &narrow[4], nullptr) != DW_DLV_OK) {
       return;
     }
     visit({index, Die(debug_, die), wide[1]});

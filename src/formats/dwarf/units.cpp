@@ -11,7 +11,8 @@ Language language_of(const Die& unit, std::string_view producer) {
   dwarf_get_LANG_name(static_cast<unsigned>(unit.number(DW_AT_language).value_or(0)), &name);
   if (contains(name, "Fortran") || contains_any(producer, {"Fortran", "flang", "LPython"})) return Language::fortran;
   if (contains(name, "C_plus_plus")) return Language::cxx;
-  return starts_with_any(name, {"DW_LANG_C1", "DW_LANG_C2", "DW_LANG_C8", "DW_LANG_C9"}) || std::string_view(name) == "DW_LANG_C"
+  return starts_with_any(name, {"DW_LANG_C1", "DW_LANG_C2", "DW_LANG_C8", "DW_LANG_C9"}) ||
+                 std::string_view(name) == "DW_LANG_C"
              ? Language::c
              : Language::other;
 }

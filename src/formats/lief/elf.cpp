@@ -54,7 +54,8 @@ void read_elf_sections(const elf::Binary& file, Binary& binary) {
     const bool executable = section.has(elf::Section::FLAGS::EXECINSTR);
     const Address start = section.virtual_address();
     const std::string name = section.name();
-    binary.sections.push_back({name, {start, start + section.size()}, executable, executable ? binary.keep(bytes) : ""});
+    binary.sections.push_back(
+        {name, {start, start + section.size()}, executable, executable ? binary.keep(bytes) : ""});
     binary.note_section(name, bytes);
   }
 }
@@ -93,7 +94,8 @@ void read_elf_symbols(const elf::Binary& file, Binary& binary) {
   for (const elf::Symbol& entry : file.symtab_symbols()) {
     const std::string_view name = strings.text(entries.u32(entry_size * index++));
     if (entry.type() == elf::Symbol::TYPE::FILE) source = name;
-    if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0) continue;
+    if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0)
+      continue;
     Symbol& symbol = binary.symbols.emplace_back(defined_symbol(entry, name, binary));
     symbol.in_string_table = !name.empty();
     if (entry.is_local()) symbol.file = source;

@@ -8,6 +8,8 @@ namespace fprofdoctor {
 bool read_elf_with_lief(Binary& binary);
 bool read_pe_with_lief(Binary& binary);
 
-inline std::string_view as_text(const auto& bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+inline std::string_view as_text(const auto& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 }  // namespace fprofdoctor

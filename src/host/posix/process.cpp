@@ -41,7 +41,8 @@ class RunningTool {
   bool reap(Execution& execution) {
     // While it is a zombie, its id cannot pass to a stranger, so its group is safe to kill.
     siginfo_t news{};
-    if (waitid(P_PID, static_cast<id_t>(id_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0) return false;
+    if (waitid(P_PID, static_cast<id_t>(id_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0)
+      return false;
     kill(-id_, SIGKILL);
     int status = 0;
     rusage usage{};
@@ -100,7 +101,8 @@ Execution execute(const Command& command) {
       if (!ended) execution.ending = Execution::Ending::timed_out;
       break;
     }
-    std::array<pollfd, 3> watched{{{wakeup, POLLIN, 0}, {output.read_end(), POLLIN, 0}, {errors.read_end(), POLLIN, 0}}};
+    std::array<pollfd, 3> watched{
+        {{wakeup, POLLIN, 0}, {output.read_end(), POLLIN, 0}, {errors.read_end(), POLLIN, 0}}};
     if (!ended) poll(watched.data(), watched.size(), 50);
   }
   return execution;

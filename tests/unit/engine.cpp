@@ -1,0 +1,63 @@
+#include "engine/judge.hpp"
+#include "model/toolchain.hpp"
+#include "support.hpp"
+
+namespace fprofdoctor::testing {
+
+namespace {
+
+Outcome raises_error(const Facts& /*facts*/) { return Finding{.summary = "an error"}; }
+Outcome raises_note(const Facts& /*facts*/) { return Finding{.severity = Severity::note, .summary = "a note"}; }
+Outcome throws(const Facts& /*facts*/) { throw std::out_of_range("oops"); }
+Outcome lacks_a_fact(const Facts& facts) { return passed(facts.need<System>().description); }
+
+Check made_up(std::string_view id, Outcome (*judge)(const Facts&), Words causes = {}) {
+  return {id, "", "", {judge, std::move(causes)}};
+}
+
+}  // namespace
+
+TEST_CASE("a check that throws becomes a result, and the others still run") {
+  const Judgement judgement =
+      judge(GivenFacts(), {made_up("a", throws), made_up("b", lacks_a_fact), made_up("c", raises_error)});
+  CHECK(judgement.doctor_faulted);
+  CHECK(judgement.results[0].status == Status::unknown);
+  CHECK(contains(judgement.results[0].reason, "oops"));
+  CHECK(judgement.results[1].status == Status::skipped);
+  CHECK(judgement.finding("c") != nullptr);
+}
+
+TEST_CASE("symptoms follow their causes, and a note explains no error") {
+  const Judgement judgement =
+      judge(GivenFacts(), {made_up("remark", raises_note), made_up("symptom", raises_error, {"remark", "cause"}),
+                           made_up("other", raises_error, {"remark"}), made_up("cause", raises_error)});
+  Words order;
+  for (const Finding& finding : in_reading_order(judgement.findings))
+    order.push_back(finding.id + "<" + finding.caused_by);
+  CHECK(order == Words{"other<", "cause<", "symptom<cause", "remark<"});
+}
+
+TEST_CASE("the verdict is unknown only when nothing was judged") {
+  CHECK(verdict_of({}, {{"a", Status::skipped}, {"b", Status::unknown}}) == Verdict::unknown);
+  CHECK(verdict_of({{.severity = Severity::note}}, {{"a", Status::failed}, {"b", Status::unknown}}) ==
+        Verdict::healthy);
+  CHECK(verdict_of({{.severity = Severity::warning}}, {}) == Verdict::misleading);
+  CHECK(verdict_of({{.severity = Severity::warning}, {.severity = Severity::error}}, {}) == Verdict::broken);
+}
+
+TEST_CASE("with no facts, no check passes and none faults") {
+  for (const CheckResult& result : judge(GivenFacts()).results) {
+    INFO(result.id << ": " << result.reason);
+    CHECK(result.status == Status::skipped);
+  }
+}
+
+TEST_CASE("an added flag moves to the end, where it wins") {
+  const Setup setup{.compile_flags = {"-fno-inline", "-finline", "-I", "x"}, .link_flags = {"-s"}};
+  const Setup changed =
+      with_changes(setup, {add_flag("-fno-inline", Step::compile), {Change::Kind::remove_flag, {"-I", "x"}}});
+  CHECK(changed.compile_flags == Words{"-finline", "-fno-inline"});
+  CHECK(changed.link_flags == Words{"-s"});
+}
+
+}  // namespace fprofdoctor::testing
