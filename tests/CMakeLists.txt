@@ -1,5 +1,9 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${unit_sources})
+if(WIN32)
+  # These need Linux's compilers or LIEF.
+  list(FILTER unit_sources EXCLUDE REGEX "/(gprof_differential|pe_readers|real_symbols)\\.cpp$")
+endif()
+add_executable(unit_tests ${unit_sources} ${windows_resources})
 target_link_libraries(unit_tests PRIVATE fprofdoctor_core Catch2::Catch2WithMain)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(unit_tests PRIVATE -O0)

@@ -2,6 +2,7 @@
 #include "formats/gmon_layout.hpp"
 #include "model/attribution.hpp"
 #include "model/check.hpp"
+#include "model/ledger.hpp"
 
 namespace fprofdoctor::checks::counter_overflow {
 
@@ -46,6 +47,18 @@ Outcome judge(const Facts& facts) {
                    .evidence = {excess},
                    .fixes = {{"List all the files on gprof's command line, and do not use -s"}, repair_fix()}};
   }
+  // A watched run was counted a second time, in wider counters.
+  const auto* ledger = facts.find<Ledger>();
+  if (ledger != nullptr &&
+      ledger->seconds_of(Ledger::Kind::seen) - ledger->sampled > 0.9 * gmon_layout::bucket_limit / rate && !several) {
+    return Finding{.severity = Severity::warning,
+                   .confidence = Confidence::likely,
+                   .summary = "A time counter has wrapped, so the hottest code has lost time",
+                   .evidence = {fmt::format("The program spent {:.0f} s in its own code, and gmon.out holds {:.0f} s.",
+                                            ledger->seconds_of(Ledger::Kind::seen), ledger->sampled),
+                                limit},
+                   .fixes = {{"Profile a run of under ten minutes, or several such runs"}}};
+  }
   if (fullest == gmon_layout::bucket_limit) {
     return Finding{.severity = Severity::warning,
                    .confidence = Confidence::likely,
@@ -62,6 +75,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {judge, {"gmon-overwritten"}}; }
 
 }  // namespace fprofdoctor::checks::counter_overflow

@@ -27,6 +27,10 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() {
+  return {
+      judge,
+      {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi", "profiling-overhead"}};
+}
 
 }  // namespace fprofdoctor::checks::few_samples

@@ -20,11 +20,16 @@ Outcome judge(const Facts& facts) {
       .evidence = {fmt::format("The profile has no samples, and {}. A sample is taken every {:g} s of CPU time.",
                                counted(profiles.arcs(), "call arc"), 1.0 / first.rate),
                    "The run was too short, or it spent its time waiting or in shared libraries."},
-      .fixes = {{"Give the program enough work for a few seconds of computing"}}};
+      .fixes = {{"Give the program enough work for a few seconds of computing"},
+                {"If it already computes for long, let the doctor watch a run: add --run"}}};
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() {
+  return {judge,
+          {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi", "profiling-overhead",
+           "threads-distort"}};
+}
 
 }  // namespace fprofdoctor::checks::no_samples

@@ -34,6 +34,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {"time-in-libraries"}}; }
+Rule rule() { return {judge, {"time-in-libraries", "profiling-overhead"}}; }
 
 }  // namespace fprofdoctor::checks::stub_time

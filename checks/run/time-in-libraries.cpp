@@ -1,5 +1,6 @@
 #include "analysis/advice.hpp"
 #include "analysis/findings.hpp"
+#include "analysis/ledger.hpp"
 #include "analysis/naming.hpp"
 #include "formats/library_routines.hpp"
 #include "model/check.hpp"
@@ -8,10 +9,7 @@ namespace fprofdoctor::checks::time_in_libraries {
 
 namespace {
 
-Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
-  const Binary& binary = need_program(facts);
-  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+Outcome judge_from_imports(const Facts& facts, const Binary& binary) {
   Words routines;
   bool fortran = false;
   const auto add = [&](std::string_view symbol) {
@@ -34,7 +32,56 @@ Outcome judge(const Facts& facts) {
                  .summary = "gprof does not see time in shared libraries, and this program uses some",
                  .evidence = {fmt::format("It calls {}. Time spent there is in no row, and not in the total.",
                                           listed(routines, 6))},
-                 .fixes = static_link_fixes(binary, fortran)};
+                 .fixes = static_link_fixes(facts, fortran)};
+}
+
+Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
+  const double seconds = ledger.seconds_of(Ledger::Kind::library);
+  if (!ledger.exceeds(seconds, 0.03)) return passed(fmt::format("{:.2f} s is in shared libraries", seconds));
+  Finding finding{.severity = warning_if(ledger.exceeds(seconds, 0.1)),
+                  .summary = fmt::format("{} of the computing is in shared libraries, which gprof does not see",
+                                         percent(seconds, ledger.cpu))};
+  bool fortran = false;
+  for (const Ledger::Entry& entry : ledger.entries) {
+    if (entry.kind != Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
+    finding.evidence.push_back(fmt::format("{} has {:.2f} s. {}", entry.name, entry.seconds, parts_text(entry.parts)));
+    fortran = fortran || entry.name.starts_with("libgfortran");
+  }
+  finding.evidence.push_back(fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s.", ledger.sampled, ledger.cpu));
+  finding.fixes = static_link_fixes(facts, fortran);
+  return finding;
+}
+
+/// Without ticks, only the size of the gap is known.
+std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const Outcome& imports) {
+  const double gap = ledger.cpu - ledger.kernel - ledger.sampled - seconds_per_hooked_call * calls_counted(facts);
+  if (facts.find<Profiles>() == nullptr || facts.need<Binary>().is_static() || gap < 0.15 || gap < 0.4 * ledger.cpu)
+    return std::nullopt;
+  const auto& processes = facts.need<Run>().watch.processes;
+  if (!processes.empty() && (processes[0].ignored_timer || processes[0].blocked_timer)) return std::nullopt;
+  // A runner's own work is in the gap too.
+  if (!facts.setup().runner.empty() && !imports.finding) return std::nullopt;
+  Finding finding = imports.finding.value_or(Finding{.fixes = static_link_fixes(facts, false)});
+  finding.severity = Severity::warning;
+  finding.confidence = Confidence::likely;
+  finding.summary = fmt::format("{} of the computing is not in the profile, probably because it is in shared libraries",
+                                percent(gap, ledger.cpu));
+  finding.evidence.push_back(
+      fmt::format("The run took {:.2f} s of CPU time, and gmon.out holds {:.2f} s. Where the rest went could not be "
+                  "seen, since {}.",
+                  ledger.cpu, ledger.sampled, ledger.blind_because));
+  return finding;
+}
+
+Outcome judge(const Facts& facts) {
+  if (facts.on_probe()) return skipped("it depends on your code");
+  const Binary& binary = need_program(facts);
+  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+  const auto* ledger = facts.find<Ledger>();
+  if (ledger != nullptr && ledger->blind_because.empty()) return judge_from_ticks(facts, *ledger);
+  Outcome imports = judge_from_imports(facts, binary);
+  const std::optional<Finding> gap = ledger != nullptr ? from_gap(facts, *ledger, imports) : std::nullopt;
+  return gap ? *gap : imports;
 }
 
 }  // namespace

@@ -5,11 +5,6 @@ namespace fprofdoctor::checks::compiler_shadowed {
 
 namespace {
 
-std::string line_for(const Compiler& compiler, std::string_view place) {
-  return fmt::format("{:<7}{}  ({})", place, compiler.path.string(),
-                     compiler.banner.empty() ? "gives no version" : compiler.banner);
-}
-
 Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
   const auto& shadowed = facts.need<ShadowedCompilers>().compilers;
@@ -18,10 +13,10 @@ Outcome judge(const Facts& facts) {
   Finding finding{.severity = Severity::note,
                   .summary = fmt::format("PATH has {} different programs named {}, and the first hides the rest",
                                          shadowed.size() + 1, compiler.name()),
-                  .evidence = {line_for(compiler, "used")},
+                  .evidence = {"used   " + compiler.origin()},
                   .suspect = true};
   for (const Compiler& later : shadowed) {
-    finding.evidence.push_back(line_for(later, "hidden"));
+    finding.evidence.push_back("hidden " + later.origin());
     finding.fixes.push_back({fmt::format("Put {} first on PATH", later.path.parent_path().string()),
                              {path_first(later.path.parent_path())}});
   }

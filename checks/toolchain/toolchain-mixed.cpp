@@ -21,21 +21,19 @@ Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
   if (compiler.no_answer) return skipped("the compiler does not answer");
   const auto& own = facts.need<OwnTools>();
-  Finding finding{.severity = Severity::note,
-                  .evidence = {fmt::format("{:<9}{}", "compiler", compiler.installation.string())},
-                  .suspect = true};
+  Finding finding{.severity = Severity::note, .evidence = {"compiler " + compiler.origin()}, .suspect = true};
   Words strangers;
   Changes changes;
   const auto* linker = facts.find<Linker>();
   if (linker != nullptr && !belongs_with(*linker, compiler)) {
     strangers.emplace_back("the linker");
-    finding.evidence.push_back(fmt::format("{:<9}{}  ({})", "linker", linker->path.string(), linker->banner));
+    finding.evidence.push_back("linker   " + linker->origin());
     if (own.linker) changes.push_back(path_first(own.linker->parent_path()));
   }
   const auto* gprof = facts.find<Gprof>();
   if (gprof != nullptr && !belongs_with(*gprof, compiler)) {
     strangers.emplace_back("gprof");
-    finding.evidence.push_back(fmt::format("{:<9}{}  ({})", "gprof", gprof->path.string(), gprof->banner));
+    finding.evidence.push_back("gprof    " + gprof->origin());
     if (own.gprof) changes.push_back(use_gprof({own.gprof->string()}));
   }
   if (strangers.empty()) return passed("the tools come from one installation");

@@ -95,14 +95,19 @@ std::optional<Fix> twin_fix(const Facts& facts) {
   return Fix{fmt::format("Give gprof {}, the same build with its symbols", twin->string()), {use_executable(*twin)}};
 }
 
-std::vector<Fix> static_link_fixes(const Binary& binary, bool fortran) {
+std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
+  const auto& binary = facts.need<Binary>();
   std::vector<Fix> fixes;
   if (fortran)
     fixes.push_back({"Link with -static-libgfortran, so that the intrinsics get rows",
                      {add_flag("-static-libgfortran", Step::link)}});
-  // MPI does not link statically, and a static OpenMP program crashes at exit with glibc.
-  if (!binary.needs_library("libmpi") && (binary.format == Format::pe || !binary.needs_library("libgomp"))) {
-    fixes.push_back({"Link with -static, so that every library routine gets a row", {add_flag("-static", Step::link)}});
+  // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
+  // where the user's sources are at hand to try it on.
+  const bool risky = binary.format == Format::elf && binary.needs_library("libgomp");
+  if (!binary.needs_library("libmpi") && (!risky || facts.setup().subject == Subject::sample)) {
+    fixes.push_back({std::string("Link with -static, so that every library routine gets a row") +
+                         (risky ? "; with OpenMP, that can crash the program" : ""),
+                     {add_flag("-static", Step::link)}});
   }
   if (fixes.empty())
     fixes.push_back({"Link the static version (.a) of the library that matters, or use perf, which sees libraries"});

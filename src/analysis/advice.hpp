@@ -1,7 +1,6 @@
 // Fixes that several checks offer.
 #pragma once
 
-#include "model/binary.hpp"
 #include "model/facts.hpp"
 #include "model/toolchain.hpp"
 
@@ -21,7 +20,7 @@ std::vector<Fix> ways_around_gprof(const Facts& facts);
 Changes without_link_flags(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual);
 
 /// Ways to bring library code into the program, where gprof sees it. `fortran`: libgfortran is what matters.
-std::vector<Fix> static_link_fixes(const Binary& binary, bool fortran);
+std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran);
 
 /// The unstripped copy of the program, if one lies nearby.
 std::optional<Fix> twin_fix(const Facts& facts);

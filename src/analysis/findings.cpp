@@ -12,6 +12,27 @@ const Binary& need_program(const Facts& facts) {
   return binary;
 }
 
+const Run& need_users_run(const Facts& facts) {
+  if (facts.on_probe()) not_applicable("it depends on your code");
+  const auto& run = facts.need<Run>();
+  if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
+  if (run.execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");
+  return run;
+}
+
+const Watch& need_trace(const Facts& facts) {
+  const Watch& watch = need_users_run(facts).watch;
+  if (!watch.traced()) not_known("it could not be seen, since " + watch.untraced_because);
+  return watch;
+}
+
+std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most) {
+  Words words;
+  for (const Ledger::Part& part : parts) words.push_back(fmt::format("{}: {:.2f} s", part.name, part.seconds));
+  words.resize(std::min(words.size(), most));
+  return join(words, "; ");
+}
+
 std::vector<std::size_t> routines_where(const Facts& facts, const std::function<bool(const Routine&)>& test) {
   const std::vector<Routine>& routines = facts.need<CodeMap>().routines;
   std::vector<std::size_t> found;

@@ -5,6 +5,8 @@
 
 #include "model/attribution.hpp"
 #include "model/facts.hpp"
+#include "model/ledger.hpp"
+#include "model/probe.hpp"
 
 namespace fprofdoctor {
 
@@ -12,6 +14,13 @@ inline Severity warning_if(bool material) { return material ? Severity::warning 
 
 /// An executable, for the checks that mean nothing for a library.
 const Binary& need_program(const Facts& facts);
+
+/// The run of the user's program, if it was built to write a profile.
+const Run& need_users_run(const Facts& facts);
+/// The same, if the run was also traced.
+const Watch& need_trace(const Facts& facts);
+/// "INDEX: 0.31 s; EXP: 0.02 s"
+std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most = 3);
 
 /// The routines that pass the test, hottest first if there is a profile.
 std::vector<std::size_t> routines_where(const Facts& facts, const std::function<bool(const Routine&)>& test);

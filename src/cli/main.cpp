@@ -5,6 +5,7 @@
 #include "host/console.hpp"
 #include "host/platform.hpp"
 #include "model/facts.hpp"
+#include "render/snippets.hpp"
 #include "support/errors.hpp"
 #include "support/printable.hpp"
 
@@ -16,8 +17,10 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
   check
       ->add_option("inputs", options.inputs,
-                   "A program, its profiles, or their folder. With none, the toolchain is checked")
+                   "A program, its profiles, their folder, or sources. With none, the toolchain is checked")
       ->type_name("FILE");
+  check->add_flag("--run", options.run, "Run the program once and watch it; its arguments follow --");
+  check->add_flag("--verify", options.verify, "With sources and --run: build and run again to try each fix");
   check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")
       ->type_name("CMD");
   check->add_flag("--all", options.all, "Probe every Fortran, C and C++ compiler on PATH");
@@ -28,8 +31,14 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("FLAGS")
       ->allow_extra_args(false);
   check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
-  check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\"")->type_name("CMD");
+  check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\", \"mpirun -n 4\"")
+      ->type_name("CMD");
   check->add_flag("--lines", options.lines, "You want time by source line");
+  check
+      ->add_option("--build-system", options.build_system,
+                   "Spell fixes for it. Default: what the inputs show, else this shell")
+      ->check(CLI::IsMember(build_system_names()))
+      ->type_name("");
   check->add_option("--format", options.format, "markdown and plain are ready for a forum")
       ->check(CLI::IsMember({"text", "json", "markdown", "plain"}))
       ->type_name("");
@@ -37,7 +46,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("ID")
       ->allow_extra_args(false)
       ->delimiter(',');
-  check->add_option("--timeout", options.timeout, "The deadline for each tool")
+  check->add_option("--timeout", options.timeout, "The deadline for each tool, and for --run")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e9).description(""));
   check->add_option("-o,--output", options.output, "Write the report to a file")->type_name("FILE");
@@ -47,6 +56,8 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   fprofdoctor check                               does profiling work here at all?
   fprofdoctor check --flags="-O2 -fopenmp"        does it with my flags?
   fprofdoctor check app gmon.out                  can I trust this profile?
+  fprofdoctor check app --run -- input.dat        where does all of its time go?
+  fprofdoctor check a.f90 b.f90 --run --verify    build my sources, and try each fix on them
   fprofdoctor check app --format markdown         a report to post on a forum
 
 Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a fault in fprofdoctor.)");
@@ -106,13 +117,17 @@ struct HelpFormatter : CLI::Formatter {
   }
 };
 
-ExitStatus run_command_line(const Words& arguments) {
+ExitStatus run_command_line(Words arguments) {
   CLI::App app("A doctor for broken profiling toolchains.", "fprofdoctor");
   app.formatter(std::make_shared<HelpFormatter>());
   app.set_version_flag("--version", fmt::format("fprofdoctor {} ({})", FPROFDOCTOR_VERSION, binary_reader_name()));
   app.require_subcommand(0, 1);
 
   CheckOptions check_options{.invocation = Words{"fprofdoctor"} + arguments};
+  if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments[0] == "check") {
+    check_options.arguments.assign(dashes + 1, arguments.end());
+    arguments.erase(dashes, arguments.end());
+  }
   ProfileOptions profile_options;
   RepairOptions repair_options;
   std::string id;
@@ -150,15 +165,9 @@ ExitStatus complain(std::string_view message, ExitStatus status) {
   return status;
 }
 
-}  // namespace
-
-}  // namespace fprofdoctor
-
-int main(int argc, char** argv) {
-  using namespace fprofdoctor;
-  prepare_process();
+ExitStatus run_and_report(const Words& arguments) {
   try {
-    return run_command_line({argv + 1, argv + argc});
+    return run_command_line(arguments);
   } catch (const Interrupted& interruption) {
     complain("interrupted", exit_fault);
     end_by_signal(interruption.signal);
@@ -169,4 +178,23 @@ int main(int argc, char** argv) {
   } catch (const std::exception& fault) {
     return complain(fmt::format("a fault in fprofdoctor itself; please report it: {}", fault.what()), exit_fault);
   }
+}
+
+}  // namespace
+
+}  // namespace fprofdoctor
+
+int main(int argc, char** argv) {
+  using namespace fprofdoctor;
+  prepare_process();
+  const Words arguments = program_arguments(argc, argv);
+  if (!has_window_of_its_own()) return run_and_report(arguments);
+  // Started by a double click, or by files dropped on it.
+  const bool only_files =
+      std::ranges::all_of(arguments, [](const std::string& word) { return Path(word).is_absolute(); });
+  if (!only_files) return run_and_report(arguments);
+  const ExitStatus status = run_and_report(Words{"check"} + arguments);
+  print_error("\nPress Enter to close this window.");
+  std::getchar();
+  return status;
 }

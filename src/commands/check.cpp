@@ -25,6 +25,8 @@ Setup setup_from(const CheckOptions& options, const Environment& environment) {
   Setup setup{.compiler = command_from(options.compiler, environment),
               .gprof = command_from(options.gprof, environment),
               .runner = command_from(options.runner, environment),
+              .run = options.run,
+              .arguments = options.arguments,
               .wants_lines = options.lines,
               .timeout = options.timeout};
   if (!setup.runner.empty() && !environment.find(setup.runner[0]))
@@ -37,6 +39,17 @@ Setup setup_from(const CheckOptions& options, const Environment& environment) {
   add(setup.compile_flags, flags_from(options.flags));
   add(setup.link_flags, flags_from(options.flags) + flags_from(options.link_flags));
   return setup;
+}
+
+void require_sense(const CheckOptions& options, const Setup& setup) {
+  if (options.all && setup.subject != Subject::toolchain)
+    throw InputError("--all probes compilers, and takes no files");
+  if (options.run && setup.executable.empty() && setup.sources.empty())
+    throw InputError("--run needs a program, or sources to build one from");
+  if (options.verify && (!options.run || setup.sources.empty()))
+    throw InputError("--verify builds and runs again, so it needs source files and --run");
+  if (!options.arguments.empty() && !options.run)
+    throw InputError("what follows -- is for the program, and needs --run");
 }
 
 std::string rendered(const Report& report, const CheckOptions& options) {
@@ -57,16 +70,15 @@ ExitStatus run_check(const CheckOptions& options) {
   Workbench workbench{.show_step = show_step};
   Setup setup = setup_from(options, workbench.environment);
   const Words choices = take_inputs(options.inputs, setup);
-  if (options.all && setup.subject != Subject::toolchain)
-    throw InputError("--all probes compilers, and takes no files");
+  require_sense(options, setup);
   protect_inputs(options.output, inputs_of(setup));
   // Better now than after the work is done.
   if (!options.output.empty() && !is_folder(folder_of(options.output))) {
     throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
   }
 
-  Report report = examine(setup, {options.ignored, options.all}, workbench);
-  report.choices = choices;
+  Report report = examine(setup, {options.ignored, options.all, options.verify, options.build_system}, workbench);
+  report.choices = choices + report.choices;
   report.invocation = command_text(options.invocation, host_shell);
   spell_fixes(report);
   deliver(rendered(report, options), options.output);

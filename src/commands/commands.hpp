@@ -15,6 +15,11 @@ struct CheckOptions {
   std::string gprof;
   std::string runner;
   bool all = false;
+  bool run = false;
+  bool verify = false;
+  Words arguments;
+  std::string profiler;
+  std::string build_system;
   bool lines = false;
   Words ignored;
   std::optional<double> timeout;

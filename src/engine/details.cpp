@@ -38,7 +38,8 @@ Words tool_lines(const Investigation& facts) {
   const auto add = [&](std::string_view role, const Tool* tool) {
     if (tool == nullptr) return;
     lines.push_back(fmt::format("{:<9}{}", role, tool->banner.empty() ? "(gives no version)" : tool->banner));
-    lines.push_back(fmt::format("{:<9}{}", "", tool->path.string()));
+    lines.push_back(fmt::format(
+        "{:<9}{}", "", tool->path.string() + (tool->distribution.empty() ? "" : "  (" + tool->distribution + ")")));
   };
   add("compiler", facts.find<Compiler>());
   add("linker", facts.find<Linker>());
@@ -82,11 +83,28 @@ Words program_lines(const Investigation& facts) {
   return lines;
 }
 
+Words process_lines(const Run& run) {
+  Words lines;
+  for (const Watch::Process& process : run.watch.traced() ? run.watch.processes : std::vector<Watch::Process>()) {
+    const std::string ending =
+        process.replaced_by.empty() ? process.ending.how_it_ended() : "became " + process.replaced_by;
+    if (lines.size() == 16) break;
+    lines.push_back(fmt::format("{}{}: {}, {:.2f} s of CPU, {}; {} in {}", process.title(),
+                                process.forked ? " (forked)" : "", counted(process.threads, "thread"),
+                                process.ending.cpu_seconds(), counted(process.ticks, "tick"), ending,
+                                process.directory.string()));
+  }
+  for (const Path& file : run.written) {
+    if (lines.size() < 24) lines.push_back("wrote " + file.string());
+  }
+  return lines;
+}
+
 Words run_lines(const Investigation& facts) {
   const Execution& run = facts.need<Run>().execution;
   return Words{fmt::format("{}; {:.2f} s wall, {:.2f} s user, {:.2f} s system", run.how_it_ended(), run.wall_seconds,
                            run.user_seconds, run.system_seconds)} +
-         first_lines(run.errors, 5);
+         first_lines(run.errors, 5) + process_lines(facts.need<Run>());
 }
 
 Words profile_lines(const Investigation& facts) {

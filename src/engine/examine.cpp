@@ -2,6 +2,7 @@
 
 #include "engine/details.hpp"
 #include "engine/overview.hpp"
+#include "engine/recipe.hpp"
 #include "engine/verify.hpp"
 #include "gather/tools.hpp"
 #include "host/files.hpp"
@@ -45,9 +46,9 @@ std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbenc
 
   std::vector<CompilerRow> rows;
   for (const Compiler& compiler : compilers) {
-    CompilerRow& row =
-        rows.emplace_back(CompilerRow{compiler.path.string(), std::string(name_of(compiler.language)), compiler.version,
-                                      compiler.target, compiler.installation.string(), is_examined(compiler)});
+    CompilerRow& row = rows.emplace_back(CompilerRow{compiler.path.string(), std::string(name_of(compiler.language)),
+                                                     compiler.version, compiler.target, compiler.installation.string(),
+                                                     compiler.distribution, is_examined(compiler)});
     if (!probe_all) continue;
     // The user's runner and gprof are meant for the examined compiler's target.
     Setup setup = facts.setup();
@@ -64,7 +65,7 @@ std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbenc
 Report examine(const Setup& setup, const ExamineOptions& options, Workbench& workbench) {
   Trials trials(workbench);
   Trial& original = trials.of(setup);
-  Verification verification = verify_fixes(original, trials, options.ignored);
+  Verification verification = verify_fixes(original, trials, options);
 
   Report report{.findings = in_reading_order(std::move(verification.findings)),
                 .combined_fix = std::move(verification.combined),
@@ -77,7 +78,10 @@ Report examine(const Setup& setup, const ExamineOptions& options, Workbench& wor
   report.verdict = verdict_of(report.findings, report.checks);
   report.subject = subject_of(original.facts);
   report.stages = stages_of(original.facts, original.judgement());
-  report.recipe = recipe_of(original.facts);
+  report.recipe = recipe_of(original.facts, options.build_system);
+  if (const auto* ledger = original.facts.find<Ledger>()) report.ledger = *ledger;
+  if (const auto* run = original.facts.find<Run>(); run != nullptr && !run->earlier_profile.empty())
+    report.choices = {"the earlier gmon.out is kept as " + run->earlier_profile.string()};
   report.compilers = compiler_rows(original, options.all_compilers, workbench);
   report.details = details_of(original.facts);
   report.commands = workbench.commands;

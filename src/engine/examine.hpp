@@ -8,6 +8,8 @@ namespace fprofdoctor {
 struct ExamineOptions {
   Words ignored;
   bool all_compilers = false;
+  bool run_again = false;  ///< Fixes may be tried by running the user's program.
+  std::string build_system;
 };
 
 /// The whole of `fprofdoctor check`, up to the spelling of snippets. Throws InputError.

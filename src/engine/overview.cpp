@@ -1,7 +1,5 @@
 #include "engine/overview.hpp"
 
-#include "analysis/naming.hpp"
-#include "formats/tool_identity.hpp"
 #include "model/attribution.hpp"
 #include "model/probe.hpp"
 
@@ -32,7 +30,7 @@ Stage build_stage(const Facts& facts) {
     return stage(false, "compiled for profiling, but not linked for it");
   if (found.compiled == Known::unknown || found.linked == Known::unknown)
     return {Status::unknown, "without symbols, -pg cannot be seen in both steps"};
-  return stage(true, facts.on_probe() ? "compiles and links with -pg" : "compiled and linked with -pg");
+  return stage(true, facts.find<Build>() != nullptr ? "compiles and links with -pg" : "compiled and linked with -pg");
 }
 
 Stage data_stage(const Facts& facts, const Judgement& judgement) {
@@ -68,19 +66,13 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
       true, rows + (facts.on_probe() && judgement.judged("probe-mismatch") ? ", with the probe's known answer" : ""));
 }
 
-std::string default_compiler(Language language, const Binary& binary, const System& system) {
-  const char* c_or_cxx = language == Language::cxx ? "g++" : "gcc";
-  const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
-  const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
-  return std::string(cross ? prefix : "") + (language == Language::fortran ? "gfortran" : c_or_cxx);
-}
-
 }  // namespace
 
 std::string subject_of(const Facts& facts) {
   Words parts;
   if (const auto* compiler = facts.find<Compiler>()) {
-    parts.push_back(compiler->title() + (compiler->target.empty() ? "" : " for " + compiler->target));
+    parts.push_back(compiler->title() + (compiler->distribution.empty() ? "" : " (" + compiler->distribution + ")") +
+                    (compiler->target.empty() ? "" : " for " + compiler->target));
   } else if (const auto* binary = facts.find<Binary>()) {
     parts.push_back(fmt::format("{} ({})", binary->path.string(), binary->description()));
   } else if (const auto* profiles = facts.find<Profiles>()) {
@@ -104,33 +96,6 @@ std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
   add([&] { return data_stage(facts, judgement); });
   if (facts.find<Binary>() != nullptr) add([&] { return report_stage(facts, judgement); });
   return stages;
-}
-
-Recipe recipe_of(const Facts& facts) {
-  const Setup& setup = facts.setup();
-  const auto* binary = facts.find<Binary>();
-  Recipe recipe{.compiler = {"gfortran"},
-                .compile_flags = setup.compile_flags,
-                .link_flags = setup.link_flags,
-                .gprof = {"gprof"},
-                .executable = setup.executable.string()};
-  if (const auto* compiler = facts.find<Compiler>()) {
-    recipe.language = compiler->language;
-    recipe.compiler = compiler->command;
-    recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
-  } else if (binary != nullptr) {
-    recipe.language = language_of_program(*binary);
-    recipe.compiler = setup.compiler.empty() ? Words{default_compiler(recipe.language, *binary, facts.need<System>())}
-                                             : setup.compiler;
-    const auto* optimisation = facts.find<Optimisation>();
-    if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
-      recipe.compile_flags.push_back(optimisation->entries[0].level);
-  }
-  if (recipe.executable.empty()) recipe.executable = "app";
-  if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
-  for (const Path& profile : setup.profiles) recipe.profiles.push_back(profile.string());
-  if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};
-  return recipe;
 }
 
 }  // namespace fprofdoctor

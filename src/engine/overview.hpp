@@ -7,6 +7,5 @@ namespace fprofdoctor {
 
 std::string subject_of(const Facts& facts);
 std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement);
-Recipe recipe_of(const Facts& facts);
 
 }  // namespace fprofdoctor

@@ -3,6 +3,7 @@
 #include "engine/verify.hpp"
 
 #include "model/attribution.hpp"
+#include "model/probe.hpp"
 
 namespace fprofdoctor {
 
@@ -34,11 +35,23 @@ bool has_error(const Judgement& judgement) {
   return std::ranges::find(judgement.findings, Severity::error, &Finding::severity) != judgement.findings.end();
 }
 
+std::string top_rows(const GprofRun* run) {
+  Words rows;
+  for (std::size_t i = 0; run != nullptr && i < std::min<std::size_t>(run->flat.rows.size(), 3); ++i) {
+    if (i == 0 || run->flat.rows[i].seconds > 0)
+      rows.push_back(fmt::format("{} {:.2f} s", run->flat.rows[i].name, run->flat.rows[i].seconds));
+  }
+  return rows.empty() ? "none" : listed(rows);
+}
+
 std::string what_changed(const Facts& before, const Facts& after) {
   const auto* now = after.find<GprofRun>();
   if (now == nullptr || now->only_opened)
-    return after.find<Run>() == nullptr && after.on_probe() ? "from the rebuilt program; it was not run" : "";
+    return after.find<Run>() == nullptr && after.find<Build>() != nullptr ? "from the rebuilt program; it was not run"
+                                                                          : "";
   const auto* then = before.find<GprofRun>();
+  if (after.setup().subject == Subject::sample)
+    return fmt::format("the top rows were {}, and are now {}", top_rows(then), top_rows(now));
   const std::string rows = counted(now->flat.rows.size(), "row");
   if (then == nullptr || !then->execution.succeeded()) return fmt::format("no report before, {} after", rows);
   if (then->flat.rows.size() == now->flat.rows.size()) return "";
@@ -52,8 +65,11 @@ void mark(Fix& fix, Verified verified, std::string trial) {
 
 class Verifier {
  public:
-  Verifier(Trial& original, Trials& trials, const Words& ignored)
-      : original_(original), trials_(trials), ignored_(ignored) {}
+  Verifier(Trial& original, Trials& trials, const ExamineOptions& options)
+      : original_(original), trials_(trials), ignored_(options.ignored) {
+    const auto* run = original.facts.find<Run>();
+    run_again_ = options.run_again && run != nullptr && !run->watch.interrupted;
+  }
 
   Verification run() && {
     std::vector<Finding> findings = original_.judgement().findings;
@@ -84,13 +100,29 @@ class Verifier {
           try_on_probe(fix, finding, seen_in.facts);
         } else {
           try_in_place(fix, finding, seen_in);
+          if (fix.verified == Verified::untested && seen_in.facts.setup().subject == Subject::sample)
+            try_on_probe(fix, finding, seen_in.facts);
         }
       }
     }
     std::ranges::stable_partition(finding.fixes, [](const Fix& fix) { return fix.verified != Verified::failed; });
   }
 
-  static Verified level_of(const Facts& facts) { return facts.on_probe() ? Verified::probe : Verified::data; }
+  static Verified level_of(const Facts& facts) {
+    if (facts.on_probe()) return Verified::probe;
+    return facts.setup().subject == Subject::sample ? Verified::build : Verified::data;
+  }
+
+  /// The user's program runs once, unless more was asked for: a run may spend an allocation and overwrite results.
+  Trial& trial_of(const Facts& before, const Changes& changes) {
+    Setup setup = with_changes(before.setup(), changes);
+    if (setup.run && !run_again_) {
+      setup.run = false;
+      if (const auto* run = before.find<Run>(); run != nullptr && setup.subject == Subject::build)
+        setup.profiles = run->profiles;
+    }
+    return trials_.of(setup);
+  }
 
   static void try_rescue(Fix& fix, const Facts& facts) {
     try {
@@ -102,6 +134,14 @@ class Verifier {
     } catch (const MissingFact& missing) {
       fix.trial = missing.what();
     }
+  }
+
+  static bool breaks_the_program(Fix& fix, const Facts& before, const Facts& after) {
+    const auto* then = before.find<Run>();
+    const auto* now = after.find<Run>();
+    if (then == nullptr || now == nullptr || !then->execution.succeeded() || now->execution.succeeded()) return false;
+    mark(fix, Verified::failed, "the program then " + now->execution.how_it_ended());
+    return true;
   }
 
   /// Marks the fix and returns false, unless the check is now quiet.
@@ -122,8 +162,8 @@ class Verifier {
   }
 
   void try_in_place(Fix& fix, const Finding& finding, Trial& before) {
-    Trial& after = trials_.of(with_changes(before.facts.setup(), fix.changes));
-    if (!cures(fix, finding, after.judgement())) return;
+    Trial& after = trial_of(before.facts, fix.changes);
+    if (breaks_the_program(fix, before.facts, after.facts) || !cures(fix, finding, after.judgement())) return;
     std::string trial = what_changed(before.facts, after.facts);
     for (const Finding& next : after.judgement().findings) {
       const Finding* old = before.judgement().finding(next.id);
@@ -215,7 +255,7 @@ class Verifier {
       all.changes.insert(all.changes.end(), fix->changes.begin(), fix->changes.end());
     }
     if (cured.size() < 2) return std::nullopt;
-    Trial& after = trials_.of(with_changes(original_.facts.setup(), all.changes));
+    Trial& after = trial_of(original_.facts, all.changes);
     const auto is_left = [&](const Finding& finding) {
       return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id));
     };
@@ -229,13 +269,14 @@ class Verifier {
   Trial& original_;
   Trials& trials_;
   const Words& ignored_;
+  bool run_again_;
   std::vector<Finding> uncovered_;
 };
 
 }  // namespace
 
-Verification verify_fixes(Trial& original, Trials& trials, const Words& ignored) {
-  return Verifier(original, trials, ignored).run();
+Verification verify_fixes(Trial& original, Trials& trials, const ExamineOptions& options) {
+  return Verifier(original, trials, options).run();
 }
 
 }  // namespace fprofdoctor

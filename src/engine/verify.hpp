@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/examine.hpp"
 #include "engine/trials.hpp"
 
 namespace fprofdoctor {
@@ -10,7 +11,7 @@ struct Verification {
   std::optional<Fix> combined;
 };
 
-/// Tries the fixes of every cause that is not among `ignored`, and marks each with how it went.
-Verification verify_fixes(Trial& original, Trials& trials, const Words& ignored);
+/// Tries the fixes of every cause that is not ignored, and marks each with how it went.
+Verification verify_fixes(Trial& original, Trials& trials, const ExamineOptions& options);
 
 }  // namespace fprofdoctor

@@ -35,6 +35,15 @@ std::string quoted_for_cmd(std::string_view word) {
   return '"' + inner + '"';
 }
 
+/// PowerShell splits a bare -Wl,x at the comma and -std=a.b at the dot, and takes curly quotes as straight ones.
+std::string quoted_for_powershell(std::string_view word) {
+  if (needs_no_quotes(word, word.starts_with('-') ? "_-+=" : "_-+=.:/\\")) return std::string(word);
+  std::string inner = printable(word);
+  for (const std::string_view quote : {"'", "\u2018", "\u2019", "\u201a", "\u201b"})
+    inner = replace_all(inner, quote, fmt::format("{0}{0}", quote));
+  return "'" + inner + "'";
+}
+
 }  // namespace
 
 Words split_command(std::string_view line, Shell shell) {
@@ -63,13 +72,39 @@ Words split_command(std::string_view line, Shell shell) {
 }
 
 std::string shell_word(std::string_view word, Shell shell) {
+  if (shell == Shell::powershell) return quoted_for_powershell(word);
   return shell == Shell::sh ? quoted_for_sh(word) : quoted_for_cmd(word);
 }
 
 std::string command_text(const Words& words, Shell shell) {
   Words spelled;
   for (const std::string& word : words) spelled.push_back(shell_word(word, shell));
+  const bool needs_call_sign = shell == Shell::powershell && !spelled.empty() && spelled[0].starts_with('\'');
+  return (needs_call_sign ? "& " : "") + join(spelled);
+}
+
+std::string windows_command_line(const Words& words) {
+  Words spelled;
+  for (const std::string& word : words) {
+    // Backslashes are special only before a quote, the closing one included.
+    std::string inner;
+    std::size_t backslashes = 0;
+    for (const char c : word) {
+      if (c == '"') inner.append(backslashes + 1, '\\');
+      inner += c;
+      backslashes = c == '\\' ? backslashes + 1 : 0;
+    }
+    spelled.push_back(needs_no_quotes(word, "_-+=.,:/@\\") ? word : '"' + inner.append(backslashes, '\\') + '"');
+  }
   return join(spelled);
+}
+
+std::string batch_command_line(const Words& words) {
+  Words spelled;
+  // A batch file splits its arguments at commas and equals signs too.
+  for (const std::string& word : words)
+    spelled.push_back(needs_no_quotes(word, "_-+.:/@\\") ? word : '"' + replace_all(word, "\"", "\"\"") + '"');
+  return fmt::format("cmd.exe /d /s /c \"{}\"", join(spelled));
 }
 
 }  // namespace fprofdoctor

@@ -6,7 +6,7 @@
 
 namespace fprofdoctor {
 
-enum class Shell : std::uint8_t { sh, cmd };
+enum class Shell : std::uint8_t { sh, cmd, powershell };
 
 /// Splits as that shell would, with quotes and without any expansion. An open quote runs to the end.
 Words split_command(std::string_view line, Shell shell = Shell::sh);
@@ -14,5 +14,10 @@ Words split_command(std::string_view line, Shell shell = Shell::sh);
 /// One word, such that the shell passes it on unchanged and runs nothing in it.
 std::string shell_word(std::string_view word, Shell shell = Shell::sh);
 std::string command_text(const Words& words, Shell shell = Shell::sh);
+
+/// The one string from which a Windows program's C library gets these words back.
+std::string windows_command_line(const Words& words);
+/// The same for a batch file, which only cmd.exe can start.
+std::string batch_command_line(const Words& words);
 
 }  // namespace fprofdoctor

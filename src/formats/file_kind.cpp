@@ -1,6 +1,7 @@
 #include "formats/file_kind.hpp"
 
 #include "formats/gmon_reader.hpp"
+#include "formats/runtime_code.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -43,7 +44,13 @@ FileKind kind_of_file(const Path& file, std::string_view start) {
   }
   const std::string name = lower(file.filename().string());
   if (looks_like_gmon(start) || name.starts_with("gmon.") || name.ends_with(".gmon")) return FileKind::profile;
-  return FileKind::unknown;
+  const std::uint32_t coff_machine = ByteView{start}.u16(0);
+  const bool is_coff =
+      (coff_machine == 0x8664 || coff_machine == 0x14c) && start.size() >= 60 && ByteView{start}.u16(16) == 0;
+  if ((is_elf(start) && elf_view(start).u16(16) == 1) || starts_with_any(start, {"!<arch>\n", "!<thin>\n"}) || is_coff)
+    return FileKind::object;
+  // Compilers go by the ending, so here it decides too.
+  return source_language(file.filename().string()) ? FileKind::source : FileKind::unknown;
 }
 
 void refuse_if_cut(const Path& file, std::string_view start, std::uint64_t size) {

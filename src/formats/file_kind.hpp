@@ -5,7 +5,7 @@
 
 namespace fprofdoctor {
 
-enum class FileKind : std::uint8_t { executable, profile, unknown };
+enum class FileKind : std::uint8_t { executable, object, profile, source, unknown };
 
 /// How many of a file's first bytes tell its kind.
 inline constexpr std::size_t sniff_size = 4096;

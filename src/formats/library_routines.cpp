@@ -6,14 +6,6 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string upper(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
-  return result;
-}
-
 std::string gfortran_intrinsic(std::string_view name) {
   // The first match wins, so a longer name stands before its own start.
   static const std::vector<std::pair<std::string_view, std::string_view>> spelled_otherwise{
@@ -82,6 +74,25 @@ bool can_be_costly(std::string_view symbol) {
                                                            "potrf_", "syev_", "heev_", "gesvd_", "trsm_"});
   return linear_algebra || starts_with_any(symbol, {"cblas_", "LAPACKE_", "fftw", "dfftw_", "gsl_"}) ||
          symbol == "qsort";
+}
+
+bool uses_mpi(const Binary& binary) {
+  const auto starts_mpi = [](std::string_view name) {
+    return is_one_of(name, {"mpi_init_", "mpi_init_f08_", "mpi_init_thread_", "MPI_Init", "MPI_Init_thread"});
+  };
+  return std::ranges::any_of(binary.imports, starts_mpi, &Import::name) || binary.needs_library("libmpi") ||
+         (binary.is_static() && binary.symbol("MPI_Init") != nullptr);
+}
+
+bool is_mpi_library(std::string_view file_name) {
+  return starts_with_any(file_name, {"libmpi", "libopen-pal", "libopen-rte", "libmca_", "mca_", "libpmix", "libevent",
+                                     "libucp", "libucs", "libuct", "libfabric", "libpsm", "libhcoll"});
+}
+
+bool is_way_to_wait(std::string_view symbol) {
+  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
+  return is_one_of(symbol, {"sched_yield", "poll", "epoll_wait", "select", "clock_gettime", "clock_nanosleep",
+                            "nanosleep", "usleep"});
 }
 
 }  // namespace fprofdoctor

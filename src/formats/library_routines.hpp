@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "model/binary.hpp"
 
 namespace fprofdoctor {
 
@@ -9,5 +9,10 @@ std::string intrinsic_of(std::string_view symbol);
 
 /// Whether programs often spend much of their time in this library routine.
 bool can_be_costly(std::string_view symbol);
+
+bool uses_mpi(const Binary& binary);
+bool is_mpi_library(std::string_view file_name);
+/// The C library's routines in which a waiting rank passes its time.
+bool is_way_to_wait(std::string_view symbol);
 
 }  // namespace fprofdoctor

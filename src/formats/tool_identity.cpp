@@ -72,6 +72,37 @@ std::optional<Language> language_in(std::string_view banner) {
   return std::nullopt;
 }
 
+std::string distribution_of(std::string_view answer, std::string_view path) {
+  const std::string said = lower(answer);
+  const std::string folder = lower(replace_all(path, "\\", "/"));
+  // These three ship other people's builds, which still report their makers.
+  if (contains(said, "strawberryperl") || contains(folder, "/strawberry/")) return "Strawberry Perl";
+  if (contains(said, "for the r-project") || contains(folder, "/rtools")) return "Rtools";
+  if (contains(said, "conda-forge") || contains_any(folder, {"/library/mingw-w64/", "/library/bin/"})) return "conda";
+  if (contains(said, "built by msys2") || contains(folder, "/msys64/")) {
+    for (const std::string_view environment : {"ucrt64", "clangarm64", "clang64", "mingw64", "mingw32"}) {
+      if (contains(said, fmt::format("--prefix=/{} ", environment)) ||
+          contains(folder, fmt::format("/{}/bin/", environment)))
+        return "MSYS2 " + upper(environment);
+    }
+    return "MSYS2";
+  }
+  static const std::vector<std::pair<Words, const char*>> marks{
+      {{"-pc-msys"}, "MSYS2"},
+      {{"-pc-cygwin", "/cygwin/", "/cygwin64/"}, "Cygwin"},
+      {{"brecht sanders", "winlibs"}, "WinLibs"},
+      {{"/w64devkit"}, "w64devkit"},
+      {{"(tdm", "/tdm-gcc"}, "TDM-GCC"},
+      {{"equation.com", "/home/gfortran/gcc-home"}, "Equation"},
+      {{"built by mingw-builds", "built by mingw-w64 project"}, "MinGW-Builds"}};
+  for (const std::string& evidence : {said, folder}) {
+    for (const auto& [words, name] : marks) {
+      if (std::ranges::any_of(words, [&](const std::string& word) { return contains(evidence, word); })) return name;
+    }
+  }
+  return "";
+}
+
 Machine machine_of(std::string_view target) {
   if (starts_with_any(target, {"x86_64", "amd64"})) return Machine::x86_64;
   if (starts_with_any(target, {"i386", "i486", "i586", "i686", "mingw32"})) return Machine::x86;

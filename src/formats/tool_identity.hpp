@@ -23,6 +23,9 @@ Family family_of(std::string_view answer);
 /// Nothing where the answer does not tell, as for C against C++.
 std::optional<Language> language_in(std::string_view banner);
 
+/// Who packaged a Windows tool, from what it reports and, where that is silent, from its folder. Empty if unknown.
+std::string distribution_of(std::string_view answer, std::string_view path);
+
 Machine machine_of(std::string_view target);
 bool targets_windows(std::string_view target);
 bool targets_macos(std::string_view target);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "analysis/naming.hpp"
+#include "formats/runtime_code.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/gatherers.hpp"
 #include "gather/tools.hpp"
@@ -46,10 +47,13 @@ Compiler identify_compiler(const Investigation& facts, const Words& command, con
   if (compiler.family != Family::gnu) return compiler;
 
   compiler.target = join(first_lines(facts.ask(compiler.invocation() + Words{"-dumpmachine"}).output, 1));
+  if (targets_windows(compiler.target)) {
+    compiler.distribution = distribution_of(facts.ask(compiler.invocation() + Words{"-v"}).all_output(), path.string());
+  }
   // The file on PATH may be only a wrapper, such as mpif90 or ccache.
   const std::string home = replace_all(
       value_after(facts.ask(compiler.invocation() + Words{"-print-search-dirs"}).output, "install:"), "\\", "/");
-  const std::size_t library = std::min(home.rfind("/lib/gcc"), home.rfind("/lib64/gcc"));
+  const std::size_t library = std::min(lower(home).rfind("/lib/gcc"), home.rfind("/lib64/gcc"));
   if (library != std::string::npos) compiler.installation = real_path(home.substr(0, library));
   return compiler;
 }
@@ -99,6 +103,17 @@ CompilerChoice gather_compiler_choice(const Investigation& facts) {
     return CompilerChoice{std::move(command), std::move(origin), std::move(path)};
   };
   if (!facts.setup().compiler.empty()) return choice(facts.setup().compiler, "--compiler");
+  const auto has_source_in = [&](Language language) {
+    return std::ranges::any_of(facts.setup().sources,
+                               [&](const Path& source) { return source_language(source.string()) == language; });
+  };
+  if (!facts.setup().sources.empty() && !has_source_in(Language::fortran)) {
+    const char* variable = has_source_in(Language::cxx) ? "CXX" : "CC";
+    if (const Words named = command_from(environment.get(variable), environment); !named.empty())
+      return choice(named, variable);
+    const Words names = has_source_in(Language::cxx) ? Words{"g++", "c++"} : Words{"gcc", "cc"};
+    return choice({names[environment.find(names[0]) ? 0 : 1]}, "");
+  }
   if (const Words named = command_from(environment.get("FC"), environment); !named.empty()) return choice(named, "FC");
   if (environment.find("gfortran")) return choice({"gfortran"}, "");
   for (const Compiler& other : list_compilers(facts, Language::fortran)) {
@@ -137,6 +152,7 @@ ShadowedCompilers gather_shadowed_compilers(const Investigation& facts) {
 }
 
 MatchingCompiler gather_matching_compiler(const Investigation& facts) {
+  if (const auto* compiler = facts.find<Compiler>()) return {compiler->command};
   if (!facts.setup().compiler.empty()) return {facts.setup().compiler};
   const auto& binary = facts.need<Binary>();
   const bool wants_musl = contains(binary.interpreter, "musl");

@@ -7,6 +7,8 @@
 #include "gather/investigation.hpp"
 #include "model/attribution.hpp"
 #include "model/debug_info.hpp"
+#include "model/ledger.hpp"
+#include "model/libraries.hpp"
 #include "model/probe.hpp"
 #include "model/repair.hpp"
 
@@ -32,6 +34,10 @@ BuildFault gather_build_fault(const Investigation& facts);
 
 // running.cpp
 Run gather_run(const Investigation& facts);
+Ledger gather_ledger(const Investigation& facts);
+
+// libraries.cpp
+LibrarySearch gather_library_search(const Investigation& facts);
 
 // program.cpp
 Binary gather_binary(const Investigation& facts);
@@ -61,38 +67,12 @@ OtherGprofs gather_other_gprofs(const Investigation& facts);
 Repair gather_repair(const Investigation& facts);
 Rescue gather_rescue(const Investigation& facts);
 
-inline constexpr std::tuple all_gatherers{gather_system,
-                                          gather_compiler_choice,
-                                          gather_compiler,
-                                          gather_compilers_on_path,
-                                          gather_shadowed_compilers,
-                                          gather_matching_compiler,
-                                          gather_gprof_choice,
-                                          gather_gprof,
-                                          gather_linker,
-                                          gather_own_tools,
-                                          gather_build,
-                                          gather_build_fault,
-                                          gather_run,
-                                          gather_binary,
-                                          gather_instrumentation,
-                                          gather_debug_info,
-                                          gather_scopes,
-                                          gather_all_scopes,
-                                          gather_line_table,
-                                          gather_optimisation,
-                                          gather_code_map,
-                                          gather_naming,
-                                          gather_profiles,
-                                          gather_fits,
-                                          gather_true_profile,
-                                          gather_inlined_time,
-                                          gather_forecast,
-                                          gather_distortion,
-                                          gather_neighbours,
-                                          gather_gprof_run,
-                                          gather_other_gprofs,
-                                          gather_repair,
-                                          gather_rescue};
+inline constexpr auto all_gatherers = std::make_tuple(
+    gather_system, gather_compiler_choice, gather_compiler, gather_compilers_on_path, gather_shadowed_compilers,
+    gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
+    gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_binary, gather_instrumentation,
+    gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map,
+    gather_naming, gather_profiles, gather_fits, gather_true_profile, gather_inlined_time, gather_forecast,
+    gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue);
 
 }  // namespace fprofdoctor

@@ -26,6 +26,8 @@ void take_file(const Path& file, Setup& setup) {
   switch (kind_of_file(file, start)) {
     case FileKind::executable: take_executable(file, setup); break;
     case FileKind::profile: setup.profiles.push_back(file); break;
+    case FileKind::source: setup.sources.push_back(file); break;
+    case FileKind::object: setup.objects.push_back(file); break;
     case FileKind::unknown:
       throw InputError(fmt::format("{} is {}. Give a program, its gmon.out, or the folder that holds them",
                                    file.string(), start.empty() ? "empty" : "of no kind that fprofdoctor knows"));
@@ -42,18 +44,41 @@ std::vector<Path> default_profiles(const Path& executable) {
   return binary && !wrote_profile(*binary, here[0]) && wrote_profile(*binary, beside[0]) ? beside : here;
 }
 
+/// cmd.exe leaves patterns to the program: gmon.out.* arrives as it was typed.
+Words with_patterns_expanded(const Words& inputs) {
+  Words expanded;
+  for (const std::string& input : inputs) {
+    const std::string pattern = Path(input).filename().string();
+    const std::size_t star = pattern.find('*');
+    const std::size_t before = expanded.size();
+    for (const std::string& name : star == std::string::npos || is_file(input) ? Words() : names_in(folder_of(input))) {
+      const bool matches = name.size() + 1 >= pattern.size() && name.starts_with(pattern.substr(0, star)) &&
+                           name.ends_with(pattern.substr(star + 1));
+      if (matches) expanded.push_back(Path(input).replace_filename(name).string());
+    }
+    if (expanded.size() == before) expanded.push_back(input);
+  }
+  return expanded;
+}
+
 }  // namespace
 
 Words take_inputs(const Words& inputs, Setup& setup) {
   if (inputs.empty()) return {};
   setup.subject = Subject::build;
   std::vector<Path> folders;
-  for (const std::string& input : inputs) {
+  for (const std::string& input : with_patterns_expanded(inputs)) {
     if (is_folder(input)) {
       folders.emplace_back(input);
     } else {
       take_file(input, setup);
     }
+  }
+  if (!setup.sources.empty()) {
+    if (!setup.executable.empty() || !setup.profiles.empty() || !folders.empty())
+      throw InputError("give either sources to build, or a finished program and its profiles");
+    setup.subject = Subject::sample;
+    return {};
   }
   Words choices;
   for (const Path& folder : folders) choices = choices + search_folder(folder, setup);

@@ -66,12 +66,23 @@ Command Investigation::tool_command(Words words, Path directory) const {
   return command;
 }
 
-Execution Investigation::run(const Command& command) const {
-  Execution execution = execute(command);
-  std::string line = command_text(command.words);
+void Investigation::log(const Words& words, const Execution& execution) const {
+  std::string line = command_text(words, host_shell);
   if (!execution.succeeded()) line += "  # " + execution.how_it_ended();
   workbench_.commands.push_back(scratch_ ? replace_all(line, scratch_->path().string(), "SCRATCH") : line);
+}
+
+Execution Investigation::run(const Command& command) const {
+  Execution execution = execute(command);
+  log(command.words, execution);
   return execution;
+}
+
+Watched Investigation::watch(const Command& command, const Path& program, bool may_trace) const {
+  announce("");
+  Watched watched = fprofdoctor::watch(command, program, may_trace);
+  log(command.words, watched.execution);
+  return watched;
 }
 
 const Execution& Investigation::ask(const Words& words) const {

@@ -6,6 +6,7 @@
 
 #include "host/process.hpp"
 #include "host/scratch.hpp"
+#include "host/watch.hpp"
 #include "model/facts.hpp"
 
 namespace fprofdoctor {
@@ -32,6 +33,7 @@ class Investigation final : public Facts {
   /// A command for a tool, with the C locale and the Setup's deadline.
   [[nodiscard]] Command tool_command(Words words, Path directory = {}) const;
   Execution run(const Command& command) const;
+  Watched watch(const Command& command, const Path& program, bool may_trace) const;
   /// Runs a quick question such as --version, once for all Setups.
   const Execution& ask(const Words& words) const;
 
@@ -40,6 +42,7 @@ class Investigation final : public Facts {
     std::shared_ptr<const void> value;
     std::exception_ptr failure;
   };
+  void log(const Words& words, const Execution& execution) const;
   [[nodiscard]] const void* lookup(std::type_index fact) const override;
 
   Setup setup_;

@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "analysis/code_map.hpp"
 #include "analysis/fit.hpp"
 #include "analysis/instrumentation.hpp"
 #include "formats/binary_reader.hpp"
+#include "formats/dwarf.hpp"
 #include "formats/file_kind.hpp"
 #include "formats/gmon_reader.hpp"
 #include "gather/gatherers.hpp"
@@ -43,6 +45,14 @@ std::optional<Binary> try_read_binary(const Path& file) {
   return std::nullopt;
 }
 
+std::unique_ptr<MappedLibrary> try_map_library(const Path& file) {
+  std::optional<Binary> binary = try_read_binary(file);
+  if (!binary) return nullptr;
+  auto library = std::make_unique<MappedLibrary>(std::move(*binary));
+  library->map = map_code(library->binary, {}, [&] { return read_unwind_ranges(library->binary); });
+  return library;
+}
+
 bool wrote_profile(const Binary& binary, const Path& profile) {
   return fit_profile(read_gmon(try_read_file(profile).value_or(""), &binary), binary, find_instrumentation(binary))
       .usable();
@@ -62,7 +72,7 @@ std::vector<Path> profiles_in(const Path& folder) {
 }
 
 Neighbours gather_neighbours(const Investigation& facts) {
-  if (facts.on_probe()) return {};
+  if (facts.setup().subject != Subject::build) return {};
   const auto& binary = facts.need<Binary>();
   const auto* fits = facts.find<Fits>();
   const std::optional<std::size_t> foreign = fits != nullptr ? fits->first(Fit::Kind::foreign) : std::nullopt;

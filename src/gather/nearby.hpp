@@ -1,11 +1,14 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "analysis/ledger.hpp"
 
 namespace fprofdoctor {
 
 /// Nothing if the file is no executable or library, or cannot be read.
 std::optional<Binary> try_read_binary(const Path& file);
+
+/// Null if it cannot be read.
+std::unique_ptr<MappedLibrary> try_map_library(const Path& file);
 
 /// Whether the profile is this executable's, moved or not.
 bool wrote_profile(const Binary& binary, const Path& profile);

@@ -20,9 +20,10 @@ Distortion distortion_of(const Investigation& facts, const FlatProfile* real_rep
 }  // namespace
 
 Profiles gather_profiles(const Investigation& facts) {
-  const std::vector<Path>& paths = facts.on_probe() ? facts.need<Run>().profiles : facts.setup().profiles;
+  const bool from_run = facts.setup().subject != Subject::build || facts.setup().run;
+  const std::vector<Path>& paths = from_run ? facts.need<Run>().profiles : facts.setup().profiles;
   if (paths.empty())
-    not_applicable(facts.on_probe() ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
+    not_applicable(from_run ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
   Profiles profiles;
   for (const Path& path : paths) {
     stop_if_interrupted();

@@ -1,6 +1,9 @@
+#include "analysis/ledger.hpp"
 #include "formats/gmon_reader.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/gatherers.hpp"
+#include "gather/nearby.hpp"
+#include "gather/profile_keeper.hpp"
 #include "gather/tools.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
@@ -10,8 +13,9 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string runner_example(const Binary& binary) {
-  return binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"";
+std::string runner_advice(const Binary& binary) {
+  return fmt::format("this machine cannot start a {} program: add --runner {}", binary.description(),
+                     binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
 }
 
 Run run_probe_once(const Investigation& facts, const Binary& binary) {
@@ -30,28 +34,66 @@ bool was_starved(const Run& run) {
   return !run.profiles.empty() && read_gmon(read_file(run.profiles[0])).samples() < probe_fewest_samples;
 }
 
+Run run_probe(const Investigation& facts, const Binary& binary) {
+  facts.announce("running the probe");
+  Run run = run_probe_once(facts, binary);
+  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary);
+  return run;
+}
+
+/// Emulators, debuggers and the leak checker each need ptrace or SIGPROF for themselves.
+bool may_trace(const Investigation& facts, const Binary& binary) {
+  const auto needs_ptrace = [](const std::string& word) {
+    return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
+  };
+  return runs_natively(binary, facts.need<System>()) && std::ranges::none_of(facts.setup().runner, needs_ptrace) &&
+         !binary.needs_library("libasan") && !binary.needs_library("liblsan") &&
+         binary.symbol("__asan_init") == nullptr;
+}
+
+Run run_users_program(const Investigation& facts, const Binary& binary) {
+  const Setup& setup = facts.setup();
+  const Path& start = setup.launcher.empty() ? binary.path : setup.launcher;
+  const Command command{
+      setup.runner + Words{(start.has_parent_path() ? start : "." / start).string()} + setup.arguments,
+      {},
+      facts.environment(),
+      setup.timeout.value_or(std::numeric_limits<double>::infinity())};
+  if (setup.runner.empty() && !facts.environment().find(command.words[0]))
+    throw InputError(fmt::format("{} is not marked as executable: chmod +x", start.string()));
+
+  ProfileKeeper keeper(facts.environment(), setup.subject == Subject::sample);
+  Watched watched = facts.watch(command, binary.path, may_trace(facts, binary));
+  Run run{
+      .execution = std::move(watched.execution), .directory = working_directory(), .watch = std::move(watched.watch)};
+  keeper.collect(run, setup.subject == Subject::sample ? facts.new_folder("run") : Path());
+  return run;
+}
+
 }  // namespace
 
 Run gather_run(const Investigation& facts) {
-  if (!facts.on_probe()) not_applicable("the program was not run");
+  const Setup& setup = facts.setup();
+  if (!facts.on_probe() && !setup.run) not_applicable("the program was not run; --run does that");
   const auto& binary = facts.need<Binary>();
-  const Words& runner = facts.setup().runner;
-  const std::string needs_runner = fmt::format("this machine cannot start a {} program: add --runner {}",
-                                               binary.description(), runner_example(binary));
-  if (runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(needs_runner);
-  if (!allows_programs(binary.path.parent_path())) {
+  if (setup.runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(runner_advice(binary));
+  if (setup.subject != Subject::build && !allows_programs(binary.path.parent_path())) {
     throw InputError(
         fmt::format("programs cannot be started in {}, which is mounted noexec. Set TMPDIR to another folder",
                     binary.path.parent_path().parent_path().parent_path().string()));
   }
-
-  facts.announce("running the probe");
-  Run run = run_probe_once(facts, binary);
-  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary);
+  Run run = facts.on_probe() ? run_probe(facts, binary) : run_users_program(facts, binary);
   const bool other_width = binary.machine != machine_of(facts.need<System>().machine);
-  if (run.execution.ending == Execution::Ending::not_started && runner.empty() && other_width)
-    not_applicable(needs_runner);
+  if (run.execution.ending == Execution::Ending::not_started && setup.runner.empty() && other_width)
+    not_applicable(runner_advice(binary));
   return run;
+}
+
+Ledger gather_ledger(const Investigation& facts) {
+  if (facts.on_probe()) not_applicable("it depends on your code");
+  if (facts.need<Run>().execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");
+  facts.announce("accounting for the time");
+  return make_ledger(facts, try_map_library);
 }
 
 }  // namespace fprofdoctor

@@ -14,6 +14,8 @@ Tool identify_tool(const Investigation& facts, Words command, const Path& path) 
   tool.version = version_in(tool.banner);
   const Path folder = real_path(path).parent_path();
   tool.installation = folder.filename() == "bin" ? folder.parent_path() : folder;
+  if (facts.need<System>().kind == System::Kind::windows)
+    tool.distribution = distribution_of(tool.banner, path.string());
   return tool;
 }
 

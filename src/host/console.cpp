@@ -13,37 +13,31 @@ namespace {
 
 std::size_t step_width = 0;
 
-bool put(std::FILE* stream, std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
-
 }  // namespace
 
-bool wants_colour() {
-  const Environment environment = Environment::current();
-  return is_terminal(stdout) && environment.get("NO_COLOR").empty() && environment.get("TERM") != "dumb";
-}
+bool wants_colour() { return is_terminal(stdout) && Environment::current().get("NO_COLOR").empty() && enable_colour(); }
 
 void print_output(std::string_view text) {
   clear_step();
-  if (!put(stdout, text)) throw InputError(fmt::format("cannot write the output: {}", std::strerror(errno)));
+  if (!write_to(stdout, text)) throw InputError(fmt::format("cannot write the output: {}", std::strerror(errno)));
 }
 
 void print_error(std::string_view text) {
   clear_step();
-  put(stderr, text);
+  write_to(stderr, text);
 }
 
 void show_step(std::string_view step) {
   if (!is_terminal(stderr)) return;
   clear_step();
+  if (step.empty()) return;
   const std::string line = (ascii_only(printable(step)) + "...").substr(0, terminal_width() - 1);
-  put(stderr, line);
+  write_to(stderr, line);
   step_width = line.size();
 }
 
 void clear_step() {
-  if (step_width > 0) put(stderr, "\r" + std::string(step_width, ' ') + "\r");
+  if (step_width > 0) write_to(stderr, "\r" + std::string(step_width, ' ') + "\r");
   step_width = 0;
 }
 

@@ -11,7 +11,8 @@ bool wants_colour();
 void print_output(std::string_view text);
 void print_error(std::string_view text);
 
-/// Shows the running step on standard error, if that is a terminal. The next step or output replaces it.
+/// Shows the running step on standard error, if that is a terminal. The next step, an empty one included, or
+/// the next output replaces it.
 void show_step(std::string_view step);
 void clear_step();
 

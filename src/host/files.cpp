@@ -7,6 +7,7 @@
 #include <fstream>
 #include <random>
 
+#include "host/platform.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -130,7 +131,7 @@ Path absolute_path(const Path& path) {
 Path real_path(const Path& path) {
   std::error_code error;
   const Path real = fs::weakly_canonical(absolute_path(path), error);
-  return error ? path : real;
+  return true_spelling(error ? path : real);
 }
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }

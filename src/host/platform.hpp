@@ -25,6 +25,11 @@ void stop_if_interrupted();
 /// Ends the doctor as the signal would have, so that a calling script stops too.
 [[noreturn]] void end_by_signal(int signal);
 
+/// In UTF-8, without the program's own name.
+Words program_arguments(int count, char** values);
+/// Started by a double click, in a window that closes with the program.
+bool has_window_of_its_own();
+
 Words inherited_variables();
 /// The spelling under which a variable's name is compared.
 std::string variable_key(const std::string& name);
@@ -34,8 +39,12 @@ std::optional<Path> program_at(const Path& path, const Environment& environment)
 /// A program's file name as one types it: on Windows, in lower case and without ".exe".
 std::string program_name(const std::string& file_name);
 
+/// One spelling for each file, where the system ignores letter case and has short names.
+Path true_spelling(const Path& path);
 /// Creates a folder that only this user can enter. False if it exists or cannot be made.
 bool make_private_folder(const Path& folder, std::error_code& error);
+/// What would stop a profiled program from writing this file; empty if nothing.
+std::string obstacle_to_writing(const Path& file);
 /// Whether programs in this folder can be started.
 bool allows_programs(const Path& folder);
 
@@ -45,6 +54,9 @@ System describe_system();
 Identity identity();
 
 bool is_terminal(std::FILE* stream);
+/// Whether the terminal of standard output can show colour.
+bool enable_colour();
+bool write_to(std::FILE* stream, std::string_view text);
 std::size_t terminal_width();
 
 }  // namespace fprofdoctor

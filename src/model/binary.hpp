@@ -85,9 +85,16 @@ struct Binary {
   std::string_view string_table;
   std::vector<Symbol> symbols;  ///< The defined ones, in the file's order; only the exported ones if it is stripped.
   std::vector<Import> imports;
-  Words exports;  ///< PE only.
+  Words exports;  ///< Of a library.
   Words libraries;
+  // For ELF's loader.
   std::string interpreter;
+  std::string own_name;
+  std::string run_path;
+  std::string old_run_path;  ///< DT_RPATH, which comes before LD_LIBRARY_PATH.
+  Words versions;
+  std::vector<std::pair<std::string, std::string>> needed_versions;  ///< Each with its library first.
+
   std::vector<Range> unwind_ranges;  ///< PE only: ELF's are read with the debug information.
 
   std::string build_id;

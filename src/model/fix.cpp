@@ -40,6 +40,11 @@ Setup with_changes(Setup setup, const Changes& changes) {
       case use_compiler: setup.compiler = change.words; break;
       case use_gprof: setup.gprof = change.words; break;
       case use_executable: setup.executable = change.words.at(0); break;
+      case use_profiler:
+        setup.profiler = change.words.at(0);
+        std::erase(setup.compile_flags, "-pg");
+        std::erase(setup.link_flags, "-pg");
+        break;
       case repair:
       case show_profile:
       case run_command:

@@ -16,6 +16,7 @@ struct Change {
     use_compiler,
     use_gprof,
     use_executable,
+    use_profiler,  ///< Its name, and then the lines that run it.
     repair,        ///< `fprofdoctor repair` on the data at hand.
     show_profile,  ///< `fprofdoctor profile` on the data at hand, with `words` as its options.
     run_command,

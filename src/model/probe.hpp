@@ -5,6 +5,7 @@
 
 #include "model/fix.hpp"
 #include "model/toolchain.hpp"
+#include "model/watch.hpp"
 
 namespace fprofdoctor {
 
@@ -54,7 +55,7 @@ struct Build {
 
 /// Why the build failed or came out without profiling, found by building again with less.
 struct BuildFault {
-  enum class Cause : std::uint8_t { none, compiler, pg, flags };
+  enum class Cause : std::uint8_t { none, compiler, pg, flags, sources };
   struct Culprit {
     Words flag;
     Step step;
@@ -70,7 +71,12 @@ struct BuildFault {
 struct Run {
   Execution execution;
   Path directory;
-  std::vector<Path> profiles;  ///< The files that it wrote.
+  std::vector<Path> profiles;  ///< Where the files that it wrote can be read.
+  // The rest is for the user's program, not the probe.
+  std::vector<Path> written;  ///< Where it wrote them.
+  Path earlier_profile;       ///< Where the gmon.out that it replaced is now.
+  std::string blocked_by;     ///< Why gmon.out cannot be written in its last folder, if it cannot.
+  Watch watch;
 };
 
 }  // namespace fprofdoctor

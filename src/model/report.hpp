@@ -1,6 +1,9 @@
 #pragma once
 
+#include "formats/command_line.hpp"
+#include "model/build_script.hpp"
 #include "model/finding.hpp"
+#include "model/ledger.hpp"
 #include "model/toolchain.hpp"
 
 namespace fprofdoctor {
@@ -31,6 +34,7 @@ struct CompilerRow {
   std::string version;
   std::string target;
   std::string installation;
+  std::string distribution;
   bool examined = false;
   std::string result;  ///< With --all.
 };
@@ -44,6 +48,16 @@ struct Recipe {
   Words gprof;
   std::string executable;
   Words profiles;
+
+  std::string build_system;
+  Shell shell = Shell::sh;
+  // From the user's build files.
+  std::string place;
+  std::vector<BuildCommand> commands;
+  bool read_makefile = false;
+  Words compile_variables;  ///< Between them, they reach every compile command.
+  Words link_variables;
+  Words flag_variables;  ///< All that any command expands.
 };
 
 struct Report {
@@ -53,6 +67,7 @@ struct Report {
   std::vector<Stage> stages;
   std::vector<Finding> findings;  ///< Worst first; a symptom follows its cause.
   std::optional<Fix> combined_fix;
+  std::optional<Ledger> ledger;
   std::vector<CheckResult> checks;
   std::vector<CompilerRow> compilers;
   std::vector<Detail> details;

@@ -11,6 +11,7 @@ namespace fprofdoctor {
 enum class Subject : std::uint8_t {
   toolchain,  ///< The program is the probe.
   build,      ///< The program, or its profile, is the user's.
+  sample,     ///< The doctor builds the program from the user's sources.
 };
 
 /// Everything that decides what is examined. A fix turns one Setup into another.
@@ -28,7 +29,14 @@ struct Setup {
 
   Path executable;
   std::vector<Path> profiles;
+  std::vector<Path> sources;
+  std::vector<Path> objects;  ///< With archives and libraries.
 
+  bool run = false;
+  Words arguments;
+  Path launcher;  ///< A script that starts the executable.
+
+  std::string profiler = "gprof";
   bool wants_lines = false;
   std::optional<double> timeout;
 

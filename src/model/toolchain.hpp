@@ -25,6 +25,8 @@ struct System {
   std::string machine;      ///< "x86_64"
   std::string c_library;    ///< "glibc 2.36"
   std::string package_manager;
+  Path working_directory;
+  Path windows_folder;
 };
 
 /// A program, as it describes itself.
@@ -34,12 +36,18 @@ struct Tool {
   std::string banner;
   std::string version;
   Path installation;
+  std::string distribution;  ///< For Windows toolchains: "MSYS2 UCRT64", "WinLibs"...
 
   /// The command with its program's full path, so that it runs from any folder.
   [[nodiscard]] Words invocation() const {
     Words words = command;
     words.at(0) = path.string();
     return words;
+  }
+  /// "C:\msys64\ucrt64\bin\gprof.exe  (MSYS2 UCRT64, GNU gprof 2.42)"
+  [[nodiscard]] std::string origin() const {
+    return fmt::format("{}  ({}{})", path.string(), distribution.empty() ? "" : distribution + ", ",
+                       banner.empty() ? "gives no version" : banner);
   }
   [[nodiscard]] std::string name() const { return std::string(base_name(command.at(0))); }
   [[nodiscard]] std::string title() const { return version.empty() ? name() : name() + " " + version; }

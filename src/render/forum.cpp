@@ -1,5 +1,6 @@
 #include "render/forum.hpp"
 
+#include "render/ledger.hpp"
 #include "render/markup.hpp"
 #include "render/wording.hpp"
 
@@ -26,6 +27,7 @@ class PostWriter {
     for (const Stage& stage : report_.stages)
       stages.push_back(fmt::format("{:<6}{}", mark_of(stage.status), stage.text));
     verbatim(stages);
+    if (report_.ledger) verbatim(ledger_lines(*report_.ledger));
     for (std::size_t i = 0; i < std::min(report_.findings.size(), budget_.findings); ++i)
       write_finding(report_.findings[i]);
     if (report_.findings.size() > budget_.findings)

@@ -42,12 +42,36 @@ Json finding_json(const Finding& finding) {
           {"fixes", list_of(finding.fixes, fix_json)}};
 }
 
+Json ledger_json(const Ledger& ledger) {
+  const auto part_json = [](const Ledger::Part& part) { return Json{{"name", part.name}, {"seconds", part.seconds}}; };
+  const auto entry_json = [&](const Ledger::Entry& entry) {
+    return Json{{"kind", name_of(entry.kind)},
+                {"name", entry.name},
+                {"seconds", entry.seconds},
+                {"parts", list_of(entry.parts, part_json)}};
+  };
+  std::vector<Ledger::Entry> libraries = ledger.entries;
+  std::erase_if(libraries, [](const Ledger::Entry& entry) { return entry.kind != Ledger::Kind::library; });
+  return {{"wall", ledger.wall},
+          {"cpu", ledger.cpu},
+          {"sampled", ledger.sampled},
+          {"libraries", list_of(libraries, entry_json)},
+          {"whole", ledger.whole},
+          {"ledger", list_of(ledger.entries, entry_json)},
+          {"ticks", ledger.ticks},
+          {"error", ledger.error_seconds()},
+          {"kernel", ledger.kernel},
+          {"kernel_in_rows", list_of(ledger.kernel_in_rows, part_json)},
+          {"not_seen", or_null(ledger.blind_because)}};
+}
+
 Json compiler_json(const CompilerRow& row) {
   return {{"path", row.path},
           {"language", row.language},
           {"version", or_null(row.version)},
           {"target", or_null(row.target)},
           {"installation", row.installation},
+          {"distribution", or_null(row.distribution)},
           {"examined", row.examined},
           {"result", or_null(row.result)}};
 }
@@ -74,6 +98,7 @@ std::string render_json(const Report& report) {
                           [](const Detail& detail) { return Json{{"title", detail.title}, {"lines", detail.lines}}; })},
       {"commands", report.commands},
       {"invocation", report.invocation}};
+  if (report.ledger) json["time"] = ledger_json(*report.ledger);
   return dumped(json);
 }
 

@@ -110,6 +110,12 @@ Report redacted(Report report, const Identity& identity) {
   for (CheckResult& check : report.checks) clean(check.reason);
   for (CompilerRow& row : report.compilers) clean(row.path, row.version, row.target, row.installation);
   for (Detail& detail : report.details) clean_all(detail.lines);
+  if (!report.ledger) return report;
+  for (Ledger::Entry& entry : report.ledger->entries) {
+    clean(entry.name);
+    for (Ledger::Part& part : entry.parts) clean(part.name);
+  }
+  for (Ledger::Part& row : report.ledger->kernel_in_rows) clean(row.name);
   return report;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/ledger.hpp"
 #include "render/wording.hpp"
 #include "support/printable.hpp"
 
@@ -21,6 +22,7 @@ class TextWriter {
     text_ += "\n";
     for (const Stage& stage : report_.stages)
       prose(fmt::format("  {:<6}", mark_of(stage.status)), stage.text, tint_of(stage.status));
+    if (report_.ledger) block("Where the time went", ledger_lines(*report_.ledger));
     for (const Finding& finding : report_.findings) {
       if (finding.caused_by.empty()) write_cause(finding);
     }

@@ -19,6 +19,9 @@ std::string_view name_of(Confidence confidence) { return pick(confidence, {"prov
 std::string_view name_of(Status status) { return pick(status, {"passed", "failed", "skipped", "unknown"}); }
 std::string_view name_of(Verified verified) { return pick(verified, {"probe", "build", "data", "untested", "failed"}); }
 std::string_view name_of(Verdict verdict) { return pick(verdict, {"healthy", "misleading", "broken", "unknown"}); }
+std::string_view name_of(Ledger::Kind kind) {
+  return pick(kind, {"seen", "library", "hooks", "mpi", "unsampled", "queued", "waiting"});
+}
 std::string_view mark_of(Status status) { return pick(status, {"ok", "FAIL", "skip", "?"}); }
 
 std::string label_of(const Finding& finding) {
@@ -62,7 +65,7 @@ Words compiler_table(const Report& report) {
   const auto or_dash = [](const std::string& cell) { return cell.empty() ? "-" : cell; };
   for (const CompilerRow& row : report.compilers) {
     rows.push_back({row.examined ? "*" : " ", row.path, row.language, or_dash(row.version), or_dash(row.target),
-                    row.installation, row.result});
+                    row.installation + (row.distribution.empty() ? "" : " (" + row.distribution + ")"), row.result});
   }
   if (!rows.empty())
     rows.insert(rows.begin(), {" ", "compiler", "language", "version", "target", "installation",

@@ -10,6 +10,7 @@ std::string_view name_of(Confidence confidence);
 std::string_view name_of(Status status);
 std::string_view name_of(Verified verified);
 std::string_view name_of(Verdict verdict);
+std::string_view name_of(Ledger::Kind kind);
 
 /// "ok", "FAIL", "skip" or "?".
 std::string_view mark_of(Status status);

@@ -24,6 +24,7 @@ bool has_word(const Words& words, std::string_view word);
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_lines(std::string_view text);

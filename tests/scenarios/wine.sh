@@ -95,3 +95,18 @@ test_dll_wrote_the_profile() {
   symptom gmon-mismatch gmon-from-library
   mentions gmon-from-library kernel.dll
 }
+
+test_probe_without_its_dlls() {
+  check --compiler "$win-gfortran" --link-flags=$fixed_base --runner wine --ignore call-counts-garbled
+  causes runtime-library-mismatch
+  symptom gmon-missing runtime-library-mismatch
+  verified runtime-library-mismatch probe WINEPATH
+  verified runtime-library-mismatch probe static
+}
+
+test_watched_run_says_what_it_could_not_see() {
+  "$win-gfortran" -g -pg -static $fixed_base "${work[@]}" -o app.exe
+  check app.exe --run --runner wine --ignore call-counts-garbled
+  healthy
+  report '.time | .sampled > 0 and .not_seen != null'
+}

@@ -35,3 +35,43 @@ conda_environment() {
   fi
   printf '%s\n' "$prefix"
 }
+
+# install_debian_packages NAME...: installs those that are missing if it may, and otherwise names them.
+install_debian_packages() {
+  local package missing=() available=() as_root=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" = 0 ] || as_root=(sudo -n)
+  if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true 2>/dev/null; then
+    say "Not installed, so what needs them is skipped (Debian's names): ${missing[*]}"
+    return 0
+  fi
+  say "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  for package in "${missing[@]}"; do
+    if apt-cache show "$package" >/dev/null 2>&1; then available+=("$package"); else say "This system has no $package"; fi
+  done
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${available[@]}" >/dev/null
+}
+
+# configure_and_build CMAKE OPTION... -- [TARGET...]: in $build, and silently when there is nothing to do.
+configure_and_build() {
+  local cmake=$1 word options=(-DFPROFDOCTOR_WERROR="${FPROFDOCTOR_WERROR:-OFF}")
+  for word in "${@:2}"; do
+    shift
+    [ "$word" != -- ] || break
+    options+=("$word")
+  done
+  shift
+  if [ "$(cat "$build/.configured" 2>/dev/null)" != "$root $cmake ${options[*]}" ]; then
+    say "Configuring $build"
+    rm -f "$build/CMakeCache.txt"
+    "$cmake" -S "$root" -B "$build" "${options[@]}" >&2 || exit 2
+    echo "$root $cmake ${options[*]}" >"$build/.configured"
+    say "Building (a few minutes, once)"
+  fi
+  "$cmake" --build "$build" --parallel "$cores" --target "${@:-fprofdoctor}" |
+    { grep --line-buffered -vE 'no work to do|Re-checking globbed' || true; } >&2
+}

@@ -35,11 +35,15 @@ void read_elf_dynamic(const elf::Binary& file, Binary& binary) {
   bool marked_as_program = false;
   for (const elf::DynamicEntry& entry : file.dynamic_entries()) {
     if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) binary.libraries.push_back(library->name());
+    if (const auto* name = entry.cast<elf::DynamicSharedObject>()) binary.own_name = name->name();
+    if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) binary.run_path = path->runpath();
+    if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) binary.old_run_path = path->rpath();
     if (entry.tag() == Tag::PLTGOT) binary.offset_table = entry.value();
     if (entry.tag() == Tag::FLAGS_1 && (entry.value() & pie_flag) != 0) marked_as_program = true;
   }
   // A separate debug file keeps the header for the interpreter, and not its name.
-  binary.is_library = binary.movable && !marked_as_program && !file.has(elf::Segment::TYPE::INTERP);
+  binary.is_library =
+      binary.movable && !marked_as_program && (!file.has(elf::Segment::TYPE::INTERP) || !binary.own_name.empty());
   for (const elf::Segment& segment : file.segments()) {
     if (segment.is_load() && !segment.has(elf::Segment::FLAGS::W)) {
       binary.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
@@ -110,9 +114,10 @@ void read_elf_imports(const elf::Binary& file, Binary& binary) {
     if (entry.shndx() == 0) {
       index_of[&entry] = binary.imports.size();
       binary.imports.push_back({.name = entry.name(), .weak = entry.is_weak()});
-    } else if (!binary.has_symbol_table) {
-      binary.symbols.push_back(defined_symbol(entry, binary.keep(entry.name()), binary));
+      continue;
     }
+    if (binary.is_library) binary.exports.push_back(entry.name());
+    if (!binary.has_symbol_table) binary.symbols.push_back(defined_symbol(entry, binary.keep(entry.name()), binary));
   }
   for (const elf::Relocation& relocation : file.relocations()) {
     const auto found = index_of.find(relocation.symbol());
@@ -120,11 +125,23 @@ void read_elf_imports(const elf::Binary& file, Binary& binary) {
   }
 }
 
+void read_elf_versions(const elf::Binary& file, Binary& binary) {
+  for (const elf::SymbolVersionDefinition& definition : file.symbols_version_definition()) {
+    for (const elf::SymbolVersionAux& version : definition.symbols_aux()) binary.versions.push_back(version.name());
+  }
+  for (const elf::SymbolVersionRequirement& library : file.symbols_version_requirement()) {
+    for (const elf::SymbolVersionAuxRequirement& version : library.auxiliary_symbols()) {
+      constexpr unsigned weak = 2;
+      if ((version.flags() & weak) == 0) binary.needed_versions.emplace_back(library.name(), version.name());
+    }
+  }
+}
+
 }  // namespace
 
 bool read_elf_with_lief(Binary& binary) {
   elf::ParserConfig wanted;
-  wanted.parse_symbol_versions = wanted.parse_notes = wanted.parse_overlay = false;
+  wanted.parse_notes = wanted.parse_overlay = false;
   const std::unique_ptr<elf::Binary> file = elf::Parser::parse(binary.path.string(), wanted);
   if (!file || file->segments().size() == 0) return false;
   read_elf_header(*file, binary);
@@ -132,6 +149,7 @@ bool read_elf_with_lief(Binary& binary) {
   read_elf_sections(*file, binary);
   read_elf_symbols(*file, binary);
   read_elf_imports(*file, binary);
+  read_elf_versions(*file, binary);
   return true;
 }
 

@@ -47,15 +47,25 @@ struct ChildSetup {
   }
 };
 
-void collect_descendants(pid_t parent, std::vector<pid_t>& found) {
+/// Boost.Process takes SIGCHLD while its objects live, and leaves it at the default.
+class KeptChildHandler {
+ public:
+  KeptChildHandler() { sigaction(SIGCHLD, nullptr, &action_); }
+  KeptChildHandler(const KeptChildHandler&) = delete;
+  KeptChildHandler& operator=(const KeptChildHandler&) = delete;
+  ~KeptChildHandler() { sigaction(SIGCHLD, &action_, nullptr); }
+
+ private:
+  struct sigaction action_{};
+};
+
+void collect_descendants(pid_t parent, std::set<pid_t>& found) {
   const Path tasks = fmt::format("/proc/{}/task", parent);
   for (const std::string& task : names_in(tasks)) {
     const std::string children = try_read_file(tasks / task / "children").value_or("");
     for (const std::string_view field : split_fields(children)) {
       const auto child = static_cast<pid_t>(to_number(field).value_or(0));
-      if (child <= 0) continue;
-      found.push_back(child);
-      collect_descendants(child, found);
+      if (child > 0 && found.insert(child).second) collect_descendants(child, found);
     }
   }
 }
@@ -93,7 +103,8 @@ std::string Pipe::take() {
   return bytes;
 }
 
-std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution) {
+std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution,
+                                 Descriptors descriptors) {
   execution.command = command.words;
   const std::optional<Path> program = command.environment.find(command.words.at(0));
   if (!program) {
@@ -105,9 +116,14 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   for (const std::string& entry : entries) setup.variables.push_back(entry.c_str());
   setup.variables.push_back(nullptr);
 
+  const KeptChildHandler kept;
   boost::asio::io_context context;
   process::error_code error;
   process::posix::default_launcher launcher;
+  for (const std::string& name : descriptors == Descriptors::inherited ? names_in("/dev/fd") : Words()) {
+    const auto descriptor = static_cast<int>(to_number(name).value_or(0));
+    if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0) launcher.fd_whitelist.push_back(descriptor);
+  }
   const Words arguments(command.words.begin() + 1, command.words.end());
   process::process child = launcher(context, error, *program, arguments, setup);
   if (!error) {
@@ -122,15 +138,20 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
     // A shell runs a script that lacks its #! line, so the user's own builds work with one.
     Command script = command;
     script.words = Words{"/bin/sh", program->string()} + arguments;
-    return start_child(script, in_child, execution);
+    return start_child(script, in_child, execution, descriptors);
   }
   execution.reason = error.value() == ENOENT ? "its interpreter or loader does not exist" : error.message();
   return std::nullopt;
 }
 
+std::set<pid_t> tree_of(pid_t process) {
+  std::set<pid_t> tree{process};
+  collect_descendants(process, tree);
+  return tree;
+}
+
 void kill_tree(pid_t child) {
-  std::vector<pid_t> victims{child};
-  collect_descendants(child, victims);
+  const std::set<pid_t> victims = tree_of(child);
   kill(-child, SIGKILL);
   for (const pid_t victim : victims) kill(victim, SIGKILL);
 }
@@ -145,11 +166,14 @@ std::string signal_name(int signal) {
   return found == names.end() ? fmt::format("signal {}", signal) : found->second;
 }
 
-void record_ending(Execution& execution, int wait_status, const rusage& usage) {
+void record_ending(Execution& execution, int wait_status) {
   const bool signalled = WIFSIGNALED(wait_status);
   execution.ending = signalled ? Execution::Ending::signalled : Execution::Ending::exited;
   execution.code = signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
   if (signalled) execution.reason = signal_name(execution.code);
+}
+
+void record_usage(Execution& execution, const rusage& usage) {
   execution.user_seconds = seconds_of(usage.ru_utime);
   execution.system_seconds = seconds_of(usage.ru_stime);
 }

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <functional>
+#include <set>
 
 #include "host/process.hpp"
 
@@ -28,13 +29,20 @@ class Pipe {
   int write_end_ = -1;
 };
 
-/// Starts the command, calling `in_child` between fork and exec. On failure, gives no id and fills in `execution`.
-std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution);
+/// Which open files a child gets, beyond the three standard ones.
+enum class Descriptors : std::uint8_t { none, inherited };
 
+/// Starts the command, calling `in_child` between fork and exec. On failure, gives no id and fills in `execution`.
+std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution,
+                                 Descriptors descriptors = Descriptors::none);
+
+/// A process and its descendants.
+std::set<pid_t> tree_of(pid_t process);
 /// Kills a child, its process group, and the descendants that have left the group.
 void kill_tree(pid_t child);
 
-void record_ending(Execution& execution, int wait_status, const rusage& usage);
+void record_ending(Execution& execution, int wait_status);
+void record_usage(Execution& execution, const rusage& usage);
 std::string signal_name(int signal);
 
 }  // namespace fprofdoctor

@@ -45,6 +45,10 @@ std::string package_manager() {
 
 }  // namespace
 
+Words program_arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
+
+bool has_window_of_its_own() { return false; }
+
 Words inherited_variables() {
   Words entries;
   for (char* const* entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
@@ -67,10 +71,21 @@ std::optional<Path> program_at(const Path& path, const Environment& /*environmen
 
 std::string program_name(const std::string& file_name) { return file_name; }
 
+Path true_spelling(const Path& path) { return path; }
+
 bool make_private_folder(const Path& folder, std::error_code& error) {
   if (mkdir(folder.c_str(), S_IRWXU) == 0) return true;
   error.assign(errno, std::generic_category());
   return false;
+}
+
+std::string obstacle_to_writing(const Path& file) {
+  if (std::error_code error; std::filesystem::is_symlink(file, error))
+    return "it is a symbolic link, which the C library refuses to follow";
+  if (is_folder(file)) return "it is a folder";
+  if (is_file(file)) return access(file.c_str(), W_OK) == 0 ? "" : "the file is read-only";
+  if (!is_folder(folder_of(file))) return "its folder no longer exists";
+  return access(folder_of(file).c_str(), W_OK) == 0 ? "" : "you may not write in its folder";
 }
 
 bool allows_programs([[maybe_unused]] const Path& folder) {
@@ -91,7 +106,8 @@ System describe_system() {
                                      std::string_view(names.release), std::string_view(names.machine)),
           .machine = names.machine,
           .c_library = c_library_version(),
-          .package_manager = package_manager()};
+          .package_manager = package_manager(),
+          .working_directory = working_directory()};
 }
 
 Identity identity() {
@@ -110,6 +126,12 @@ Identity identity() {
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+bool enable_colour() { return Environment::current().get("TERM") != "dumb"; }
+
+bool write_to(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
 
 std::size_t terminal_width() {
   winsize size{};

@@ -47,7 +47,8 @@ class RunningTool {
     int status = 0;
     rusage usage{};
     wait4(id_, &status, 0, &usage);
-    record_ending(execution, status, usage);
+    record_ending(execution, status);
+    record_usage(execution, usage);
     reaped_ = true;
     return true;
   }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -17,13 +18,17 @@ namespace {
 
 constexpr std::array handled_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ};
 
-volatile std::sig_atomic_t interruption = 0;
+std::atomic<int> interruption = 0;
+std::atomic<bool> sent_by_a_process = false;
 std::array<int, 2> wakeup_pipe{-1, -1};
 std::array<struct sigaction, handled_signals.size()> inherited_actions{};
 
-void note_signal(int signal) {
+void note_signal(int signal, siginfo_t* origin, void* /*context*/) {
   const int saved = errno;
-  if (signal != SIGCHLD) interruption = signal;
+  if (signal != SIGCHLD) {
+    sent_by_a_process = origin->si_pid != 0;
+    interruption = signal;
+  }
   [[maybe_unused]] const ssize_t written = write(wakeup_pipe[1], "", 1);
   errno = saved;
 }
@@ -43,8 +48,12 @@ void prepare_process() {
     if (signal != SIGCHLD && inherited_actions.at(i).sa_handler == SIG_IGN) continue;
     struct sigaction action{};
     // A closed pipe or a file size limit then fails the write, and the scratch folder is still removed.
-    action.sa_handler = signal == SIGPIPE || signal == SIGXFSZ ? SIG_IGN : note_signal;
-    action.sa_flags = signal == SIGCHLD ? SA_RESTART : 0;
+    if (signal == SIGPIPE || signal == SIGXFSZ) {
+      action.sa_handler = SIG_IGN;
+    } else {
+      action.sa_sigaction = note_signal;
+      action.sa_flags = SA_SIGINFO | (signal == SIGCHLD ? SA_RESTART : 0);
+    }
     sigaction(signal, &action, nullptr);
   }
 }
@@ -57,6 +66,11 @@ void restore_inherited_signals() {
 
 void stop_if_interrupted() {
   if (interruption != 0) throw Interrupted{interruption};
+}
+
+std::optional<Interruption> take_interruption() {
+  const int signal = interruption.exchange(0);
+  return signal == 0 ? std::nullopt : std::optional(Interruption{signal, !sent_by_a_process});
 }
 
 void end_by_signal(int signal) {

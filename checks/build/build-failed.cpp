@@ -1,0 +1,26 @@
+#include "formats/command_line.hpp"
+#include "model/check.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor::checks::build_failed {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (facts.setup().subject != Subject::sample) return skipped("no sources were given");
+  const auto& fault = facts.need<BuildFault>();
+  if (fault.cause == BuildFault::Cause::none) return passed("your sources build");
+  if (fault.cause != BuildFault::Cause::sources) return skipped("the probe does not build either");
+  const Build& build = fault.plainest_failure;
+  return Finding{.summary = fmt::format("Your sources do not {}; the compiler and -pg are not at fault",
+                                        build.link ? "link" : "compile"),
+                 .evidence = Words{command_text(build.last_step().command)} + build.complaint(),
+                 .fixes = {{build.link ? "Name all the source files, and give the libraries with --link-flags"
+                                       : "Mend the source, or give the flags that it needs with --flags"}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::build_failed

@@ -1,0 +1,30 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::arc_limit {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const Run& run = need_users_run(facts);
+  Words complaints = first_lines(run.execution.errors, 12);
+  std::erase_if(complaints, [](const std::string& line) {
+    return !contains_any(line, {"buffer size limit exceeded", "tos overflow"});
+  });
+  if (complaints.empty())
+    return run.written.empty() && !run.execution.succeeded() ? skipped("the program did not finish")
+                                                             : passed("the table of calls did not overflow");
+  return Finding{
+      .summary = "The program has more places that make calls than the profiler has room for",
+      .evidence = complaints +
+                  Words{"The table has 3 entries for each 100 bytes of code. When it is full, nothing is written."},
+      .fixes = {{"Link with -static: the program grows, and the table with it", {add_flag("-static", Step::link)}},
+                {"Compile without -pg and keep it for the link: times only, with no table",
+                 {remove_flag("-pg", Step::compile)}}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::arc_limit

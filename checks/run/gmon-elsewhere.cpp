@@ -1,0 +1,40 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::gmon_elsewhere {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const Run& run = need_users_run(facts);
+  if (run.written.empty()) return skipped("the run wrote no profile");
+  const auto is_in_plain_sight = [](const Path& file) {
+    return !file.has_parent_path() && file.string().starts_with("gmon.out");
+  };
+  const auto stray = std::ranges::find_if_not(run.written, is_in_plain_sight);
+  if (stray == run.written.end()) return passed("the profile is in the working directory");
+
+  const bool renamed = stray->filename() != "gmon.out";
+  Finding finding{
+      .severity = Severity::warning,
+      .summary = fmt::format("The profile was written to {}, where gprof does not look", stray->string()),
+      .evidence = {
+          renamed ? "GMON_OUT_PREFIX gives it that name, followed by the number of the process."
+                  : "The file goes to the folder that the program is in when it ends, and this one changed folder.",
+          "A gmon.out in the working directory is not this run's."}};
+  Words command{"gprof", facts.setup().subject == Subject::build ? facts.setup().executable.string() : "app"};
+  for (std::size_t i = 0; i < std::min<std::size_t>(run.written.size(), 8); ++i)
+    command.push_back(run.written[i].string());
+  finding.fixes.push_back({"Name the file to gprof", {run_command(command)}});
+  if (facts.need<Binary>().format == Format::elf) {
+    finding.fixes.push_back({"Give later runs an absolute prefix",
+                             {set_variable("GMON_OUT_PREFIX", (run.directory / "gmon.out").string())}});
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::gmon_elsewhere

@@ -1,0 +1,33 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::gmon_unwritable {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const Run& run = need_users_run(facts);
+  if (!run.written.empty()) return passed("the profile was written");
+  Words complaints = first_lines(run.execution.errors, 12);
+  std::erase_if(complaints, [](const std::string& line) { return !contains(line, "gmon.out: "); });
+  if (complaints.empty() && run.blocked_by.empty()) return passed("nothing is in the way of gmon.out");
+
+  const Path folder = run.watch.processes.empty() ? run.directory : run.watch.processes[0].directory;
+  Finding finding{
+      .confidence = complaints.empty() ? Confidence::likely : Confidence::proven,
+      .summary = fmt::format("gmon.out cannot be written{}", run.blocked_by.empty() ? "" : ": " + run.blocked_by),
+      .evidence =
+          Words{fmt::format("The program ends in {}. Its exit status does not show the failure.", folder.string())} +
+          complaints,
+      .fixes = {{"Remove what is in the way, or run the program in a folder that you can write to"}}};
+  if (facts.need<Binary>().format == Format::elf)
+    finding.fixes.push_back(
+        {"Send the profile to another folder", {paste({"export GMON_OUT_PREFIX=\"$HOME/gmon.out\""})}});
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::gmon_unwritable

@@ -1,0 +1,49 @@
+#include "analysis/findings.hpp"
+#include "analysis/ledger.hpp"
+#include "formats/runtime_code.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::profiling_overhead {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (facts.on_probe()) return skipped("it depends on your code");
+  const auto& truth = facts.need<TrueProfile>();
+  if (facts.need<Instrumentation>().compiled == Known::no) return passed("no routine counts its calls");
+  const double sampled = static_cast<double>(truth.total) / truth.rate;
+  const auto* ledger = facts.find<Ledger>();
+  const bool watched = ledger != nullptr && ledger->blind_because.empty();
+  // In a static or a Windows program, the hooks' samples are in gmon.out.
+  const std::vector<std::size_t> hooks = routines_where(facts, [](const Routine& routine) {
+    return routine.kind == Routine::Kind::named && is_hook_machinery(routine.symbol);
+  });
+  const bool measured = watched || !hooks.empty();
+  const double estimate = seconds_per_hooked_call * calls_counted(facts);
+  double seconds = hooks.empty() ? estimate : samples_in(facts, hooks) / truth.rate;
+  double whole = hooks.empty() ? sampled + estimate : sampled;
+  if (watched) seconds = ledger->seconds_of(Ledger::Kind::hooks);
+  if (ledger != nullptr) whole = std::max(ledger->cpu, seconds);
+  if (seconds < 0.02 * whole || seconds < (measured ? 0.025 : 0.005))
+    return passed("counting calls costs under 2% of the time");
+
+  Finding finding{.severity = warning_if(measured && seconds >= 0.1 * whole),
+                  .confidence = measured ? Confidence::proven : Confidence::likely,
+                  .summary = fmt::format("Counting calls for -pg takes {}{} of the time", measured ? "" : "roughly ",
+                                         percent(seconds, whole)),
+                  .fixes = {{"Let the optimiser inline the tiny routines: -O2, without -fno-inline",
+                             {remove_flag("-fno-inline"), add_flag("-O2")}},
+                            {"Compile without -pg and keep it for the link: true times, and no counts",
+                             {remove_flag("-pg", Step::compile)}}}};
+  for (const Ledger::Part& cause : causes_of_hook_time(facts, seconds))
+    finding.evidence.push_back(fmt::format("{}: {:.2f} s.", cause.name, cause.seconds));
+  finding.evidence.emplace_back(
+      "A build without -pg does not pay this, so these routines and their callers look costlier than they are.");
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::profiling_overhead

@@ -1,0 +1,26 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::run_too_short {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  need_users_run(facts);
+  const auto& ledger = facts.need<Ledger>();
+  const std::uint64_t samples = facts.need<Profiles>().samples();
+  if (ledger.cpu >= 0.2 || samples >= 20) return passed(fmt::format("it computed for {:.2f} s", ledger.cpu));
+  const std::string factor = ledger.cpu >= 0.01 ? fmt::format(", about {:.0f} times this run", 10 / ledger.cpu) : "";
+  return Finding{
+      .severity = samples == 0 ? Severity::error : Severity::warning,
+      .summary = "The run is too short to be profiled",
+      .evidence = {fmt::format("It computed for {:.2f} s. A sample is taken every 0.01 s, so there {}.", ledger.cpu,
+                               samples == 1 ? "is one" : fmt::format("are {}", samples))},
+      .fixes = {{fmt::format("Give it work for 10 s{}, or repeat the work in a loop inside the program", factor)}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {"time-off-cpu"}}; }
+
+}  // namespace fprofdoctor::checks::run_too_short

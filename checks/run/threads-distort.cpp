@@ -1,0 +1,63 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::threads_distort {
+
+namespace {
+
+bool starts_threads(const Binary& binary) {
+  for (const std::string_view name : {"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call", "pthread_create"}) {
+    // A static runtime brings pthread_create along whether or not it is used.
+    if ((binary.import(name) != nullptr && !binary.import(name)->weak) ||
+        (name.starts_with("GOMP") && binary.symbol(name) != nullptr))
+      return true;
+  }
+  return std::ranges::any_of(
+      binary.imports, [](const Import& import) { return import.name.starts_with("_ZNSt6thread15_M_start_thread"); });
+}
+
+Outcome judge(const Facts& facts) {
+  if (facts.on_probe()) return skipped("it depends on your code");
+  const Binary& binary = need_program(facts);
+  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+  const auto* run = facts.find<Run>();
+  const bool traced = run != nullptr && run->watch.traced();
+  std::size_t threads = 0;
+  for (std::size_t i = 0; traced && i < run->watch.processes.size(); ++i)
+    threads = std::max(threads, run->watch.processes[i].sampled_threads);
+  if (traced ? threads < 2 : !starts_threads(binary)) return passed("one thread does the work");
+
+  Finding finding{
+      .severity = Severity::note,
+      .confidence = traced ? Confidence::proven : Confidence::possible,
+      .evidence = {traced ? fmt::format("{} threads were computing.", threads) : "The program can start threads."},
+      .fixes = {{"Profile with one thread", {set_variable("OMP_NUM_THREADS", "1")}},
+                {"Use a profiler that follows threads, such as perf or VTune"}}};
+  if (binary.is_mingw()) {
+    const auto* ledger = facts.find<Ledger>();
+    finding.summary = "On Windows, gprof samples only the main thread";
+    if (ledger == nullptr || ledger->cpu < 1.4 * ledger->wall) return finding;
+    finding.severity = Severity::warning;
+    finding.confidence = Confidence::likely;
+    finding.evidence.push_back(
+        fmt::format("The run took {:.2f} s of CPU time, and gmon.out holds {:.2f} s.", ledger->cpu, ledger->sampled));
+    return finding;
+  }
+  finding.summary = "With several threads the times are right, and the call counts are too low";
+  finding.evidence.emplace_back("A call is not counted while another thread is counting one.");
+  // The share of calls that is lost is about the share of the time that another thread is in the hook.
+  const auto* ledger = facts.find<Ledger>();
+  if (traced && ledger != nullptr && ledger->exceeds(ledger->seconds_of(Ledger::Kind::hooks), 0.05)) {
+    finding.severity = Severity::warning;
+    finding.evidence.push_back(
+        fmt::format("Counting takes {} of the time, so at least that share of the calls is lost.",
+                    percent(ledger->seconds_of(Ledger::Kind::hooks), ledger->cpu)));
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::threads_distort

@@ -1,0 +1,31 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::time_in_page_faults {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  need_trace(facts);
+  const auto& ledger = facts.need<Ledger>();
+  double seconds = 0;
+  for (const Ledger::Part& row : ledger.kernel_in_rows) seconds += row.seconds;
+  const double seen = ledger.seconds_of(Ledger::Kind::seen);
+  // The kernel's own accounts move in hundredths of a second, and watching adds a little.
+  if (seconds < 0.045 || seconds < 0.02 * seen) return passed("gprof's rows hold next to no kernel time");
+  return Finding{
+      .severity = warning_if(seconds >= 0.05 * seen),
+      .confidence = Confidence::likely,
+      .summary = fmt::format("{} of the time in gprof's rows is really the operating system's",
+                             percent(std::min(seconds, seen), seen)),
+      .evidence =
+          {fmt::format("Distrust these shares by that much. {}.", parts_text(ledger.kernel_in_rows, 5)),
+           "The first touch of fresh memory makes the kernel supply it, and the routine that touched it is charged."},
+      .fixes = {{"Allocate large arrays once and reuse them, or read those rows as the cost of memory"}}};
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::time_in_page_faults

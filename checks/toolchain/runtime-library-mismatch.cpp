@@ -1,0 +1,71 @@
+#include "model/check.hpp"
+#include "model/gmon.hpp"
+#include "model/libraries.hpp"
+#include "model/probe.hpp"
+
+namespace fprofdoctor::checks::runtime_library_mismatch {
+
+namespace {
+
+Fix search_path_fix(const LibrarySearch& search, const Path& folder) {
+  const std::string summary = fmt::format("Put {} first on {}", folder.string(), search.variable);
+  if (search.variable == "PATH") return {summary, {path_first(folder)}};
+  const char* separator = search.variable == "WINEPATH" ? ";" : ":";
+  return {summary,
+          {set_variable(search.variable, folder.string() + (search.value.empty() ? "" : separator + search.value))}};
+}
+
+Outcome judge(const Facts& facts) {
+  const auto& binary = facts.need<Binary>();
+  if (binary.is_static()) return passed("the program needs no library");
+  const auto* run = facts.find<Run>();
+  if (run != nullptr && (run->execution.succeeded() || !run->profiles.empty())) return passed("the program started");
+  // It may have run on another machine, or with a module loaded.
+  if (const auto* fits = facts.find<Fits>(); fits != nullptr && std::ranges::any_of(fits->of_file, &Fit::usable))
+    return passed("the program has run");
+  if (binary.is_library || !binary.has_code_bytes()) return skipped("this is not a program that can be started");
+  const auto& search = facts.need<LibrarySearch>();
+  if (search.faults.empty()) return passed("its libraries are found");
+
+  const LibrarySearch::Fault& first = search.faults[0];
+  Finding finding{
+      .confidence = run != nullptr ? Confidence::proven : Confidence::likely,
+      .summary = first.winner
+                     ? fmt::format(
+                           "The program cannot start: the {} that is found first is not the one that it was built with",
+                           first.name)
+                     : fmt::format("The program cannot start: {} is not found", first.name)};
+  for (const LibrarySearch::Fault& fault :
+       std::span(search.faults).first(std::min<std::size_t>(search.faults.size(), 4))) {
+    finding.evidence.push_back(
+        fault.winner ? fmt::format("{} wins, and lacks {}, which {} needs.", fault.winner->string(),
+                                   listed(fault.lacks, 2), fault.needed_by)
+                     : fmt::format("{} needs {}, and no folder that is searched has it.", fault.needed_by, fault.name));
+    if (fault.right)
+      finding.evidence.push_back(fmt::format("The one that should be used is {}.", fault.right->string()));
+  }
+  if (run != nullptr) finding.evidence.push_back(fmt::format("The program {}.", run->execution.how_it_ended()));
+
+  const bool beside_program =
+      first.winner && binary.format == Format::pe &&
+      first.winner->parent_path() == (binary.path.has_parent_path() ? binary.path.parent_path() : ".");
+  if (beside_program) {
+    finding.fixes.push_back(
+        {fmt::format("Replace {}: the program's own folder is searched before PATH", first.winner->string())});
+  } else if (first.right) {
+    finding.fixes.push_back(search_path_fix(search, first.right->parent_path()));
+  } else {
+    finding.fixes.push_back({fmt::format("Find {}, and add its folder to {}", first.name, search.variable)});
+  }
+  if (starts_with_any(first.name, {"libgfortran", "libgcc", "libstdc++", "libquadmath", "libwinpthread"})) {
+    finding.fixes.push_back(
+        {"Link with -static, so that it needs none of the compiler's libraries", {add_flag("-static", Step::link)}});
+  }
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {judge, {}}; }
+
+}  // namespace fprofdoctor::checks::runtime_library_mismatch

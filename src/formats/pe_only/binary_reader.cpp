@@ -1,0 +1,27 @@
+#include "formats/binary_reader.hpp"
+
+#include "formats/file_kind.hpp"
+#include "formats/pe_reader.hpp"
+#include "host/files.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor {
+
+Binary read_binary(const Path& file) {
+  const std::string bytes = read_file(file);
+  if (!bytes.starts_with("MZ")) {
+    throw InputError(
+        fmt::format("{} is {} program, and this build of fprofdoctor reads only Windows programs. Use the Linux build, "
+                    "for example in WSL",
+                    file.string(), bytes.starts_with("\177ELF") ? "a Linux (ELF)" : "a macOS (Mach-O)"));
+  }
+  refuse_if_cut(file, bytes, bytes.size());
+  Binary binary{.path = file, .modified = modified_time(file)};
+  if (!read_pe(bytes, binary))
+    throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
+  return binary;
+}
+
+std::string binary_reader_name() { return "built-in reader, for Windows programs only"; }
+
+}  // namespace fprofdoctor

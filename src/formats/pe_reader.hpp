@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/binary.hpp"
+
+namespace fprofdoctor {
+
+/// Reads a Windows executable without LIEF, which nobody packages for MinGW. False if `file` is none.
+bool read_pe(std::string_view file, Binary& binary);
+
+}  // namespace fprofdoctor

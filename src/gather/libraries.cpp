@@ -1,0 +1,183 @@
+// Follows each loader's search order. Both loaders pass over a file that is for another processor.
+#include <deque>
+#include <set>
+
+#include "formats/tool_identity.hpp"
+#include "gather/gatherers.hpp"
+#include "gather/nearby.hpp"
+#include "host/files.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+using Folders = std::vector<Path>;
+
+bool is_part_of_windows(const std::string& library) {
+  const std::string name = lower(Path(library).stem().string());
+  return starts_with_any(name, {"api-ms-", "ext-ms-"}) ||
+         is_one_of(name, {"kernel32", "msvcrt", "ucrtbase", "ntdll", "user32", "advapi32", "shell32", "ws2_32", "gdi32",
+                          "ole32", "bcrypt"});
+}
+
+/// What `user` takes from the library of this name, and `library` does not have.
+Words lacking_in(const Binary& library, const std::string& name, const Binary& user) {
+  Words lacks;
+  const std::set<std::string_view> exports(library.exports.begin(), library.exports.end());
+  for (const Import& import : user.imports) {
+    if (import.library == name && !import.weak && !exports.contains(import.name)) lacks.push_back(import.name);
+  }
+  for (const auto& [file, version] : user.needed_versions) {
+    if (file == name && !library.versions.empty() && !has_word(library.versions, version))
+      lacks.insert(lacks.begin(), "version " + version);
+  }
+  // A versioned symbol may have moved to another library, so only a missing version is sure to stop an ELF program.
+  if (user.format == Format::elf)
+    std::erase_if(lacks, [](const std::string& lack) { return !lack.starts_with("version "); });
+  return lacks;
+}
+
+class Loader {
+ public:
+  explicit Loader(const Investigation& facts)
+      : facts_(facts), program_(facts.need<Binary>()), system_(facts.need<System>()) {
+    const char* on_windows = system_.kind == System::Kind::windows ? "PATH" : "WINEPATH";
+    result_.variable = program_.format == Format::pe ? on_windows : "LD_LIBRARY_PATH";
+    result_.value = facts.environment().get(result_.variable);
+  }
+
+  LibrarySearch search() && {
+    constexpr std::size_t most_libraries = 200;
+    for (std::deque<const Binary*> waiting{&program_}; !waiting.empty() && loaded_.size() < most_libraries;
+         waiting.pop_front()) {
+      for (const std::string& name : waiting.front()->libraries) {
+        if (const Binary* library = load(name, *waiting.front())) waiting.push_back(library);
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// Returns the library if it is loaded for the first time.
+  const Binary* load(const std::string& name, const Binary& user) {
+    if (program_.format == Format::pe && is_part_of_windows(name)) return nullptr;
+    const auto [entry, is_new] = loaded_.try_emplace(program_.format == Format::pe ? lower(name) : name);
+    const Folders folders = program_.format == Format::pe ? windows_order() : elf_order(name, user);
+    if (is_new) entry->second = first_copy(name, folders, nullptr);
+    const std::optional<Binary>& winner = entry->second;
+    const Words lacks = winner ? lacking_in(*winner, name, user) : Words();
+    if (winner && lacks.empty()) {
+      result_.found += is_new ? 1U : 0U;
+      // Windows' own files lead to others by rules of their own.
+      const bool is_systems = !system_folder().empty() && same_file(winner->path.parent_path(), system_folder());
+      return is_new && !is_systems ? &*winner : nullptr;
+    }
+    if (!is_new && !winner) return nullptr;
+    std::optional<Binary> right = first_copy(name, folders, &user);
+    if (!right) right = first_copy(name, toolchain_folders(name), &user);
+    result_.faults.push_back({name, user.name(), winner ? std::optional(winner->path) : std::nullopt, lacks,
+                              right ? std::optional(real_path(right->path.parent_path()) / name) : std::nullopt});
+    return nullptr;
+  }
+
+  /// With a `user`, the first that has all that it needs.
+  [[nodiscard]] std::optional<Binary> first_copy(const std::string& name, const Folders& folders,
+                                                 const Binary* user) const {
+    for (const Path& folder : folders) {
+      std::optional<Binary> copy = try_read_binary(file_in(folder, name));
+      const bool loadable = copy && copy->format == program_.format && copy->machine_name == program_.machine_name;
+      if (loadable && (user == nullptr || lacking_in(*copy, name, *user).empty())) return copy;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Path file_in(const Path& folder, const std::string& name) const {
+    if (program_.format == Format::elf || system_.kind == System::Kind::windows) return folder / name;
+    for (const std::string& other : names_in(folder)) {
+      if (lower(other) == lower(name)) return folder / other;
+    }
+    return {};
+  }
+
+  [[nodiscard]] Path system_folder() const {
+    if (program_.format != Format::pe) return {};
+    const Environment& environment = facts_.environment();
+    const Path wine =
+        environment.has("WINEPREFIX") ? environment.get("WINEPREFIX") : environment.get("HOME") + "/.wine";
+    return (system_.kind == System::Kind::windows ? system_.windows_folder : wine / "drive_c" / "windows") /
+           (program_.pointer_size == 8 ? "system32" : "syswow64");
+  }
+
+  [[nodiscard]] Folders windows_order() const {
+    Folders folders{folder_of(program_.path), system_folder(), system_folder().parent_path()};
+    if (!facts_.on_probe()) folders.push_back(system_.working_directory);
+    if (result_.variable == "PATH") {
+      std::ranges::copy(facts_.environment().path(), std::back_inserter(folders));
+      return folders;
+    }
+    for (const std::string_view entry : split(result_.value, ';')) {
+      if (!entry.empty())
+        folders.emplace_back(replace_all(entry.substr(lower(entry).starts_with("z:") ? 2 : 0), "\\", "/"));
+    }
+    return folders;
+  }
+
+  [[nodiscard]] Folders elf_order(const std::string& name, const Binary& user) const {
+    if (contains(name, "/")) return {""};
+    Folders folders;
+    const auto add = [&](std::string_view list, const Binary& owner) {
+      const std::string origin = real_path(owner.path).parent_path().string();
+      for (const std::string_view entry : list.empty() ? std::vector<std::string_view>() : split(list, ':')) {
+        folders.emplace_back(replace_all(replace_all(entry, "${ORIGIN}", origin), "$ORIGIN", origin));
+      }
+    };
+    if (user.run_path.empty()) add(user.old_run_path, user);
+    if (user.run_path.empty()) add(program_.old_run_path, program_);
+    add(result_.value, user);
+    add(user.run_path, user);
+    // The cache holds whole paths as plain strings.
+    for (const std::string_view path : split(loader_cache_, '\0')) {
+      if (path.starts_with('/') && base_name(path) == name) folders.push_back(Path(path).parent_path());
+    }
+    folders.insert(folders.end(), {real_path(program_.interpreter).parent_path(), "/lib64", "/usr/lib64", "/lib",
+                                   "/usr/lib", "/usr/local/lib"});
+    return folders;
+  }
+
+  /// Where a library is that the search does not reach.
+  [[nodiscard]] Folders toolchain_folders(const std::string& name) const {
+    Folders folders{folder_of(program_.path), folder_of(program_.path) / "../lib", system_.working_directory};
+    const auto* compiler = facts_.find<Compiler>();
+    const auto* matching = compiler == nullptr ? facts_.find<MatchingCompiler>() : nullptr;
+    if (compiler == nullptr && matching == nullptr) return folders;
+    const Words command = compiler != nullptr ? compiler->invocation() : matching->command;
+    folders.insert(folders.begin(),
+                   folder_of(join(first_lines(facts_.ask(command + Words{"-print-file-name=" + name}).output, 1))));
+    if (compiler != nullptr)
+      folders.insert(folders.end(), {compiler->installation / "bin", compiler->installation / "lib64",
+                                     compiler->installation / "lib"});
+    return folders;
+  }
+
+  const Investigation& facts_;
+  const Binary& program_;
+  const System& system_;
+  std::string loader_cache_ = try_read_file("/etc/ld.so.cache").value_or("");
+  std::map<std::string, std::optional<Binary>> loaded_;
+  LibrarySearch result_;
+};
+
+}  // namespace
+
+LibrarySearch gather_library_search(const Investigation& facts) {
+  const auto& binary = facts.need<Binary>();
+  const Words& runner = facts.setup().runner;
+  const bool under_wine = binary.format == Format::pe && !runner.empty() && base_name(runner[0]).starts_with("wine");
+  const auto& system = facts.need<System>();
+  const bool other_width = binary.format == Format::elf && binary.machine != machine_of(system.machine);
+  if (!under_wine && (!runs_natively(binary, system) || other_width))
+    not_applicable("the program is for another system");
+  return Loader(facts).search();
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,168 @@
+#include "host/posix/observer.hpp"
+
+#include <algorithm>
+
+#include "host/files.hpp"
+#include "host/posix/child.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+constexpr std::size_t most_processes = 4096;
+
+std::optional<int> rank_of(pid_t process) {
+  for (const std::string_view name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    const std::string rank = process_variable(process, name).value_or("");
+    if (is_digits(rank) && rank.size() < 9) return std::stoi(rank);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Observer::Running& Observer::begin(pid_t process) {
+  Running& running = running_[process];
+  const std::optional<std::string> prefix = process_variable(process, "GMON_OUT_PREFIX");
+  running.seen = {.id = process,
+                  .rank = rank_of(process),
+                  .directory = proc_link(process, "cwd"),
+                  .prefix = prefix.value_or(""),
+                  .has_prefix = prefix.has_value()};
+  running.threads = {process};
+  const Path profile = running.seen.directory / "gmon.out";
+  profile_times_.try_emplace(profile, modified_time(profile));
+  return running;
+}
+
+void Observer::end(pid_t process) {
+  Running& running = running_.at(process);
+  running.seen.ended = watch_.processes.size();
+  running.seen.ending.wall_seconds = running.age.seconds();
+  if (!running.children.empty()) running.seen.children_seconds += running.age.seconds() - running.children_since;
+  const Path profile = running.seen.directory / "gmon.out";
+  running.seen.file_changed = std::exchange(profile_times_[profile], modified_time(profile)) != modified_time(profile);
+  // A copy that only starts another program, as system() makes, is no run of this one.
+  const bool only_a_launcher = running.seen.forked && !running.seen.replaced_by.empty();
+  if (!only_a_launcher && watch_.processes.size() < most_processes) {
+    watch_.processes.push_back(std::move(running.seen));
+  } else if (!only_a_launcher) {
+    ++watch_.processes_left_out;
+  }
+  running_.erase(process);
+}
+
+Observer::Running* Observer::owner_of(pid_t thread) {
+  const auto found =
+      std::ranges::find_if(running_, [&](const auto& entry) { return entry.second.threads.contains(thread); });
+  return found == running_.end() ? nullptr : &found->second;
+}
+
+void Observer::on_exec(pid_t process) {
+  const bool is_program = same_file(proc_folder(process) / "exe", program_);
+  if (const auto before = running_.find(process); before != running_.end()) {
+    before->second.seen.replaced_by = proc_link(process, "exe").string();
+    look_at(before->second);
+    end(process);
+  }
+  if (is_program) begin(process);
+}
+
+void Observer::on_birth(pid_t parent, pid_t child) {
+  Running* family = owner_of(parent);
+  // A child can be gone before its parent's event is read.
+  if (family == nullptr || proc_link(child, "exe").empty()) return;
+  if (process_of_thread(child) != child) {
+    family->threads.insert(child);
+    family->seen.threads = std::max(family->seen.threads, family->threads.size());
+    return;
+  }
+  if (family->children.empty()) family->children_since = family->age.seconds();
+  family->children.insert(child);
+  if (!running_.contains(child) && same_file(proc_folder(child) / "exe", program_)) begin(child).seen.forked = true;
+}
+
+void Observer::on_tick(pid_t thread, std::uint64_t address) {
+  Running* running = owner_of(thread);
+  if (running == nullptr) return;
+  const auto find_mapping = [&] {
+    return std::ranges::find_if(running->mappings,
+                                [&](const Mapping& each) { return address >= each.start && address < each.end; });
+  };
+  if (find_mapping() == running->mappings.end()) {
+    running->mappings = code_mappings(thread);
+    for (Mapping& mapping : running->mappings) {
+      if (mapping.file.empty()) mapping.file = "[other]";
+      if (mapping.file.starts_with('/') && same_file(mapping.file, program_)) mapping.file.clear();
+    }
+  }
+  const auto mapping = find_mapping();
+  const bool in_file = mapping != running->mappings.end() && mapping->file != "[other]";
+  Watch::Ticks& ticks =
+      in_file ? running->seen.ticks_in[mapping->file][address - mapping->base] : running->seen.ticks_in["[other]"][0];
+  ++ticks.count;
+  ++running->seen.ticks;
+  running->sampled_threads.insert(thread);
+  running->seen.sampled_threads = std::max(running->seen.sampled_threads, running->sampled_threads.size());
+  if (const std::optional<ProcessStatus> status = process_status(thread)) {
+    ticks.kernel_seconds +=
+        status->system_seconds - std::exchange(running->kernel_seconds_at_last_tick, status->system_seconds);
+    running->seen.ignored_timer = running->seen.ignored_timer || status->ignores_timer;
+  }
+}
+
+void Observer::look_at(Running& running) {
+  Watch::Process& seen = running.seen;
+  if (const Path directory = proc_link(seen.id, "cwd"); !directory.empty()) seen.directory = directory;
+  const std::optional<ProcessStatus> status = process_status(seen.id);
+  if (!status) return;
+  seen.ending.user_seconds = status->user_seconds;
+  seen.ending.system_seconds = status->system_seconds;
+  seen.ignored_timer = seen.ignored_timer || status->ignores_timer;
+  // The signal is also blocked while its handler runs, so this counts only after a stretch of work without ticks.
+  if (seen.ending.cpu_seconds() - running.cpu_at_last_look < 0.05) return;
+  seen.blocked_timer = seen.blocked_timer || (status->blocks_timer && seen.ticks == running.ticks_at_last_look);
+  running.ticks_at_last_look = seen.ticks;
+  running.cpu_at_last_look = seen.ending.cpu_seconds();
+}
+
+void Observer::look_around() {
+  for (auto& [id, running] : running_) look_at(running);
+}
+
+void Observer::note_child_gone(pid_t child) {
+  for (auto& [id, running] : running_) {
+    if (running.children.erase(child) > 0 && running.children.empty())
+      running.seen.children_seconds += running.age.seconds() - running.children_since;
+  }
+}
+
+void Observer::on_exiting(pid_t thread, int wait_status) {
+  note_child_gone(thread);
+  Running* running = owner_of(thread);
+  if (running == nullptr) return;
+  running->seen.queued_seconds += thread_times(proc_folder(running->seen.id) / "task" / std::to_string(thread)).queued;
+  running->threads.erase(thread);
+  running->sampled_threads.erase(thread);
+  if (const Path directory = proc_link(thread, "cwd"); !directory.empty()) running->seen.directory = directory;
+  if (!running->threads.empty()) return;
+  record_ending(running->seen.ending, wait_status);
+  look_at(*running);
+  end(running->seen.id);
+}
+
+std::vector<pid_t> Observer::running_processes() const {
+  std::vector<pid_t> ids;
+  ids.reserve(running_.size());
+  for (const auto& [id, running] : running_) ids.push_back(id);
+  return ids;
+}
+
+Watch Observer::finish() && {
+  while (!running_.empty()) end(running_.begin()->first);
+  std::ranges::stable_sort(watch_.processes, {},
+                           [](const Watch::Process& process) { return std::pair(process.rank, process.forked); });
+  return std::move(watch_);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,226 @@
+// glibc throws away each tick of the profiling timer that finds the program outside its own file. A tracer is told of
+// every tick, and can read the address before it passes the signal on. That needs no privilege and no preloaded
+// library.
+#include "host/watch.hpp"
+
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <future>
+
+#include "host/platform.hpp"
+#include "host/posix/child.hpp"
+#include "host/posix/signals.hpp"
+#include "host/posix/tracing.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+#ifdef __WALL
+constexpr int threads_too = __WALL;
+#else
+constexpr int threads_too = 0;
+#endif
+
+void write_all(int descriptor, const char* bytes, ssize_t size) {
+  for (ssize_t written = 0; size > 0 && (written = write(descriptor, bytes, static_cast<std::size_t>(size))) > 0;
+       size -= written)
+    bytes += written;
+}
+
+/// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
+/// program can go on writing if the doctor dies.
+void start_relay(Pipe& from_program, Pipe& to_doctor) {
+  if (fork() != 0) {
+    to_doctor.close_write_end();
+    return;
+  }
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(signal, SIG_IGN);
+  from_program.close_write_end();
+  for (const int unused : {STDIN_FILENO, STDOUT_FILENO, to_doctor.read_end()}) close(unused);
+  std::array<char, 65536> bytes{};
+  for (pollfd input{from_program.read_end(), POLLIN, 0}; poll(&input, 1, -1) >= 0 || errno == EINTR;) {
+    const ssize_t size = read(input.fd, bytes.data(), bytes.size());
+    if (size == 0) break;
+    write_all(STDERR_FILENO, bytes.data(), size);
+    write_all(to_doctor.write_end(), bytes.data(), size);
+  }
+  _exit(0);
+}
+
+/// Follows one run to its end.
+class Follower {
+ public:
+  Follower(const Path& program, double deadline, Pipe& errors)
+      : observer_(program), deadline_(deadline), errors_(errors) {}
+
+  /// Before the process has called exec.
+  void attach(pid_t root, bool may_trace) {
+    untraced_because_ = may_trace ? start_tracing(root) : "tracing would disturb this program";
+  }
+
+  Watched follow(pid_t root, bool was_attached) && {
+    root_ = root;
+    if (!was_attached) untraced_because_ = "the command is a script without a #! line";
+    if (!untraced_because_.empty()) observer_.on_exec(root);
+    for (double last_look = 0; !finished();) {
+      drain_wakeups();
+      collect_events();
+      messages_.add(errors_.take());
+      if (clock_.seconds() - last_look > 0.1) {
+        observer_.look_around();
+        last_look = clock_.seconds();
+      }
+      pass_on_interruption();
+      enforce_deadline();
+      std::array<pollfd, 2> watched{{{wakeup_descriptor(), POLLIN, 0}, {errors_.read_end(), POLLIN, 0}}};
+      if (!finished()) poll(watched.data(), watched.size(), 100);
+    }
+    return std::move(*this).result();
+  }
+
+ private:
+  [[nodiscard]] bool finished() const { return root_ended_ && (!observer_.program_is_running() || killed_); }
+
+  void collect_events() {
+    if (!untraced_because_.empty()) {
+      // Looked at while it is still a zombie, it tells how long it waited for a core.
+      siginfo_t news{};
+      if (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0) return;
+      observer_.on_exiting(root_, news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status);
+    }
+    int status = 0;
+    rusage usage{};
+    for (pid_t id = 0; (id = wait4(-1, &status, WNOHANG | threads_too, &usage)) > 0;) {
+      if (WIFSTOPPED(status)) {
+        if (handle_stop(id, status, observer_) == pending_signal_ && pending_signal_ != 0) pending_signal_ = 0;
+        continue;
+      }
+      observer_.on_exiting(id, status);
+      if (id != root_) continue;
+      record_ending(execution_, status);
+      record_usage(execution_, usage);
+      root_ended_ = true;
+    }
+  }
+
+  /// A terminal's Ctrl-C reaches the program by itself. A signal for the doctor alone is passed on.
+  void pass_on_interruption() {
+    if (const std::optional<Interruption> interruption = take_interruption()) {
+      interrupted_ = true;
+      pending_signal_ = interruption->from_terminal ? 0 : interruption->signal;
+      pending_since_ = clock_.seconds();
+    }
+    if (pending_signal_ != 0 && clock_.seconds() - pending_since_ > 0.15) send(std::exchange(pending_signal_, 0));
+  }
+
+  void send(int signal) const {
+    for (const pid_t id : root_ended_ ? observer_.running_processes() : std::vector{root_}) kill(id, signal);
+  }
+
+  /// First a request, which lets a program that handles it write its profile.
+  void enforce_deadline() {
+    const bool asks = clock_.seconds() > deadline_ && !std::exchange(timed_out_, true);
+    const bool insists = clock_.seconds() > deadline_ + 3 && !std::exchange(killed_, true);
+    if (!asks && !insists) return;
+    std::set<pid_t> tree = root_ended_ ? std::set<pid_t>() : tree_of(root_);
+    for (const pid_t id : observer_.running_processes()) tree.insert(id);
+    for (const pid_t id : tree) kill(id, insists ? SIGKILL : SIGTERM);
+  }
+
+  Watched result() && {
+    execution_.wall_seconds = clock_.seconds();
+    // A process that the program left behind may hold the pipe for long.
+    for (const Stopwatch patience; errors_.read_end() >= 0 && patience.seconds() < 0.25;) {
+      pollfd input{errors_.read_end(), POLLIN, 0};
+      poll(&input, 1, 50);
+      messages_.add(errors_.take());
+    }
+    execution_.errors = messages_.text();
+    if (timed_out_) execution_.ending = Execution::Ending::timed_out;
+    Watched watched{std::move(execution_), std::move(observer_).finish()};
+    const ThreadTimes own = thread_times("/proc/thread-self");
+    watched.watch.watcher_seconds = own.running + own.queued;
+    watched.watch.interrupted = take_interruption().has_value() || interrupted_;
+    if (untraced_because_.empty() && watched.watch.processes.empty())
+      untraced_because_ = "the runner did not start the program as a process of its own here";
+    watched.watch.untraced_because = untraced_because_;
+    return watched;
+  }
+
+  Observer observer_;
+  double deadline_;
+  Pipe& errors_;
+  Stopwatch clock_;
+  RuntimeMessages messages_;
+  Execution execution_;
+  std::string untraced_because_;
+  pid_t root_ = 0;
+  int pending_signal_ = 0;
+  double pending_since_ = 0;
+  bool root_ended_ = false;
+  bool interrupted_ = false;
+  bool timed_out_ = false;
+  bool killed_ = false;
+};
+
+/// Waits for the pipe's next bytes; empty at its end.
+std::string await(Pipe& pipe) {
+  std::string bytes;
+  for (pollfd input{pipe.read_end(), POLLIN, 0}; bytes.empty() && pipe.read_end() >= 0; bytes = pipe.take())
+    poll(&input, 1, -1);
+  return bytes;
+}
+
+}  // namespace
+
+Watched watch(const Command& command, const Path& program, bool may_trace) {
+  stop_if_interrupted();
+  wakeup_descriptor();
+  // Each run that --verify makes reads the same input, where it is a file.
+  static const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+  if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
+  Pipe program_errors;
+  Pipe relayed_errors;
+  start_relay(program_errors, relayed_errors);
+
+  // The child says who it is, and waits before exec until the tracer has hold of it.
+  Pipe hello;
+  Pipe go;
+  const auto in_child = [&] {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(program_errors.write_end(), STDERR_FILENO);
+    const std::string id = std::to_string(getpid());
+    write_all(hello.write_end(), id.data(), static_cast<ssize_t>(id.size()));
+    go.close_write_end();
+    await(go);
+  };
+  std::promise<std::optional<pid_t>> started;
+  std::future<std::optional<pid_t>> start = started.get_future();
+  // A thread of its own, whose end lets go of any process that outlives the program.
+  std::future<Watched> followed = std::async(std::launch::async, [&] {
+    Follower follower(program, command.deadline_seconds, relayed_errors);
+    const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
+    if (first > 0) follower.attach(first, may_trace);
+    go.close_write_end();
+    const std::optional<pid_t> root = start.get();
+    return root ? std::move(follower).follow(*root, *root == first) : Watched();
+  });
+
+  Execution failure;
+  const std::optional<pid_t> root = start_child(command, in_child, failure, Descriptors::inherited);
+  hello.close_write_end();
+  program_errors.close_write_end();
+  started.set_value(root);
+  Watched watched = followed.get();
+  if (!root) watched.execution = failure;
+  watched.execution.command = command.words;
+  return watched;
+}
+
+}  // namespace fprofdoctor

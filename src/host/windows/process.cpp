@@ -1,0 +1,211 @@
+#include "host/process.hpp"
+
+#include <boost/asio/io_context.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include "formats/command_line.hpp"
+#include "host/platform.hpp"
+#include "host/stopwatch.hpp"
+#include "host/watch.hpp"
+#include "host/windows/system.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+namespace process = boost::process::v2;
+
+class Pipe {
+ public:
+  Pipe() {
+    SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
+    HANDLE read_end = nullptr;
+    HANDLE write_end = nullptr;
+    CreatePipe(&read_end, &write_end, &inheritable, 1U << 20U);
+    SetHandleInformation(read_end, HANDLE_FLAG_INHERIT, 0);
+    read_end_ = owned(read_end);
+    write_end_ = owned(write_end);
+  }
+
+  [[nodiscard]] HANDLE write_end() const { return write_end_.get(); }
+
+  /// What has arrived, without waiting.
+  std::string take() {
+    DWORD size = 0;
+    if (PeekNamedPipe(read_end_.get(), nullptr, 0, nullptr, &size, nullptr) == 0 || size == 0) return "";
+    std::string bytes(size, '\0');
+    ReadFile(read_end_.get(), bytes.data(), size, &size, nullptr);
+    return bytes.substr(0, size);
+  }
+
+ private:
+  Handle read_end_ = owned(nullptr);
+  Handle write_end_ = owned(nullptr);
+};
+
+/// A Boost.Process initialiser. It replaces Boost's command line, which mangles quotes and final backslashes.
+struct ChildSetup {
+  std::wstring command_line;
+  std::wstring variables;
+  Path directory;
+  std::array<HANDLE, 3> streams;
+  HANDLE job;
+
+  process::error_code on_setup(process::windows::default_launcher& launcher, const Path& /*program*/,
+                               std::wstring& line) {
+    line = command_line;
+    launcher.environment = variables.data();
+    launcher.current_directory = directory;
+    launcher.inherit_handles = true;
+    // It must be in the job before it can start anything.
+    launcher.creation_flags |= CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT;
+    STARTUPINFOW& start = launcher.startup_info.StartupInfo;
+    start.dwFlags |= STARTF_USESTDHANDLES;
+    std::tie(start.hStdInput, start.hStdOutput, start.hStdError) = std::tie(streams[0], streams[1], streams[2]);
+    return {};
+  }
+
+  void on_success(process::windows::default_launcher& launcher, const Path& /*program*/, std::wstring& /*line*/) const {
+    AssignProcessToJobObject(job, launcher.process_information.hProcess);
+    ResumeThread(launcher.process_information.hThread);
+  }
+};
+
+/// A process and all that it starts.
+class Job {
+ public:
+  explicit Job(bool ends_with_doctor) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = ends_with_doctor ? JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE : 0;
+    SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  }
+
+  bool start(const Command& command, const std::array<HANDLE, 3>& streams, Execution& execution) {
+    execution.command = command.words;
+    std::optional<Path> program = command.environment.find(command.words.at(0));
+    if (!program) {
+      execution.reason = "there is no program named " + command.words[0];
+      return false;
+    }
+    Words words = command.words;
+    words[0] = program->make_preferred().string();
+    const bool is_batch = ends_with_any(lower(words[0]), {".bat", ".cmd"});
+    if (is_batch) program = describe_system().windows_folder / "System32" / "cmd.exe";
+    ChildSetup setup{to_wide(is_batch ? batch_command_line(words) : windows_command_line(words)),
+                     to_wide(join(command.environment.entries(), std::string(1, '\0'))) + L'\0', command.directory,
+                     streams, job_.get()};
+    if (command.memory_cap != 0) limit_memory(command.memory_cap);
+
+    boost::asio::io_context context;
+    process::error_code error;
+    process::process child =
+        process::windows::default_launcher()(context, error, *program, std::vector<std::wstring>(), setup);
+    if (error) {
+      execution.reason = error.message();
+      return false;
+    }
+    process_ = owned(OpenProcess(SYNCHRONIZE | PROCESS_QUERY_INFORMATION, FALSE, child.id()));
+    child.detach();
+    return true;
+  }
+
+  bool wait(DWORD milliseconds, Execution& execution) const {
+    if (WaitForSingleObject(process_.get(), milliseconds) == WAIT_TIMEOUT) return false;
+    DWORD status = 0;
+    GetExitCodeProcess(process_.get(), &status);
+    execution.code = static_cast<int>(status);
+    execution.ending =
+        status >= 0xc0000000 && status <= 0xc000ffff ? Execution::Ending::signalled : Execution::Ending::exited;
+    execution.reason = status == STATUS_CONTROL_C_EXIT ? "Ctrl-C" : fmt::format("the Windows exception {:#x}", status);
+    record_times(execution);
+    return true;
+  }
+
+  /// Waits, so that the files of the processes are free to be removed.
+  void end() const {
+    TerminateJobObject(job_.get(), 1);
+    WaitForSingleObject(process_.get(), 2000);
+  }
+
+ private:
+  void limit_memory(std::uint64_t bytes) const {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    limits.ProcessMemoryLimit = bytes;
+    SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  }
+
+  /// Wine keeps no accounts for a job, so the process's own are the floor.
+  void record_times(Execution& execution) const {
+    const auto seconds = [](const FILETIME& time) {
+      return static_cast<double>(std::uint64_t{time.dwHighDateTime} << 32U | time.dwLowDateTime) / 1e7;
+    };
+    std::array<FILETIME, 4> own{};
+    GetProcessTimes(process_.get(), own.data(), &own[1], &own[2], &own[3]);
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION all{};
+    QueryInformationJobObject(job_.get(), JobObjectBasicAccountingInformation, &all, sizeof all, nullptr);
+    execution.system_seconds = std::max(seconds(own[2]), static_cast<double>(all.TotalKernelTime.QuadPart) / 1e7);
+    execution.user_seconds = std::max(seconds(own[3]), static_cast<double>(all.TotalUserTime.QuadPart) / 1e7);
+  }
+
+  Handle job_ = owned(CreateJobObjectW(nullptr, nullptr));
+  Handle process_ = owned(nullptr);
+};
+
+}  // namespace
+
+Execution execute(const Command& command) {
+  stop_if_interrupted();
+  SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
+  const Handle nothing = owned(
+      CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
+  Pipe output;
+  Pipe errors;
+  Job job(true);
+  Execution execution;
+  const Stopwatch stopwatch;
+  if (!job.start(command, {nothing.get(), output.write_end(), errors.write_end()}, execution)) return execution;
+  for (bool ended = false; !ended;) {
+    ended = job.wait(5, execution);
+    execution.output += output.take();
+    execution.errors += errors.take();
+    execution.wall_seconds = stopwatch.seconds();
+    if (!ended && execution.wall_seconds > command.deadline_seconds) execution.ending = Execution::Ending::timed_out;
+    if (execution.output.size() + execution.errors.size() > command.output_cap)
+      execution.ending = Execution::Ending::flooded;
+    ended = ended || execution.was_stopped() || was_interrupted();
+  }
+  job.end();
+  stop_if_interrupted();
+  return execution;
+}
+
+Watched watch(const Command& command, const Path& /*program*/, bool /*may_trace*/) {
+  Pipe errors;
+  Job job(false);
+  Watched watched{.watch = {.untraced_because = "Windows offers no way to watch the timer"}};
+  Execution& execution = watched.execution;
+  const Stopwatch stopwatch;
+  if (!job.start(command, {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), errors.write_end()},
+                 execution))
+    return watched;
+  RuntimeMessages messages;
+  for (bool ended = false; !ended;) {
+    ended = job.wait(20, execution);
+    const std::string said = errors.take();
+    write_to(stderr, said);
+    messages.add(said);
+    execution.wall_seconds = stopwatch.seconds();
+    if (ended || execution.wall_seconds <= command.deadline_seconds) continue;
+    job.end();
+    job.wait(0, execution);
+    execution.ending = Execution::Ending::timed_out;
+    ended = true;
+  }
+  // The console gave Ctrl-C to the program as well. The report is still wanted.
+  watched.watch.interrupted = take_interruption();
+  execution.errors = messages.text();
+  return watched;
+}
+
+}  // namespace fprofdoctor

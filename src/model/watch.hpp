@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+
+#include "model/execution.hpp"
+#include "support/path.hpp"
+
+namespace fprofdoctor {
+
+/// What was seen of a run from outside.
+struct Watch {
+  /// The profiling timer's signals that arrived at one address.
+  struct Ticks {
+    std::uint64_t count = 0;
+    double kernel_seconds = 0;  ///< Kernel time in the intervals that these ticks ended.
+  };
+  /// By the distance from the start of the file's first mapping.
+  using TicksInFile = std::map<std::uint64_t, Ticks>;
+
+  /// A process that ran the program.
+  struct Process {
+    int id = 0;
+    std::optional<int> rank;
+    bool forked = false;  ///< It is a copy of another, not a fresh start.
+    Execution ending;
+    std::size_t ended = 0;    ///< How many ended before it.
+    std::string replaced_by;  ///< What it turned into with exec.
+    Path directory;           ///< The last one.
+    std::string prefix;       ///< Its GMON_OUT_PREFIX, if `has_prefix`.
+    bool has_prefix = false;
+    bool file_changed = false;  ///< Its gmon.out was written between the previous process's end and its own.
+
+    std::size_t threads = 1;
+    std::size_t sampled_threads = 0;
+    double queued_seconds = 0;    ///< Ready to run, with no core free.
+    double children_seconds = 0;  ///< While a child of its own was running.
+    bool blocked_timer = false;
+    bool ignored_timer = false;
+    std::uint64_t ticks = 0;
+    std::map<std::string, TicksInFile> ticks_in;  ///< By file; "" is the program, "[vdso]" and "[other]" are no files.
+
+    [[nodiscard]] std::string title() const {
+      return rank ? fmt::format("rank {}", *rank) : fmt::format("process {}", id);
+    }
+  };
+
+  /// If set, there are no ticks, and at most the first process is known.
+  std::string untraced_because;
+  std::vector<Process> processes;
+  std::uint64_t processes_left_out = 0;
+  double watcher_seconds = 0;  ///< How long the program may have stood still for the watcher.
+  bool interrupted = false;
+
+  [[nodiscard]] bool traced() const { return untraced_because.empty(); }
+};
+
+}  // namespace fprofdoctor

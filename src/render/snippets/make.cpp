@@ -1,0 +1,54 @@
+#include "render/snippets/spelling.hpp"
+#include "support/printable.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+std::string make_words(const Words& flags) {
+  return replace_all(replace_all(command_text(flags), "$", "$$"), "#", "\\#");
+}
+
+/// `override` holds even when the variable is also given on make's command line.
+void edit_variables(Words& lines, const Words& adding_to, const Words& add, const Words& removing_from,
+                    const Words& remove) {
+  for (const std::string& name : remove.empty() ? Words() : removing_from) {
+    // A comma would end the function's argument.
+    const std::string words = replace_all(make_words(remove), ",", "$(strip ,)");
+    add_once(lines, fmt::format("override {0} := $(filter-out {1},$({0}))", name, words));
+  }
+  for (const std::string& name : add.empty() ? Words() : adding_to)
+    add_once(lines, fmt::format("override {} += {}", name, make_words(add)));
+}
+
+}  // namespace
+
+Words make_lines(const BuildEdit& edit, const Recipe& recipe) {
+  const std::string file = recipe.place.empty() ? "the Makefile" : printable(recipe.place);
+  const std::string rebuild = edit.recompiles() ? "rebuild everything: make -B" : "delete the program, and run make";
+  const bool unreachable = (edit.recompiles() && recipe.compile_variables.empty()) ||
+                           (!(edit.link_add + edit.link_remove).empty() && recipe.link_variables.empty());
+  if (recipe.read_makefile && unreachable) {
+    return {printable(fmt::format("# The commands in {} use no variable for this. In them, {}. Then {}", file,
+                                  edit.in_words(), rebuild))};
+  }
+  Words lines{fmt::format("# At the end of {}. Then {}", file, rebuild)};
+  if (!edit.compiler.empty()) {
+    const char* c_or_cxx = recipe.language == Language::cxx ? "CXX" : "CC";
+    lines.push_back(fmt::format("override {} = {}", recipe.language == Language::fortran ? "FC" : c_or_cxx,
+                                make_words(edit.compiler)));
+  }
+  if (recipe.read_makefile) {
+    edit_variables(lines, recipe.compile_variables, edit.compile_add, recipe.flag_variables, edit.compile_remove);
+    edit_variables(lines, recipe.link_variables, edit.link_add, recipe.flag_variables, edit.link_remove);
+    return lines;
+  }
+  // Many Makefiles ignore FFLAGS and LDFLAGS, and nearly all name the compiler by one of these.
+  Words added = edit.compile_add;
+  for (const std::string& flag : edit.link_add) add_once(added, flag);
+  edit_variables(lines, {"FC", "F90", "CC", "CXX"}, added, {"FFLAGS", "FCFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS"},
+                 edit.compile_remove.empty() ? edit.link_remove : edit.compile_remove);
+  return lines;
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,72 @@
+#include "render/snippets.hpp"
+
+#include <algorithm>
+
+#include "render/snippets/spelling.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+using Speller = Words (*)(const BuildEdit&, const Recipe&);
+
+const std::vector<std::pair<std::string, Speller>> spellers{
+    {"sh", shell_lines},    {"bat", shell_lines}, {"powershell", shell_lines}, {"make", make_lines},
+    {"cmake", cmake_lines}, {"fpm", fpm_lines},   {"meson", meson_lines}};
+
+BuildEdit edit_of(const Fix& fix, const Recipe& recipe) {
+  using enum Change::Kind;
+  Changes all = fix.earlier;
+  all.insert(all.end(), fix.changes.begin(), fix.changes.end());
+  BuildEdit edit{flags_changed(all, add_flag, Step::compile), flags_changed(all, remove_flag, Step::compile),
+                 flags_changed(all, add_flag, Step::link), flags_changed(all, remove_flag, Step::link),
+                 with_changes({}, all).compiler};
+  edit.result = with_changes(
+      {.compiler = recipe.compiler, .compile_flags = recipe.compile_flags, .link_flags = recipe.link_flags}, all);
+  return edit;
+}
+
+void spell(Fix& fix, const Recipe& recipe) {
+  const auto rebuilds = [](const Change& change) {
+    return change.edits_flags() || change.kind == Change::Kind::use_compiler;
+  };
+  Words lines;
+  if (std::ranges::any_of(fix.changes, rebuilds)) {
+    lines = std::ranges::find(spellers, recipe.build_system, &std::pair<std::string, Speller>::first)
+                ->second(edit_of(fix, recipe), recipe);
+  }
+  for (const Change& change : fix.changes) lines = lines + command_lines(change, recipe);
+  fix.snippet = join(lines, "\n");
+}
+
+}  // namespace
+
+std::string BuildEdit::in_words() const {
+  Words parts;
+  const auto describe = [&](std::string_view verb, const Words& compiling, const Words& linking) {
+    if (!compiling.empty())
+      parts.push_back(
+          fmt::format("{} {} when compiling{}", verb, join(compiling), compiling == linking ? " and linking" : ""));
+    if (!linking.empty() && linking != compiling)
+      parts.push_back(fmt::format("{} {} when linking", verb, join(linking)));
+  };
+  if (!compiler.empty()) parts.push_back("use " + join(compiler));
+  describe("add", compile_add, link_add);
+  describe("drop", compile_remove, link_remove);
+  return join(parts, "; ");
+}
+
+Words build_system_names() {
+  Words names;
+  for (const auto& [name, speller] : spellers) names.push_back(name);
+  return names;
+}
+
+void spell_fixes(Report& report) {
+  for (Finding& finding : report.findings) {
+    for (Fix& fix : finding.fixes) spell(fix, report.recipe);
+  }
+  if (report.combined_fix) spell(*report.combined_fix, report.recipe);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,92 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# fprofdoctor.exe itself, under Wine.
+
+exe=$root/build-windows/fprofdoctor.exe
+gcc_folder=$cache/windows-gcc/Library/mingw-w64
+needs wine "$exe" "$win-gcc"
+export LC_ALL=C.UTF-8
+
+windows_path() { echo "Z:$(realpath "$1" | tr / '\134')"; }
+native_gcc=$(windows_path "$gcc_folder/bin")
+# Output goes through files, since Wine's server would hold a pipe open.
+exe_runs() {
+  status=0
+  wine "$exe" "$@" >out.txt 2>err.txt || status=$?
+}
+exe_checks() { exe_runs check --format json "$@" && cp out.txt report.json; }
+
+test_unit_tests() {
+  wine "$root/build-windows/unit_tests.exe" >out.txt 2>&1 || { cat out.txt && false; }
+  prints 'All tests passed' cat out.txt
+}
+
+test_needs_nothing_installed() {
+  equal "$("$win-objdump" -p "$exe" | awk '/DLL Name/ { print tolower($3) }' | grep -vE '^(kernel32|msvcrt|shell32|ws2_32|ntdll|user32|advapi32)\.dll$' || true)" ''
+  exe_runs --version
+  prints 'built-in reader' cat out.txt
+  gcc "$src/behave.c" -o linux-app
+  exe_runs check linux-app
+  equal "$status" 2
+  prints 'Linux \(ELF\) program' cat err.txt
+}
+
+test_native_gcc() {
+  WINEPATH=$native_gcc exe_checks
+  healthy
+  quiet probe-mismatch gprof-unusable toolchain-mixed system-working-directory
+  report '.subject | test("gfortran 5.3.0 \\(conda\\)")'
+  WINEPATH=$native_gcc exe_checks "$(windows_path "$src/intrinsics.f90")" --run --verify
+  causes time-in-libraries
+  verified time-in-libraries build static
+}
+
+test_broken_installation_first_on_path() {
+  # The driver alone, without the compiler proper: what an interrupted installation leaves.
+  mkdir -p 'Old GCC/bin'
+  cp "$gcc_folder"/bin/{gfortran.exe,libwinpthread-1.dll} 'Old GCC/bin'
+  WINEPATH="$(windows_path 'Old GCC/bin');$native_gcc" exe_checks
+  causes compiler-shadowed
+  symptom compiler-broken compiler-shadowed
+  verified compiler-shadowed probe 'set ..PATH=.*%PATH%.*env:PATH'
+}
+
+test_foreign_dll_first_on_path() {
+  mkdir other
+  "$win-gcc" -shared "$src/mac_kernel.c" -o other/LIBGFORTRAN-3.DLL
+  WINEPATH="$(windows_path other);$native_gcc" exe_checks
+  causes runtime-library-mismatch
+  mentions runtime-library-mismatch 'other.*wins.*mingw-w64'
+  verified runtime-library-mismatch probe PATH
+}
+
+test_moved_run_in_an_awkward_folder() {
+  needs "$win-gfortran"
+  local folder='mes données'
+  mkdir "$folder"
+  (cd "$folder" && aslr_launcher && "$win-gfortran" -g -pg -static "${work[@]}" -o app.exe && winrun aslr_run.exe app.exe)
+  local diagnosis='[.findings[] | {id, severity, caused_by, summary}]'
+  check "$folder/app.exe"
+  jq "$diagnosis" report.json >linux.json
+  WINEPATH=$native_gcc exe_checks "$folder\\app.exe"
+  causes aslr-enabled
+  quiet debug-info-missing
+  equal "$(jq "$diagnosis" report.json)" "$(cat linux.json)"
+  WINEPATH=$native_gcc exe_runs repair "$folder\\app.exe" "$folder\\gmon.*" -o "$folder\\réparé"
+  equal "$status" 0
+  equal "$(GPROF=$win-gprof calls __kernels_MOD_heavy -S "$folder/réparé/symbols.txt" "$folder/app.exe" "$folder/réparé/gmon.out")" 60
+  exe_runs profile "$folder\\app.exe" --lines
+  prints 'kernels::heavy' cat out.txt
+}
+
+test_batch_file_as_compiler_that_hangs() {
+  printf '@echo off\r\n:again\r\ngoto again\r\n' >slow.bat
+  exe_checks --compiler .\\slow --timeout 2 --ignore gprof-missing
+  causes compiler-broken
+  mentions compiler-broken 'had not finished'
+}
+
+test_run_as_administrator() {
+  local here=$PWD
+  (cd "$WINEPREFIX/drive_c/windows/system32" && wine "$exe" check --format json >"$here/report.json" 2>"$here/err.txt") || true
+  note system-working-directory
+}

@@ -1,0 +1,66 @@
+#include "formats/binary_reader.hpp"
+#include "formats/pe_reader.hpp"
+#include "host/files.hpp"
+#include "host/scratch.hpp"
+#include "support.hpp"
+
+namespace fprofdoctor::testing {
+
+namespace {
+
+/// Every field that a PE reader fills in.
+Words fields_of(const Binary& binary) {
+  Words fields{binary.description(),
+               join(binary.libraries),
+               join(binary.exports),
+               std::string(binary.string_table),
+               join(binary.recorded_switches),
+               fmt::format("{} {} {} {} {} {:x} {:x}", binary.is_library, binary.movable, binary.dynamic_base,
+                           binary.has_symbol_table, binary.mentions_gmon_out, binary.base, binary.entry)};
+  for (const Section& section : binary.sections)
+    fields.push_back(
+        fmt::format("{} {} {} {}", section.name, range_text(section.range), section.executable, section.bytes));
+  for (const Symbol& symbol : binary.symbols)
+    fields.push_back(
+        fmt::format("{} {} {:x} {}", symbol.name, symbol.file, symbol.address, static_cast<int>(symbol.kind)));
+  for (const Import& import : binary.imports)
+    fields.push_back(fmt::format("{} {} {:x}", import.library, import.name, import.slots.at(0)));
+  for (const Range& range : binary.unwind_ranges) fields.push_back(range_text(range));
+  return fields;
+}
+
+}  // namespace
+
+TEST_CASE("the built-in reader and LIEF agree on every Windows fixture") {
+  const std::string programs = std::string(PROJECT_ROOT) + "/fixtures/programs/";
+  const std::string wide = "x86_64-w64-mingw32-";
+  const ScratchFolder scratch;
+  Dice dice(15);
+  for (const Words& build :
+       std::vector<Words>{{wide + "gfortran", "-g", "-static", programs + "kernels.f90", programs + "main.f90"},
+                          {wide + "gfortran", "-Wl,--disable-dynamicbase", programs + "private.f90"},
+                          {wide + "gfortran", "-O2", "-s", "-Wl,--disable-reloc-section", programs + "twins.f90"},
+                          {wide + "gfortran", "-fopenmp", "-frecord-gcc-switches", programs + "openmp.f90"},
+                          {wide + "gcc", programs + "aslr_run.c"},
+                          {wide + "gcc", "-shared", programs + "mac_kernel.c"},
+                          {"i686-w64-mingw32-gcc", "-g", "-O2", programs + "clone.c"}}) {
+    INFO(join(build));
+    needs(build[0]);
+    output_of(build + Words{"-pg", "-o", "a.exe"}, scratch.path());
+    const std::string bytes = read_file(scratch.path() / "a.exe");
+    Binary own;
+    REQUIRE(read_pe(bytes, own));
+    const Words expected = fields_of(read_binary(scratch.path() / "a.exe"));
+    const Words actual = fields_of(own);
+    REQUIRE(actual.size() == expected.size());
+    for (std::size_t i = 0; i < actual.size(); ++i) REQUIRE(actual[i] == expected[i]);
+
+    for (int round = 0; round < 30; ++round) {
+      Binary damaged;
+      read_pe(dice.damaged(bytes.substr(0, 1024)) + bytes.substr(1024, 200000), damaged);
+      REQUIRE(damaged.imports.size() < bytes.size());
+    }
+  }
+}
+
+}  // namespace fprofdoctor::testing

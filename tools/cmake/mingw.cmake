@@ -1,0 +1,32 @@
+# The libraries for the Windows cross-build, from the folders that tools/build-windows prepares. There is no LIEF here.
+enable_language(C RC)
+find_package(Threads REQUIRED)
+add_link_options(-static -s)
+add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN FMT_HEADER_ONLY)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+set(windows_resources "${PROJECT_SOURCE_DIR}/src/host/windows/resources.rc")
+
+foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 boost_process)
+  add_library(${library} INTERFACE IMPORTED)
+  target_include_directories(${library} INTERFACE "${FPROFDOCTOR_HEADERS}")
+endforeach()
+target_compile_definitions(boost_process INTERFACE BOOST_PROCESS_USE_STD_FS)
+target_link_libraries(boost_process INTERFACE ws2_32 ntdll shell32)
+
+block()
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(BUILD_DWARFDUMP OFF)
+  set(ENABLE_DECOMPRESSION OFF)
+  add_subdirectory("${FPROFDOCTOR_SOURCES}/dwarfutils" libdwarf EXCLUDE_FROM_ALL SYSTEM)
+endblock()
+if(NOT TARGET libdwarf::dwarf)
+  add_library(libdwarf::dwarf ALIAS dwarf)
+endif()
+
+add_library(catch2 STATIC EXCLUDE_FROM_ALL "${FPROFDOCTOR_SOURCES}/catch2/extras/catch_amalgamated.cpp")
+target_compile_options(catch2 PRIVATE -O0)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/catch2-include/catch2/catch_test_macros.hpp"
+     CONTENT "#include <catch_amalgamated.hpp>\n")
+target_include_directories(catch2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/catch2/extras" "${PROJECT_BINARY_DIR}/catch2-include")
+add_library(Catch2::Catch2WithMain ALIAS catch2)
