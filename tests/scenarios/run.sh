@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016
+# shellcheck shell=bash disable=SC2154,SC2016,SC2034
 
 behave() { gcc -g -pg "$src/behave.c" -o app; }
 ledger_adds_up() { report '.time | (([.ledger[].seconds] | add) - .whole | fabs) < 0.001 and .whole >= .cpu - 0.001'; }
