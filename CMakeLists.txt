@@ -59,14 +59,14 @@ write_probe_files("${PROJECT_BINARY_DIR}/generated/probe_files.cpp" ${probe_file
 add_library(fprofdoctor_core STATIC ${sources} ${check_sources} "${PROJECT_BINARY_DIR}/generated/catalogue.cpp"
                                     "${PROJECT_BINARY_DIR}/generated/probe_files.cpp")
 target_link_libraries(fprofdoctor_core PUBLIC fprofdoctor_options
-                      PRIVATE $<TARGET_NAME_IF_EXISTS:LIEF::LIEF> libdwarf::dwarf boost_process Threads::Threads)
+                      PRIVATE $<TARGET_NAME_IF_EXISTS:LIEF::LIEF> libdwarf::dwarf boost_process Threads::Threads ${CMAKE_DL_LIBS})
 compile_by_folder(fprofdoctor_core ${sources} ${check_sources})
 
 add_executable(fprofdoctor ${cli_sources} ${windows_resources})
 target_link_libraries(fprofdoctor PRIVATE fprofdoctor_core CLI11::CLI11)
 
 # Only reading and analysis are hot. The rest builds twice as fast with little optimisation.
-set(cool_groups toolchain build source data report run engine render snippets commands gather)
+set(cool_groups toolchain build source data report run engine render snippets clues build_files commands gather)
 list(TRANSFORM cool_groups REPLACE "(.+)" "${PROJECT_BINARY_DIR}/CMakeFiles/fprofdoctor_core.dir/Unity/unity_\\1_cxx.cxx")
 set_source_files_properties(${cool_groups} ${cli_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O1>")
 

@@ -59,8 +59,13 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "Windows moves the program when it runs, so gprof cannot match its addresses",
+          .fixes = {flag_fix(), repair_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::aslr_enabled

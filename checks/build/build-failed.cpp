@@ -21,6 +21,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .causes = {"underscore-mismatch"}, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::build_failed

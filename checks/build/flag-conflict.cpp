@@ -1,3 +1,4 @@
+#include "analysis/advice.hpp"
 #include "formats/flags.hpp"
 #include "model/check.hpp"
 #include "model/probe.hpp"
@@ -33,8 +34,18 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.summary = "A flag cannot be used together with -pg",
+          .fixes = {{"Drop it", flags_to_drop(
+                                    facts,
+                                    [](std::string_view flag) {
+                                      return flag == "-fomit-frame-pointer" || defeats_profiling(flag);
+                                    },
+                                    "-fomit-frame-pointer", Step::both)}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::flag_conflict

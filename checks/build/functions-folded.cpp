@@ -55,8 +55,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "The optimiser may have made identical routines into one",
+          .fixes = {{"Add -fno-ipa-icf", {add_flag("-fno-ipa-icf")}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::functions_folded

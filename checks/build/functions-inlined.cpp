@@ -8,7 +8,7 @@ namespace fprofdoctor::checks::functions_inlined {
 namespace {
 
 std::vector<Fix> fixes_for(const Facts& facts, bool has_lines) {
-  std::vector<Fix> fixes{{"Add -fno-inline, which keeps the other optimisations", {add_flag("-fno-inline")}}};
+  std::vector<Fix> fixes{no_inline_fix(facts)};
   if (has_lines && !facts.on_probe() && facts.find<TrueProfile>() != nullptr) fixes.push_back(profile_fix({"--lines"}));
   return fixes;
 }
@@ -40,7 +40,7 @@ Outcome judge(const Facts& facts) {
   const bool material =
       probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && truth->is_material(inlined->samples);
   Finding finding{
-      .severity = warning_if(material),
+      .severity = warning_if(material && facts.for_gprof()),
       .summary = measured ? fmt::format("{} of the time is in routines that the optimiser merged into their callers",
                                         truth->share(inlined->samples))
                           : "The optimiser merged routines into their callers, which get their time",
@@ -59,8 +59,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.severity = Severity::note,
+          .summary = "Routines may have been merged into their callers, which then get their time",
+          .fixes = {no_inline_fix(facts)}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::functions_inlined

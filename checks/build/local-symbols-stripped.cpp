@@ -42,8 +42,15 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.severity = Severity::warning,
+          .summary = "The names of the private and static routines may have been removed",
+          .fixes = {{"Link without -Wl,-x, and do not run strip -x",
+                     without_link_flags(facts, strips_local_symbols, "-Wl,-x")}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::local_symbols_stripped

@@ -5,7 +5,19 @@ namespace fprofdoctor::checks::pg_missing_at_compile {
 
 namespace {
 
+Outcome judge_objects(const Facts& facts) {
+  if (!objects_where(facts, [](const LinkInput& object) { return object.has_hooks(); }).empty())
+    return passed("objects were compiled with -pg");
+  const Words bare = objects_where(facts, [](const LinkInput& /*object*/) { return true; });
+  if (bare.empty()) return skipped("no object with code was given");
+  return Finding{.severity = Severity::warning,
+                 .summary = "The objects were compiled without -pg, so no calls will be counted",
+                 .evidence = {fmt::format("There is no call to the hook in {}.", listed(bare))},
+                 .fixes = {{"Add -pg when compiling, and when linking", {add_flag("-pg")}}}};
+}
+
 Outcome judge(const Facts& facts) {
+  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) return judge_objects(facts);
   const Binary& binary = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::yes) return passed("the program was compiled with -pg");
@@ -22,8 +34,14 @@ Outcome judge(const Facts& facts) {
       .reproduction = Changes{remove_flag("-pg", Step::compile)}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "The program is linked with -pg but compiled without it: times are right, and calls are blank",
+          .fixes = {{"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"pg-ignored", "flag-conflict"}}; }
+Rule rule() { return {.judge = judge, .causes = {"pg-ignored", "flag-conflict"}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::pg_missing_at_compile

@@ -20,8 +20,15 @@ Outcome judge(const Facts& facts) {
       .reproduction = Changes{remove_flag("-pg", Step::link)}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The program is compiled with -pg but linked without it",
+          .fixes = {{"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"flag-conflict", "profiling-runtime-missing"}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"flag-conflict", "profiling-runtime-missing"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::pg_missing_at_link

@@ -18,8 +18,16 @@ Outcome judge(const Facts& facts) {
                  .reproduction = Changes{remove_flag("-pg")}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The build has no -pg, so the program writes no gmon.out",
+          .fixes = {{"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"pg-ignored", "flag-conflict", "profiling-runtime-missing"}}; }
+Rule rule() {
+  return {
+      .judge = judge, .causes = {"pg-ignored", "flag-conflict", "profiling-runtime-missing"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::pg_missing

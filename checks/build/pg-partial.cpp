@@ -1,24 +1,25 @@
 #include <set>
 
 #include "analysis/findings.hpp"
-#include "formats/names.hpp"
-#include "formats/runtime_code.hpp"
 #include "model/check.hpp"
 
 namespace fprofdoctor::checks::pg_partial {
 
 namespace {
 
-/// Code that a compiler makes up gets no hook, even with -pg.
-bool would_get_hook(const Routine& routine) {
-  const std::string part = split_symbol(routine.symbol).part;
-  return routine.users && routine.kind == Routine::Kind::named && (part.empty() || part == openmp_region) &&
-         !contains_any(routine.symbol, {"_GLOBAL__", "get_pc_thunk", "__cxx_global"}) &&
-         !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
-         !starts_with_any(routine.symbol, {"_ZT", "__ZT", "__clang_call"});
+Outcome judge_objects(const Facts& facts) {
+  const Words bare = objects_where(facts, [](const LinkInput& object) { return !object.has_hooks(); });
+  if (objects_where(facts, [](const LinkInput& object) { return object.has_hooks(); }).empty())
+    return skipped("no object was compiled with -pg");
+  if (bare.empty()) return passed("every object counts its calls");
+  return Finding{.severity = Severity::warning,
+                 .summary = "Some of the objects were compiled without -pg, so their calls are not counted",
+                 .evidence = {fmt::format("There is no call to the hook in {}.", listed(bare, 12))},
+                 .fixes = {{"Compile those with -pg too", {add_flag("-pg", Step::compile)}}}};
 }
 
 Outcome judge(const Facts& facts) {
+  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) return judge_objects(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled != Known::yes) return skipped("no unit was compiled with -pg");
   if (!facts.need<Binary>().has_symbol_table) return unknown("the program has no symbols");
@@ -33,16 +34,11 @@ Outcome judge(const Facts& facts) {
       hooked_units.insert(routine.unit.data());
   }
   const std::vector<std::size_t> bare = routines_where(facts, [&](const Routine& routine) {
-    return !routine.hooked && would_get_hook(routine) && !hooked_units.contains(routine.unit.data());
+    return !routine.hooked && is_written_by_user(routine) && !hooked_units.contains(routine.unit.data());
   });
   if (bare.empty()) return passed("every unit of yours counts its calls");
 
-  Words files;
-  std::set<std::string_view> seen;
-  for (const std::size_t i : bare) {
-    const std::string_view unit = map.routines[i].unit;
-    if (source_language(unit) && seen.insert(unit).second) files.emplace_back(base_name(unit));
-  }
+  const Words files = files_of(facts, bare);
   const auto* truth = facts.find<TrueProfile>();
   const bool measured = truth != nullptr && truth->total > 0;
   const double samples = samples_in(facts, bare);
@@ -62,8 +58,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "Some files are compiled without -pg, so their calls are not counted",
+          .fixes = {{"Compile every file with -pg", {add_flag("-pg", Step::compile)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::pg_partial

@@ -2,6 +2,7 @@
 #include "analysis/findings.hpp"
 #include "formats/flags.hpp"
 #include "model/check.hpp"
+#include "model/debug_info.hpp"
 
 namespace fprofdoctor::checks::symbols_stripped {
 
@@ -10,19 +11,33 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& binary = facts.need<Binary>();
   if (binary.has_symbol_table) return passed("the program has " + counted(binary.symbols.size(), "symbol"));
+  if (!facts.for_gprof() && facts.need<DebugInfo>().file != binary.path && !facts.need<DebugInfo>().units.empty())
+    return passed("the names are in its debug file");
   Finding finding{.summary = fmt::format("The names of the routines were removed from {}",
                                          facts.on_probe() ? "the probe" : binary.name()),
                   .evidence = {"It has no symbol table: it was linked with -s, or passed through strip.",
-                               "gprof needs the names, and stops with \"has no symbols\"."},
+                               facts.for_gprof() ? "gprof needs the names, and stops with \"has no symbols\"."
+                                                 : "A profiler can then show only addresses."},
                   .reproduction = Changes{add_flag("-s", Step::link)}};
-  if (const std::optional<Fix> twin = twin_fix(facts)) finding.fixes.push_back(*twin);
+  if (const std::optional<Fix> twin = facts.for_gprof() ? twin_fix(facts) : std::nullopt)
+    finding.fixes.push_back(*twin);
   finding.fixes.push_back({"Link again without -s, and do not run strip; the gmon.out that you have stays valid",
                            without_link_flags(facts, strips_symbols, "-s")});
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.summary = "The names of the routines are removed from the program",
+          .fixes = {{"Link without -s, and do not run strip", without_link_flags(facts, strips_symbols, "-s")}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() {
+  return {.judge = judge,
+          .causes = {"debug-file-missing", "debug-file-mismatch"},
+          .for_any_profiler = true,
+          .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::symbols_stripped

@@ -14,16 +14,18 @@ Outcome judge(const Facts& facts) {
   }
   if (units.empty()) return passed("built with " + optimisation.entries[0].level);
   const bool all = units.size() == optimisation.entries.size() || units[0].empty();
+  Fix fix{"Profile with -O2", {add_flag("-O2", Step::compile)}};
+  if (facts.for_gprof())
+    fix = {"Profile with -O2 -fno-inline", {fix.changes[0], add_flag("-fno-inline", Step::compile)}};
   return Finding{.severity = Severity::note,
                  .summary = "Built without optimisation, so the hotspots may not be those of your real runs",
                  .evidence = {fmt::format("There is no -O flag, or -O0, for {}, according to {}.",
                                           all ? "your code" : listed(units), optimisation.source)},
-                 .fixes = {{"Profile with -O2 -fno-inline",
-                            {add_flag("-O2", Step::compile), add_flag("-fno-inline", Step::compile)}}}};
+                 .fixes = {fix}};
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::unoptimized_build

@@ -39,8 +39,14 @@ Outcome judge(const Facts& facts) {
                  .fixes = {repair_fix(), profile_fix()}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "gprof prints billions of calls, because it reads stray bytes as part of each count",
+          .fixes = {repair_fix(), profile_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::call_counts_garbled

@@ -75,6 +75,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {"gmon-overwritten"}}; }
+Rule rule() { return {.judge = judge, .causes = {"gmon-overwritten"}}; }
 
 }  // namespace fprofdoctor::checks::counter_overflow

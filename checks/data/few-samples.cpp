@@ -25,12 +25,19 @@ Outcome judge(const Facts& facts) {
                                         std::ceil(1100 / count))}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::note,
+          .summary = "There are few samples, so the percentages are rough",
+          .fixes = {{"Run it for ten seconds or more"}}};
+}
+
 }  // namespace
 
 Rule rule() {
-  return {
-      judge,
-      {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi", "profiling-overhead"}};
+  return {.judge = judge,
+          .causes = {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi",
+                     "profiling-overhead"},
+          .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::few_samples

@@ -30,8 +30,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "gmon.out is damaged",
+          .fixes = {{"Make sure that the disk has room, run the program again, and copy the file only as binary"},
+                    repair_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gmon_corrupt

@@ -25,8 +25,13 @@ Outcome judge(const Facts& facts) {
                 {fmt::format("Read it as the profile of {}", library), {use_executable(*neighbours.writer)}}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "A DLL that was linked with -pg overwrote the program's profile",
+          .fixes = {{"Build the DLL without -pg"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gmon_from_library

@@ -39,8 +39,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "gmon.out was written by another program, or by another build", .fixes = {run_again_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"gmon-from-library", "pg-missing", "pg-missing-at-link"}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"gmon-from-library", "pg-missing", "pg-missing-at-link"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::gmon_mismatch

@@ -23,12 +23,19 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "There is no gmon.out",
+          .fixes = {{"Let the doctor watch a run", {run_command({"fprofdoctor", "check", "app", "--run"})}}}};
+}
+
 }  // namespace
 
 Rule rule() {
-  return {judge,
-          {"runtime-library-mismatch", "pg-ignored", "profiling-runtime-missing", "flag-conflict", "pg-missing",
-           "pg-missing-at-link", "arc-limit", "gmon-unwritable", "exit-skips-profile", "timer-disturbed"}};
+  return {
+      .judge = judge,
+      .causes = {"runtime-library-mismatch", "pg-ignored", "profiling-runtime-missing", "flag-conflict", "pg-missing",
+                 "pg-missing-at-link", "arc-limit", "gmon-unwritable", "exit-skips-profile", "timer-disturbed"},
+      .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::gmon_missing

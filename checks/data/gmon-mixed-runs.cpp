@@ -51,6 +51,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge}; }
 
 }  // namespace fprofdoctor::checks::gmon_mixed_runs

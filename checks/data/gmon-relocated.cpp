@@ -48,8 +48,13 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "Every address in gmon.out is shifted",
+          .fixes = {repair_fix(), {"Link with -no-pie", {add_flag("-no-pie", Step::link)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"aslr-enabled"}}; }
+Rule rule() { return {.judge = judge, .causes = {"aslr-enabled"}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gmon_relocated

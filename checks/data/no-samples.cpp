@@ -24,12 +24,18 @@ Outcome judge(const Facts& facts) {
                 {"If it already computes for long, let the doctor watch a run: add --run"}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "No time was recorded",
+          .fixes = {{"Let the doctor watch a run", {run_command({"fprofdoctor", "check", "app", "--run"})}}}};
+}
+
 }  // namespace
 
 Rule rule() {
-  return {judge,
-          {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi", "profiling-overhead",
-           "threads-distort"}};
+  return {.judge = judge,
+          .causes = {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi",
+                     "profiling-overhead", "threads-distort"},
+          .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::no_samples

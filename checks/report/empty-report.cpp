@@ -19,12 +19,18 @@ Outcome judge(const Facts& facts) {
                  .fixes = {{"Read the data without gprof", {{Change::Kind::show_profile}}}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "gprof prints headings and no rows",
+          .fixes = {{"Give the doctor the files", {run_command({"fprofdoctor", "check", "app", "gmon.out"})}}}};
+}
+
 }  // namespace
 
 Rule rule() {
-  return {judge,
-          {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples",
-           "local-symbols-stripped", "misattributed-time"}};
+  return {.judge = judge,
+          .causes = {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples",
+                     "local-symbols-stripped", "misattributed-time"},
+          .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::empty_report

@@ -54,8 +54,16 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "gprof may count calls under the wrong routine",
+          .fixes = {profile_fix(), repair_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"local-symbols-stripped", "misattributed-time"}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"local-symbols-stripped", "misattributed-time"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::misattributed_calls

@@ -49,8 +49,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "gprof shows time under the wrong routine",
+          .fixes = {profile_fix(), repair_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"local-symbols-stripped"}}; }
+Rule rule() { return {.judge = judge, .causes = {"local-symbols-stripped"}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::misattributed_time

@@ -49,8 +49,16 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "gprof's percentages miss 100 by more than rounding can explain",
+          .fixes = {profile_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"local-symbols-stripped", "misattributed-time"}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"local-symbols-stripped", "misattributed-time"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::percent_sum

@@ -32,8 +32,14 @@ Outcome judge(const Facts& facts) {
                 {"See each jump under its own name", {{Change::Kind::show_profile}}}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "The time under _init or _fini is really spent jumping into shared libraries",
+          .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"time-in-libraries", "profiling-overhead"}}; }
+Rule rule() { return {.judge = judge, .causes = {"time-in-libraries", "profiling-overhead"}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::stub_time

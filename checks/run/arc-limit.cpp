@@ -23,8 +23,14 @@ Outcome judge(const Facts& facts) {
                  {remove_flag("-pg", Step::compile)}}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {
+      .summary = "The program has more places that make calls than the profiler has room for",
+      .fixes = {{"Link with -static: the program grows, and the table with it", {add_flag("-static", Step::link)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::arc_limit

@@ -98,8 +98,15 @@ Outcome judge(const Facts& facts) {
   return explain(facts, run, first);
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The program ends in a way that skips the profile",
+          .fixes = {{"Let it reach its end: a crash, a signal, abort and _exit all skip gmon.out"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"runtime-library-mismatch", "timer-disturbed"}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"runtime-library-mismatch", "timer-disturbed"}, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::exit_skips_profile

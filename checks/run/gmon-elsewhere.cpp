@@ -33,8 +33,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "The profile is written to another folder, or under another name",
+          .fixes = {{"Look in the folder in which the program ends, and at GMON_OUT_PREFIX"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gmon_elsewhere

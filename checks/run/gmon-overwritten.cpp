@@ -65,6 +65,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge}; }
 
 }  // namespace fprofdoctor::checks::gmon_overwritten

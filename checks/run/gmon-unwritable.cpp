@@ -26,8 +26,13 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "gmon.out cannot be written",
+          .fixes = {{"Remove what is in the way, or run the program in a folder that you can write to"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gmon_unwritable

@@ -42,8 +42,16 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {
+      .severity = Severity::note,
+      .summary = "Counting calls for -pg takes a part of the time, so much-called routines look costlier than they are",
+      .fixes = {{"Compile without -pg and keep it for the link: true times, and no counts",
+                 {remove_flag("-pg", Step::compile)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::profiling_overhead

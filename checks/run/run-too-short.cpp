@@ -19,8 +19,13 @@ Outcome judge(const Facts& facts) {
       .fixes = {{fmt::format("Give it work for 10 s{}, or repeat the work in a loop inside the program", factor)}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The run is too short to be profiled",
+          .fixes = {{"Give the program enough work for a few seconds of computing"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {"time-off-cpu"}}; }
+Rule rule() { return {.judge = judge, .causes = {"time-off-cpu"}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::run_too_short

@@ -1,3 +1,4 @@
+#include "analysis/advice.hpp"
 #include "analysis/findings.hpp"
 #include "model/check.hpp"
 
@@ -49,6 +50,7 @@ Outcome judge(const Facts& facts) {
   const auto* ledger = facts.find<Ledger>();
   if (traced && ledger != nullptr && ledger->exceeds(ledger->seconds_of(Ledger::Kind::hooks), 0.05)) {
     finding.severity = Severity::warning;
+    finding.fixes.back() = other_profiler_fix(facts);
     finding.evidence.push_back(
         fmt::format("Counting takes {} of the time, so at least that share of the calls is lost.",
                     percent(ledger->seconds_of(Ledger::Kind::hooks), ledger->cpu)));
@@ -58,6 +60,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge}; }
 
 }  // namespace fprofdoctor::checks::threads_distort

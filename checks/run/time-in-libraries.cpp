@@ -84,8 +84,17 @@ Outcome judge(const Facts& facts) {
   return gap ? *gap : imports;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {
+      .severity = Severity::note,
+      .summary = "gprof does not see time in shared libraries, where intrinsics such as INDEX are",
+      .fixes = {
+          {"For Fortran's intrinsics, link with -static-libgfortran", {add_flag("-static-libgfortran", Step::link)}},
+          {"For every library, link with -static; it is unsafe with OpenMP", {add_flag("-static", Step::link)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::time_in_libraries

@@ -34,6 +34,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge}; }
 
 }  // namespace fprofdoctor::checks::time_in_mpi

@@ -26,6 +26,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge}; }
 
 }  // namespace fprofdoctor::checks::time_in_page_faults

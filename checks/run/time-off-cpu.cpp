@@ -33,8 +33,14 @@ Outcome judge(const Facts& facts) {
                  {paste({"strace -f -c -w ./app"})}}}};
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::warning,
+          .summary = "The program spends its time waiting, which gprof does not see",
+          .fixes = {{"Use a tool that sees waiting, such as strace -f -c -w"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::time_off_cpu

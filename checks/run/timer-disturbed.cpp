@@ -84,8 +84,14 @@ Outcome judge(const Facts& facts) {
   return passed("the timer's ticks match the CPU time");
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The profiling timer is disturbed",
+          .fixes = {{"Leave SIGPROF to the profiler. Before an exec, call _mcleanup(): the timer survives it, and "
+                     "kills the new program"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::timer_disturbed

@@ -1,28 +1,45 @@
+#include "analysis/advice.hpp"
+#include "analysis/findings.hpp"
 #include "model/check.hpp"
-#include "model/code.hpp"
-#include "model/debug_info.hpp"
 
 namespace fprofdoctor::checks::debug_info_missing {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  const auto has_users_lines = [](const Unit& unit) { return unit.users && unit.has_lines; };
-  const auto& units = facts.need<DebugInfo>().units;
-  if (std::ranges::any_of(units, has_users_lines)) return passed("your code has line information");
-  const bool wanted = facts.setup().wants_lines;
-  return Finding{.severity = wanted ? Severity::error : Severity::note,
-                 .summary = wanted ? "There is no line information, so no profiler can show source lines"
-                                   : "There is no line information; gprof needs none, but time by source line does",
-                 .evidence = {fmt::format("{} has no debug information for your code{}.", binary.name(),
-                                          units.empty() ? "" : ", only for the compiler's libraries")},
-                 .fixes = {{"Add -g when compiling; it does not slow the program", {add_flag("-g", Step::compile)}}},
-                 .reproduction = Changes{remove_flag("-g")}};
+  Finding finding{.severity = if_lines_are_wanted(facts, Severity::error),
+                  .summary = facts.setup().wants_lines
+                                 ? "There is no line information, so no profiler can show source lines"
+                                 : "There is no line information; gprof needs none, but time by source line does",
+                  .fixes = {debug_flag_fix(facts, "your code")},
+                  .reproduction = Changes{remove_flag("-g")}};
+  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) {
+    const Words bare = objects_where(facts, [](const LinkInput& object) { return !object.has_lines; });
+    if (bare.empty()) return passed("no object lacks line information");
+    finding.evidence = {fmt::format("There is none in {}.", listed(bare))};
+    return finding;
+  }
+  const auto& info = facts.need<DebugInfo>();
+  if (std::ranges::any_of(info.units, [](const Unit& unit) { return unit.users && unit.has_lines; }))
+    return passed("your code has line information");
+  if (!info.lapses.empty()) return skipped("its debug file is missing or wrong");
+  if (info.units.empty() && facts.need<Binary>().section(".debug_line") != nullptr)
+    return unknown("its debug information cannot be read");
+  finding.evidence = {fmt::format("{} has no debug information for your code{}.", facts.need<Binary>().name(),
+                                  info.units.empty() ? "" : ", only for the compiler's libraries")};
+  return finding;
+}
+
+Finding from_text(const Facts& facts) {
+  return {.severity = Severity::note,
+          .summary = "There is no line information, so no profiler can show source lines",
+          .fixes = {debug_flag_fix(facts, "your code")}};
 }
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() {
+  return {.judge = judge, .causes = {"symbols-stripped"}, .for_any_profiler = true, .from_text = from_text};
+}
 
 }  // namespace fprofdoctor::checks::debug_info_missing

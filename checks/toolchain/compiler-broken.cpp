@@ -53,6 +53,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::compiler_broken

@@ -32,8 +32,13 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The compiler is not installed, or not on PATH",
+          .fixes = {{"Install it, or add its bin folder to PATH"}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::compiler_missing

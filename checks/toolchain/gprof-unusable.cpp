@@ -36,8 +36,16 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {
+      .summary = "gprof cannot read the program",
+      .fixes = {
+          {"Give gprof the program first and gmon.out second, and use the gprof that belongs to the program's target"},
+          profile_fix()}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::gprof_unusable

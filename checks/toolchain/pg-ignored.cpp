@@ -29,8 +29,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.summary = "ifx accepts -pg and counts no calls",
+          .fixes = {{"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}},
+                    other_profiler_fix(facts)}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::pg_ignored

@@ -1,6 +1,7 @@
 #include "analysis/advice.hpp"
 #include "analysis/pg_failure.hpp"
 #include "formats/command_line.hpp"
+#include "model/binary.hpp"
 #include "model/check.hpp"
 #include "model/probe.hpp"
 
@@ -9,6 +10,12 @@ namespace fprofdoctor::checks::pg_unsupported {
 namespace {
 
 Outcome judge(const Facts& facts) {
+  if (const auto* binary = facts.find<Binary>(); binary != nullptr && binary->format == Format::macho) {
+    return Finding{.summary = "macOS does not support -pg, so gprof cannot be used with this program",
+                   .evidence = {"It is a Mach-O program. macOS has had no profiling runtime since 10.9, and gprof "
+                                "cannot read the format."},
+                   .fixes = {other_profiler_fix(facts)}};
+  }
   const auto& fault = facts.need<BuildFault>();
   if (fault.cause == BuildFault::Cause::compiler) return skipped("the compiler fails without -pg as well");
   if (pg_failure(facts) != PgFailure::refused) return passed("the compiler accepts -pg");
@@ -20,8 +27,12 @@ Outcome judge(const Facts& facts) {
       .fixes = ways_around_gprof(facts)};
 }
 
+Finding from_text(const Facts& facts) {
+  return {.summary = "This compiler or system does not support -pg", .fixes = {other_profiler_fix(facts)}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::pg_unsupported

@@ -66,9 +66,9 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {judge,
-          {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined",
-           "local-symbols-stripped"}};
+  return {.judge = judge,
+          .causes = {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined",
+                     "local-symbols-stripped"}};
 }
 
 }  // namespace fprofdoctor::checks::probe_mismatch

@@ -30,8 +30,13 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& facts) {
+  return {.summary = "This C library has no support for gprof",
+          .fixes = {{"Build against glibc when you profile"}, other_profiler_fix(facts)}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::profiling_runtime_missing

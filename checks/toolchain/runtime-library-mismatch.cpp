@@ -64,8 +64,14 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The program cannot start: a library is missing, or is another toolchain's",
+          .fixes = {{"Put the folder of the compiler's libraries first on PATH (on Linux, LD_LIBRARY_PATH)"},
+                    {"Or link with -static", {add_flag("-static", Step::link)}}}};
+}
+
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::runtime_library_mismatch

@@ -24,6 +24,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {judge, {}}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::system_working_directory

@@ -2,10 +2,67 @@
 
 #include <array>
 
+#include "formats/flags.hpp"
 #include "formats/tool_identity.hpp"
+#include "model/build_script.hpp"
+#include "model/clues.hpp"
+#include "model/code.hpp"
 #include "model/gmon.hpp"
+#include "model/probe.hpp"
+#include "model/profiler.hpp"
 
 namespace fprofdoctor {
+
+namespace {
+
+Family family_at_hand(const Facts& facts) {
+  if (const auto* compiler = facts.find<Compiler>()) return compiler->family;
+  const auto* naming = facts.find<Naming>();
+  return naming != nullptr ? naming->family : Family::gnu;
+}
+
+}  // namespace
+
+Fix no_inline_fix(const Facts& facts) {
+  Words flag{"-fno-inline"};
+  if (family_at_hand(facts) == Family::flang) flag = {"-mllvm", "-inline-threshold=-100000"};
+  if (family_at_hand(facts) == Family::nvidia) flag = {"-Mnoautoinline"};
+  return {fmt::format("Add {}, which keeps the other optimisations", join(flag)),
+          {{Change::Kind::add_flag, flag, flag.size() > 1 ? Step::compile : Step::both}}};
+}
+
+Fix debug_flag_fix(const Facts& facts, std::string_view for_what) {
+  const Family family = family_at_hand(facts);
+  if (family == Family::nvidia)
+    return {fmt::format("Compile {} with -gopt, which unlike -g keeps the optimisation", for_what),
+            {add_flag("-gopt", Step::compile)}};
+  const char* effect =
+      family == Family::intel ? "give your -O level too, or -g turns optimisation off" : "it does not slow the program";
+  return {fmt::format("Compile {} with -g; {}", for_what, effect), {add_flag("-g", Step::compile)}};
+}
+
+Fix other_profiler_fix(const Facts& facts) {
+  const auto* compiler = facts.find<Compiler>();
+  const auto* binary = facts.find<Binary>();
+  System::Kind system = facts.need<System>().kind;
+  if (facts.setup().subject == Subject::text) {
+    system = facts.need<Pasted>().macos ? System::Kind::macos : System::Kind::unix_like;
+    if (facts.need<Pasted>().windows) system = System::Kind::windows;
+  }
+  if (system == System::Kind::macos || (compiler != nullptr && targets_macos(compiler->target)) ||
+      (binary != nullptr && binary->format == Format::macho)) {
+    return {"Build with -g and without -pg, and use Instruments",
+            {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}};
+  }
+  if (system == System::Kind::windows)
+    return {"Build with -g and without -pg, and use a sampling profiler such as VTune"};
+  if (const auto* working = facts.find<WorkingProfiler>()) {
+    return {fmt::format("Build with -g and without -pg, and use {}", working->title),
+            {{Change::Kind::use_profiler, Words{working->name} + working->commands}}};
+  }
+  return {"Build with -g and without -pg, and use perf; it may first need to be installed or allowed",
+          {paste({"perf record ./app", "perf report"})}};
+}
 
 Fix repair_fix() { return {"Keep the run that you have: repair it for gprof", {{Change::Kind::repair}}}; }
 
@@ -62,19 +119,25 @@ std::vector<Fix> ways_around_gprof(const Facts& facts) {
       break;
     }
   }
-  if (system.kind == System::Kind::macos || (compiler != nullptr && targets_macos(compiler->target))) {
-    fixes.push_back({"Build with -g and without -pg, and use Instruments",
-                     {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}});
-  } else if (system.kind == System::Kind::windows) {
-    fixes.push_back({"Build with -g and without -pg, and use a sampling profiler such as VTune"});
-  } else {
-    fixes.push_back({"Build with -g and without -pg, and use perf", {paste({"perf record ./app", "perf report"})}});
-  }
+  fixes.push_back(other_profiler_fix(facts));
   return fixes;
 }
 
+Changes flags_to_drop(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual, Step step) {
+  Changes changes;
+  const auto* script = facts.find<BuildScript>();
+  for (std::size_t i = 0; script != nullptr && i < script->commands.size() && changes.size() < 8; ++i) {
+    for (const Words& flag : group_flags(script->commands[i].words)) {
+      const Change removal{Change::Kind::remove_flag, flag, step};
+      if (flag[0].starts_with('-') && test(flag.back()) && std::ranges::find(changes, removal) == changes.end())
+        changes.push_back(removal);
+    }
+  }
+  return changes.empty() ? Changes{remove_flag(usual, step)} : changes;
+}
+
 Changes without_link_flags(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual) {
-  if (facts.setup().subject == Subject::build) return {remove_flag(usual, Step::link)};
+  if (facts.find<Build>() == nullptr) return flags_to_drop(facts, test, usual, Step::link);
   Changes changes;
   for (const std::string& flag : facts.setup().link_flags) {
     if (!test(flag)) continue;

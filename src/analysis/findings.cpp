@@ -1,13 +1,17 @@
 #include "analysis/findings.hpp"
 
+#include <set>
+
 #include "analysis/naming.hpp"
 #include "formats/names.hpp"
+#include "formats/runtime_code.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor {
 
 const Binary& need_program(const Facts& facts) {
   const auto& binary = facts.need<Binary>();
+  if (binary.format == Format::macho) not_applicable("macOS does not support -pg");
   if (binary.is_library) not_applicable("this is a library, not a program");
   return binary;
 }
@@ -43,6 +47,48 @@ std::vector<std::size_t> routines_where(const Facts& facts, const std::function<
     std::ranges::stable_sort(found, std::greater(), [&](std::size_t i) { return truth->samples[i]; });
   }
   return found;
+}
+
+bool is_written_by_user(const Routine& routine) {
+  const std::string part = split_symbol(routine.symbol).part;
+  return routine.users && routine.kind == Routine::Kind::named && (part.empty() || part == openmp_region) &&
+         !contains_any(routine.symbol, {"_GLOBAL__", "get_pc_thunk", "__cxx_global"}) &&
+         !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
+         !starts_with_any(routine.symbol, {"_ZT", "__ZT", "__clang_call"});
+}
+
+Words files_of(const Facts& facts, const std::vector<std::size_t>& routines) {
+  const auto& map = facts.need<CodeMap>();
+  std::set<std::string_view> files;
+  for (const std::size_t i : routines) {
+    if (source_language(map.routines[i].unit)) files.insert(base_name(map.routines[i].unit));
+  }
+  if (!files.empty()) return {files.begin(), files.end()};
+  for (const std::string_view file : facts.need<Binary>().listed_files) {
+    if (source_language(file) && !is_runtime_unit({.name = std::string(file)})) files.insert(base_name(file));
+  }
+  for (const Routine& routine : map.routines) files.erase(base_name(routine.unit));
+  return files.size() == 1 ? Words{files.begin(), files.end()} : Words();
+}
+
+Words objects_where(const Facts& facts, bool (*test)(const LinkInput&)) {
+  Words names;
+  for (const LinkInput& input : facts.need<LinkInputs>().inputs) {
+    if (input.is_object && input.has_code && !input.optimised_at_link && test(input)) names.push_back(input.name);
+  }
+  return names;
+}
+
+Words lapses_of(const Facts& facts, std::initializer_list<DebugInfo::Lapse::Kind> kinds) {
+  Words lines;
+  std::size_t count = 0;
+  for (const DebugInfo::Lapse& lapse : facts.need<DebugInfo>().lapses) {
+    if (std::ranges::find(kinds, lapse.kind) == kinds.end() || ++count > 6) continue;
+    lines.push_back(fmt::format("{} {}{}.", lapse.file, lapse.what,
+                                lapse.routines > 0 ? " (" + counted(lapse.routines, "routine") + ")" : ""));
+  }
+  if (count > lines.size()) lines.push_back(fmt::format("So it is with {} more.", count - lines.size()));
+  return lines;
 }
 
 std::string routine_names(const Facts& facts, const std::vector<std::size_t>& routines) {

@@ -4,8 +4,10 @@
 #include <functional>
 
 #include "model/attribution.hpp"
+#include "model/debug_info.hpp"
 #include "model/facts.hpp"
 #include "model/ledger.hpp"
+#include "model/link_inputs.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor {
@@ -24,6 +26,18 @@ std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most 
 
 /// The routines that pass the test, hottest first if there is a profile.
 std::vector<std::size_t> routines_where(const Facts& facts, const std::function<bool(const Routine&)>& test);
+/// One of the user's routines, and not code that a compiler makes up without hooks or lines.
+bool is_written_by_user(const Routine& routine);
+/// The source files of these routines. Without debug information, they are known only by elimination.
+Words files_of(const Facts& facts, const std::vector<std::size_t>& routines);
+/// The names of the given object files that pass the test and have code.
+Words objects_where(const Facts& facts, bool (*test)(const LinkInput&));
+/// The lapses of these kinds, as evidence.
+Words lapses_of(const Facts& facts, std::initializer_list<DebugInfo::Lapse::Kind> kinds);
+/// A profile by routine needs no source, so a fault there is then only a note.
+inline Severity if_lines_are_wanted(const Facts& facts, Severity severity) {
+  return facts.setup().wants_lines ? severity : Severity::note;
+}
 /// "a, b and 7 more", in source names.
 std::string routine_names(const Facts& facts, const std::vector<std::size_t>& routines);
 /// Zero without a profile.

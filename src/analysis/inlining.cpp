@@ -25,11 +25,6 @@ void paint(std::map<Address, InlinedStretch>& stretches, const InlinedStretch& t
   stretches[top.range.start] = top;
 }
 
-Words words_of(std::string_view line) {
-  const std::vector<std::string_view> fields = split_fields(line);
-  return {fields.begin(), fields.end()};
-}
-
 /// GCC always records its target; a line without any flag means that recording was off.
 bool records_flags(std::string_view producer) { return contains(producer, " -"); }
 
@@ -77,7 +72,7 @@ std::optional<Optimisation> recorded_optimisation(const Binary& binary, const st
   Optimisation found{.source = "the debug information"};
   for (const Unit& unit : units) {
     if (unit.users && !unit.made_at_link() && records_flags(unit.producer)) {
-      found.entries.push_back(optimisation_entry(std::string(base_name(unit.name)), words_of(unit.producer)));
+      found.entries.push_back(optimisation_entry(std::string(base_name(unit.name)), split_words(unit.producer)));
     }
   }
   if (!found.entries.empty()) return found;
@@ -86,7 +81,7 @@ std::optional<Optimisation> recorded_optimisation(const Binary& binary, const st
   // Older compilers record one flag to a string, with nothing between the units.
   const bool flag_by_flag = std::ranges::none_of(binary.recorded_switches, records_flags);
   for (const std::string& line : flag_by_flag ? Words{join(binary.recorded_switches)} : binary.recorded_switches) {
-    if (!line.empty()) found.entries.push_back(optimisation_entry("", words_of(line)));
+    if (!line.empty()) found.entries.push_back(optimisation_entry("", split_words(line)));
   }
   return found.entries.empty() ? std::nullopt : std::optional(found);
 }

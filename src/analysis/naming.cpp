@@ -22,7 +22,7 @@ std::string without_made_up_names(std::string name) {
 }  // namespace
 
 Language language_of_program(const Binary& binary) {
-  if (binary.needs_library("libgfortran") ||
+  if (binary.needs_library("libgfortran") || binary.needs_library("libnvf") ||
       uses_any(binary, {"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
     return Language::fortran;
   }
@@ -33,6 +33,11 @@ Language language_of_program(const Binary& binary) {
 
 Naming make_naming(const Binary& binary, const Scopes& scopes) {
   Naming naming{language_of_program(binary), binary.prefixes_underscore()};
+  if (naming.language == Language::fortran) {
+    if (uses_any(binary, {"_QQmain"})) naming.family = Family::flang;
+    if (uses_any(binary, {"for_rtl_init_", "for_set_reentrancy"})) naming.family = Family::intel;
+    if (binary.needs_library("libnvf") || binary.needs_library("libpgf")) naming.family = Family::nvidia;
+  }
   for (const Scope& scope : scopes.scopes) {
     if (!scope.fortran || scope.inline_depth > 0) continue;
     const std::string name = without_made_up_names(scope.name);

@@ -30,7 +30,10 @@ Owner owner_by_name(const Routine& routine, const CodeMap& map, const Binary& bi
   if (routine.kind == Routine::Kind::stub) return Owner::runtime;
   if (routine.kind == Routine::Kind::unnamed) return Owner::either;
   const std::string_view name = binary.without_prefix(routine.symbol);
-  if (is_users_fortran_symbol(name) || name == "main") return Owner::user;
+  // Intel's and flang's runtimes supply a Fortran program's main.
+  if (name == "main")
+    return binary.symbol("MAIN__") != nullptr || binary.symbol("_QQmain") != nullptr ? Owner::either : Owner::user;
+  if (is_users_fortran_symbol(name)) return Owner::user;
   // Templates of the standard library, and the compiler's thunks, stand among the user's own routines.
   const bool weak = map.symbols_of(routine).front()->binding == Symbol::Binding::weak;
   if (contains(name, ".get_pc_thunk.") || (name.starts_with("_Z") && is_runtime_symbol(name) && weak))
@@ -53,7 +56,8 @@ void mark_users_code(CodeMap& map, const Binary& binary, const std::vector<Unit>
   const auto last_start_routine =
       std::ranges::find_if(map.routines, [&](const Routine& routine) { return ends_start_files(routine, binary); });
   const Address users_start = last_start_routine == map.routines.end() ? 0 : last_start_routine->range.start;
-  bool among_users = false;
+  // macOS keeps its start-up code out of the program.
+  bool among_users = binary.format == Format::macho;
   for (Routine& routine : map.routines) {
     Owner owner = routine.users ? Owner::user : Owner::runtime;
     if (!routine.has_debug_info) owner = routine.hooked ? Owner::user : owner_by_name(routine, map, binary);

@@ -17,7 +17,8 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
   check
       ->add_option("inputs", options.inputs,
-                   "A program, its profiles, their folder, or sources. With none, the toolchain is checked")
+                   "A program, its profiles, their folder, sources, objects, a build file, a log, or - for pasted "
+                   "text. With none, the toolchain is checked")
       ->type_name("FILE");
   check->add_flag("--run", options.run, "Run the program once and watch it; its arguments follow --");
   check->add_flag("--verify", options.verify, "With sources and --run: build and run again to try each fix");
@@ -33,6 +34,9 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
   check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\", \"mpirun -n 4\"")
       ->type_name("CMD");
+  check->add_option("--profiler", options.profiler, "Default: gprof, or instruments for a macOS program")
+      ->check(CLI::IsMember({"gprof", "perf", "gprofng", "callgrind", "gcov", "vtune", "instruments"}))
+      ->type_name("");
   check->add_flag("--lines", options.lines, "You want time by source line");
   check
       ->add_option("--build-system", options.build_system,
@@ -58,6 +62,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   fprofdoctor check app gmon.out                  can I trust this profile?
   fprofdoctor check app --run -- input.dat        where does all of its time go?
   fprofdoctor check a.f90 b.f90 --run --verify    build my sources, and try each fix on them
+  fprofdoctor check - <post.txt                   what does this forum post suggest?
   fprofdoctor check app --format markdown         a report to post on a forum
 
 Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a fault in fprofdoctor.)");
@@ -97,6 +102,17 @@ CLI::App* add_repair(CLI::App& app, RepairOptions& options) {
   return repair;
 }
 
+CLI::App* add_demangle(CLI::App& app, DemangleOptions& options) {
+  CLI::App* demangle = app.add_subcommand("demangle", "Turn Fortran and C++ symbols into source names");
+  demangle->add_option("names", options.names, "With none, it translates its standard input")->type_name("NAME");
+  demangle->add_option("-e,--executable", options.executable, "Its debug information settles ambiguous names")
+      ->type_name("FILE");
+  demangle->footer(R"(Examples:
+  fprofdoctor demangle __solver_MOD_relax
+  gprof app | fprofdoctor demangle -e app)");
+  return demangle;
+}
+
 /// CLI11 would take the word after an empty "--flags=" as its value.
 Words for_parser(const Words& arguments) {
   Words words;
@@ -130,10 +146,12 @@ ExitStatus run_command_line(Words arguments) {
   }
   ProfileOptions profile_options;
   RepairOptions repair_options;
+  DemangleOptions demangle_options;
   std::string id;
   const CLI::App* check = add_check(app, check_options);
   const CLI::App* profile = add_profile(app, profile_options);
   const CLI::App* repair = add_repair(app, repair_options);
+  const CLI::App* demangle = add_demangle(app, demangle_options);
   CLI::App* explain = app.add_subcommand("explain", "Show a check's page, or list the checks");
   explain->add_option("id", id, "As it stands in a report")->type_name("ID");
   explain->footer("Example:\n  fprofdoctor explain aslr-enabled");
@@ -155,6 +173,7 @@ ExitStatus run_command_line(Words arguments) {
   if (*check) return run_check(check_options);
   if (*profile) return run_profile(profile_options);
   if (*repair) return run_repair(repair_options);
+  if (*demangle) return run_demangle(demangle_options);
   if (*explain) return run_explain(id);
   print_error(app.help());
   return exit_bad_input;

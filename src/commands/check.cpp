@@ -4,6 +4,7 @@
 #include "commands/common.hpp"
 #include "engine/examine.hpp"
 #include "formats/command_line.hpp"
+#include "formats/file_kind.hpp"
 #include "gather/inputs.hpp"
 #include "gather/tools.hpp"
 #include "host/console.hpp"
@@ -13,6 +14,7 @@
 #include "render/json.hpp"
 #include "render/redaction.hpp"
 #include "render/snippets.hpp"
+#include "render/stored_report.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -41,11 +43,22 @@ Setup setup_from(const CheckOptions& options, const Environment& environment) {
   return setup;
 }
 
+void choose_profiler(const CheckOptions& options, Setup& setup) {
+  std::string name = options.profiler;
+  if (name.empty())
+    name = !setup.executable.empty() && is_macho(read_file(setup.executable, sniff_size)) ? "instruments" : "gprof";
+  if (name == "gprof") return;
+  setup = with_changes(setup, {{Change::Kind::use_profiler, {name}}});
+  setup.wants_lines = true;
+}
+
 void require_sense(const CheckOptions& options, const Setup& setup) {
   if (options.all && setup.subject != Subject::toolchain)
     throw InputError("--all probes compilers, and takes no files");
   if (options.run && setup.executable.empty() && setup.sources.empty())
     throw InputError("--run needs a program, or sources to build one from");
+  if (options.run && setup.profiler != "gprof")
+    throw InputError("--run watches a program that was built for gprof, and the profiler is " + setup.profiler);
   if (options.verify && (!options.run || setup.sources.empty()))
     throw InputError("--verify builds and runs again, so it needs source files and --run");
   if (!options.arguments.empty() && !options.run)
@@ -63,6 +76,12 @@ std::string rendered(const Report& report, const CheckOptions& options) {
   return options.format == "markdown" ? render_markdown(shared) : render_plain(shared);
 }
 
+ExitStatus conclude(const Report& report, const CheckOptions& options) {
+  deliver(rendered(report, options), options.output);
+  if (report.doctor_faulted) return exit_fault;
+  return report.verdict == Verdict::broken || report.verdict == Verdict::misleading ? exit_findings : exit_clean;
+}
+
 }  // namespace
 
 ExitStatus run_check(const CheckOptions& options) {
@@ -70,6 +89,7 @@ ExitStatus run_check(const CheckOptions& options) {
   Workbench workbench{.show_step = show_step};
   Setup setup = setup_from(options, workbench.environment);
   const Words choices = take_inputs(options.inputs, setup);
+  choose_profiler(options, setup);
   require_sense(options, setup);
   protect_inputs(options.output, inputs_of(setup));
   // Better now than after the work is done.
@@ -77,13 +97,16 @@ ExitStatus run_check(const CheckOptions& options) {
     throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
   }
 
+  std::optional<Report> stored = setup.subject == Subject::text && setup.texts.size() == 1
+                                     ? read_stored_report(*setup.texts[0].text, setup.texts[0].file)
+                                     : std::nullopt;
+  if (stored) return conclude(*stored, options);
+
   Report report = examine(setup, {options.ignored, options.all, options.verify, options.build_system}, workbench);
   report.choices = choices + report.choices;
   report.invocation = command_text(options.invocation, host_shell);
   spell_fixes(report);
-  deliver(rendered(report, options), options.output);
-  if (report.doctor_faulted) return exit_fault;
-  return report.verdict == Verdict::broken || report.verdict == Verdict::misleading ? exit_findings : exit_clean;
+  return conclude(report, options);
 }
 
 }  // namespace fprofdoctor

@@ -48,6 +48,12 @@ struct RepairOptions {
 };
 ExitStatus run_repair(const RepairOptions& options);
 
+struct DemangleOptions {
+  Words names;
+  std::string executable;
+};
+ExitStatus run_demangle(const DemangleOptions& options);
+
 ExitStatus run_explain(const std::string& id);
 
 }  // namespace fprofdoctor

@@ -50,7 +50,10 @@ void require_fitting_data(const Investigation& facts) {
 
 std::vector<Path> inputs_of(const Setup& setup) {
   std::vector<Path> inputs = setup.profiles;
-  inputs.push_back(setup.executable);
+  inputs.insert(inputs.end(), {setup.executable, setup.launcher});
+  inputs.insert(inputs.end(), setup.sources.begin(), setup.sources.end());
+  inputs.insert(inputs.end(), setup.objects.begin(), setup.objects.end());
+  for (const TextInput& text : setup.texts) inputs.emplace_back(text.file);
   return inputs;
 }
 

@@ -138,6 +138,8 @@ Words gprof_lines(const Investigation& facts) {
 
 std::vector<Detail> details_of(const Investigation& facts) {
   std::vector<Detail> details;
+  // This machine is not the one that the text is about.
+  if (facts.setup().subject == Subject::text) return details;
   for (const auto& [title, describe] : {std::pair{"System", &system_lines},
                                         {"Tools", &tool_lines},
                                         {"Compile and link", &build_lines},

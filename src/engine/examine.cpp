@@ -7,6 +7,7 @@
 #include "gather/tools.hpp"
 #include "host/files.hpp"
 #include "model/probe.hpp"
+#include "model/profiler.hpp"
 
 namespace fprofdoctor {
 
@@ -29,7 +30,8 @@ std::string result_of(Trial& trial) {
     if (finding.serious())
       return fmt::format("{}: {}", finding.severity == Severity::error ? "broken" : "misleading", finding.id);
   }
-  return trial.facts.find<Run>() != nullptr ? "healthy" : "builds; not run";
+  return trial.facts.find<Run>() != nullptr || trial.facts.find<ProfilerTrial>() != nullptr ? "healthy"
+                                                                                            : "builds; not run";
 }
 
 std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbench& workbench) {

@@ -2,15 +2,37 @@
 
 #include <algorithm>
 
+#include "model/clues.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
 
 namespace {
 
+Outcome outcome_from_text(const Check& check, const Facts& facts) {
+  const auto& clues = facts.need<Clues>();
+  const auto suspicion = clues.suspected.find(check.id);
+  if (suspicion == clues.suspected.end()) {
+    if (const auto cleared = clues.cleared.find(check.id); cleared != clues.cleared.end())
+      return passed(cleared->second);
+    if (const auto undecided = clues.undecided.find(check.id); undecided != clues.undecided.end())
+      return unknown(undecided->second);
+    return skipped("the text does not show it");
+  }
+  if (check.rule.from_text == nullptr) throw std::logic_error("text points to it, and it has no wording for that");
+  const Clues::Clue& clue = suspicion->second;
+  Finding finding = check.rule.from_text(facts);
+  finding.severity = clue.runner_up ? Severity::note : clue.severity.value_or(finding.severity);
+  finding.confidence = clue.confidence;
+  finding.evidence = clue.evidence;
+  finding.caused_by = clue.explained_by;
+  return finding;
+}
+
 Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
+  if (!facts.for_gprof() && !check.rule.for_any_profiler) return skipped("it concerns gprof alone");
   try {
-    return check.rule.judge(facts);
+    return facts.setup().subject == Subject::text ? outcome_from_text(check, facts) : check.rule.judge(facts);
   } catch (const MissingFact& missing) {
     return {missing.status, missing.what()};
   } catch (const InputError&) {
@@ -23,10 +45,15 @@ Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
 
 void fold(Judgement& judgement, const std::vector<Check>& checks) {
   for (Finding& symptom : judgement.findings) {
+    if (judgement.finding(symptom.caused_by) != nullptr) continue;
+    symptom.caused_by.clear();
     for (const std::string& id : std::ranges::find(checks, symptom.id, &Check::id)->rule.causes) {
       const Finding* cause = judgement.finding(id);
       // A remark cannot explain a fault.
       if (cause == nullptr || (symptom.serious() && !cause->serious()) || cause->caused_by == symptom.id) continue;
+      // Nor can a guess, unless it was ranked as the cause.
+      if (cause->confidence == Confidence::possible && !cause->serious() && symptom.confidence == Confidence::possible)
+        continue;
       symptom.caused_by = id;
       break;
     }

@@ -1,7 +1,10 @@
 #include "engine/overview.hpp"
 
 #include "model/attribution.hpp"
+#include "model/build_script.hpp"
+#include "model/clues.hpp"
 #include "model/probe.hpp"
+#include "model/profiler.hpp"
 
 namespace fprofdoctor {
 
@@ -22,6 +25,9 @@ Stage build_stage(const Facts& facts) {
   if (const auto* build = facts.find<Build>(); build != nullptr && !build->executable) {
     return stage(false, build->link ? "does not link" : "does not compile");
   }
+  if (!facts.for_gprof())
+    return stage(true, facts.find<Build>() != nullptr ? "compiles and links with -g"
+                                                      : facts.need<Binary>().name() + " can be read");
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::no && found.linked == Known::no)
     return stage(false, "the program holds no profiling code");
@@ -48,6 +54,42 @@ Stage data_stage(const Facts& facts, const Judgement& judgement) {
                fmt::format("{}{}: {}", run != nullptr ? "runs and writes " : "", files, counts));
 }
 
+std::vector<Stage> text_stages(const Facts& facts) {
+  const auto& script = facts.need<BuildScript>();
+  const FlatProfile& flat = facts.need<Pasted>().flat;
+  std::vector<Stage> stages;
+  if (!script.commands.empty())
+    stages.push_back(stage(true, "read " + counted(script.commands.size(), "compile or link command")));
+  if (script.commands.empty() && script.is_build_file) {
+    stages.push_back({Status::unknown,
+                      "its flags are known only when the build runs. Give the built program, or pipe in a dry run: "
+                      "make -n -B | fprofdoctor check -"});
+  }
+  if (flat.has_headings || !flat.rows.empty())
+    stages.push_back(stage(!flat.rows.empty(), "read gprof's report: " + counted(flat.rows.size(), "row")));
+  for (const auto& [id, why] : facts.need<Clues>().undecided) stages.push_back({Status::unknown, why});
+  stages.push_back(
+      {Status::skipped, "text proves nothing, and no fix was tried; the program and its gmon.out would settle it"});
+  return stages;
+}
+
+Stage profiler_stage(const Facts& facts, const Judgement& judgement) {
+  if (!facts.on_probe()) {
+    facts.need<Binary>();
+    const bool broken = std::ranges::any_of(judgement.findings, [](const Finding& finding) {
+      return finding.serious() && starts_with_any(finding.id, {"debug-", "source-"});
+    });
+    return stage(!broken,
+                 broken ? "the way from its code to its sources is broken" : "each routine leads to its source");
+  }
+  const auto& trial = facts.need<ProfilerTrial>();
+  if (trial.result == ProfilerTrial::Result::present)
+    return {Status::unknown, trial.title + " is installed; it was not run"};
+  const bool good = trial.result == ProfilerTrial::Result::passed;
+  return stage(good,
+               trial.title + (good ? " gives the probe's known answer" : " does not give the probe's known answer"));
+}
+
 Stage report_stage(const Facts& facts, const Judgement& judgement) {
   if (is_serious(judgement, {"gprof-missing"})) return stage(false, "there is no gprof");
   if (is_serious(judgement, {"empty-report"})) return stage(false, "gprof prints an empty report");
@@ -69,6 +111,8 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
 }  // namespace
 
 std::string subject_of(const Facts& facts) {
+  if (facts.setup().subject == Subject::text)
+    return facts.setup().texts[0].file.empty() ? "the pasted text" : facts.setup().texts[0].file;
   Words parts;
   if (const auto* compiler = facts.find<Compiler>()) {
     parts.push_back(compiler->title() + (compiler->distribution.empty() ? "" : " (" + compiler->distribution + ")") +
@@ -78,11 +122,15 @@ std::string subject_of(const Facts& facts) {
   } else if (const auto* profiles = facts.find<Profiles>()) {
     parts.push_back(fmt::format("{} ({})", profiles->files[0].path.string(), profiles->files[0].gmon.description()));
   }
+  if (parts.empty() && !facts.setup().objects.empty())
+    return counted(facts.setup().objects.size(), "file") + " for the linker";
   if (const auto* gprof = facts.find<Gprof>(); gprof != nullptr && !parts.empty()) parts.push_back(gprof->title());
+  if (!facts.for_gprof() && !parts.empty()) parts.push_back("for " + facts.setup().profiler);
   return parts.empty() ? facts.need<System>().description : join(parts, ", ");
 }
 
 std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
+  if (facts.setup().subject == Subject::text) return text_stages(facts);
   std::vector<Stage> stages;
   const auto add = [&](const auto& describe) {
     try {
@@ -93,6 +141,10 @@ std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
     }
   };
   add([&] { return build_stage(facts); });
+  if (!facts.for_gprof()) {
+    add([&] { return profiler_stage(facts, judgement); });
+    return stages;
+  }
   add([&] { return data_stage(facts, judgement); });
   if (facts.find<Binary>() != nullptr) add([&] { return report_stage(facts, judgement); });
   return stages;

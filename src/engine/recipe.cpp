@@ -1,18 +1,81 @@
 #include "engine/recipe.hpp"
 
 #include "analysis/naming.hpp"
+#include "formats/build_files.hpp"
 #include "formats/tool_identity.hpp"
 #include "host/platform.hpp"
+#include "model/clues.hpp"
 
 namespace fprofdoctor {
 
 namespace {
 
-std::string default_compiler(Language language, const Binary& binary, const System& system) {
+std::string default_compiler(const Naming& naming, const Binary& binary, const System& system) {
+  const Language language = naming.language;
+  if (naming.family == Family::intel) return "ifx";
+  if (naming.family == Family::flang) return "flang";
+  if (naming.family == Family::nvidia) return "nvfortran";
+  if (binary.format == Format::macho && language != Language::fortran)
+    return language == Language::cxx ? "clang++" : "clang";
   const char* c_or_cxx = language == Language::cxx ? "g++" : "gcc";
   const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
   const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
   return std::string(cross ? prefix : "") + (language == Language::fortran ? "gfortran" : c_or_cxx);
+}
+
+/// The variable by which one added line can reach this command.
+std::string best_variable(const BuildCommand& command, bool for_link) {
+  const auto merit = [&](const std::string& name) {
+    const std::string spelled = upper(name);
+    const bool for_links = starts_with_any(spelled, {"LD", "LINK", "LFLAGS"});
+    if (contains_any(spelled, {"FLAG", "OPT"})) return for_links == for_link ? 4 : 3;
+    return is_one_of(spelled,
+                     {"FC", "F90", "F77", "CC", "CXX", "LD", "LINK", "MPIF90", "MPIFC", "MPICC", "COMPILER", "FORTRAN"})
+               ? 2
+               : 0;
+  };
+  const auto best = std::ranges::max_element(command.variables, {}, merit);
+  return best == command.variables.end() || merit(*best) == 0 ? "" : *best;
+}
+
+/// Empty if some command is out of reach.
+Words variables_reaching(const std::vector<BuildCommand>& commands, bool for_link) {
+  Words names;
+  for (const BuildCommand& command : commands) {
+    if (!(for_link ? command.links : command.compiles)) continue;
+    if (best_variable(command, for_link).empty()) return {};
+    add_once(names, best_variable(command, for_link));
+  }
+  return names;
+}
+
+void follow_build_script(Recipe& recipe, const BuildScript& script, const Investigation& facts) {
+  recipe.build_system = script.system;
+  if (script.system.empty() && facts.need<Pasted>().windows && facts.setup().subject == Subject::text)
+    recipe.build_system = "bat";
+  if (script.commands.empty()) return;
+  const BuildCommand& first = script.commands[0];
+  if (script.is_build_file) recipe.place = first.file;
+  if (facts.find<Binary>() == nullptr) {
+    recipe.language = first.language;
+    recipe.compiler = {first.words[0]};
+    const auto link = std::ranges::find_if(
+        script.commands, [](const BuildCommand& command) { return command.links && !command.output.empty(); });
+    if (link != script.commands.end()) recipe.executable = link->output;
+  }
+  const auto is_verbatim = [](const BuildCommand& command) {
+    return !command.made_up && !contains(join(command.words), unknown_value);
+  };
+  if (script.system != "make" && std::ranges::all_of(script.commands, is_verbatim)) recipe.commands = script.commands;
+  recipe.read_makefile = script.system == "make";
+  recipe.compile_variables = variables_reaching(script.commands, false);
+  recipe.link_variables = variables_reaching(script.commands, true);
+  for (const BuildCommand& command : script.commands) {
+    for (const std::string& name : command.variables) {
+      if (recipe.flag_variables.size() < 20 && contains_any(upper(name), {"FLAG", "OPT", "LIBS"}))
+        add_once(recipe.flag_variables, name);
+    }
+  }
 }
 
 void choose_spelling(Recipe& recipe, const Investigation& facts, const std::string& build_system) {
@@ -40,13 +103,15 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
   } else if (binary != nullptr) {
     recipe.language = language_of_program(*binary);
-    recipe.compiler = setup.compiler.empty() ? Words{default_compiler(recipe.language, *binary, facts.need<System>())}
-                                             : setup.compiler;
+    recipe.compiler = setup.compiler.empty()
+                          ? Words{default_compiler(facts.need<Naming>(), *binary, facts.need<System>())}
+                          : setup.compiler;
     const auto* optimisation = facts.find<Optimisation>();
     if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
       recipe.compile_flags.push_back(optimisation->entries[0].level);
   }
-  if (recipe.executable.empty()) recipe.executable = "app";
+  if (const auto* script = facts.find<BuildScript>()) follow_build_script(recipe, *script, facts);
+  if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
   for (const Path& profile : setup.profiles) recipe.profiles.push_back(profile.string());
   if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};

@@ -26,7 +26,7 @@ bool is_cause(const Finding& finding) { return finding.serious() && finding.caus
 
 const Fix* first_working(const Finding& finding) {
   const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) {
-    return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile});
+    return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile, Kind::use_profiler});
   });
   return found == finding.fixes.end() ? nullptr : &*found;
 }
@@ -86,12 +86,16 @@ class Verifier {
   static constexpr std::size_t most_earlier_changes = 8;
 
   void verify(Finding& finding, Trial& seen_in, const Changes& earlier) {
-    if (has_word(ignored_, finding.id)) return;
+    // Text describes another machine, so nothing here can try its fixes.
+    if (has_word(ignored_, finding.id) || seen_in.facts.setup().subject == Subject::text) return;
     const bool worth_a_trial = is_cause(finding) || (finding.suspect && has_error(seen_in.judgement()));
     for (Fix& fix : finding.fixes) {
       fix.earlier = earlier;
       if (has_change(fix, {Kind::repair, Kind::show_profile})) {
         if (finding.serious()) try_rescue(fix, seen_in.facts);
+      } else if (has_change(fix, {Kind::use_profiler})) {
+        // Such a fix is offered only for a profiler that has passed.
+        mark(fix, Verified::probe, "");
       } else if (worth_a_trial && can_be_applied(fix)) {
         seen_in.facts.announce("trying a fix for " + finding.id);
         const bool needs_sources = seen_in.facts.setup().subject == Subject::build &&
@@ -206,10 +210,11 @@ class Verifier {
       fix.trial = "no compiler for this program is on PATH";
       return;
     }
-    const Setup plain{.compiler = compiler->command,
-                      .runner = facts.setup().runner,
-                      .wants_lines = facts.setup().wants_lines,
-                      .timeout = facts.setup().timeout};
+    Setup plain{.compiler = compiler->command,
+                .runner = facts.setup().runner,
+                .wants_lines = facts.setup().wants_lines,
+                .timeout = facts.setup().timeout};
+    if (!facts.for_gprof()) plain = with_changes(plain, {{Kind::use_profiler, {facts.setup().profiler}}});
     Trial& faulty = trials_.of(with_changes(plain, *finding.reproduction));
     if (judge(faulty.facts, {*find_check(finding.id)}).findings.empty()) {
       fix.trial = "the probe does not show this fault here";

@@ -6,7 +6,8 @@
 
 namespace fprofdoctor {
 
-std::vector<Unit> read_units(const Path& file, const Binary& binary);
+/// `slice` is for universal Mach-O files.
+std::vector<Unit> read_units(const Path& file, const Binary& binary, unsigned slice = 0);
 
 /// Reads the user's units, and of those in C or C++ only the ones with inlined code, unless `every_routine` is set.
 Scopes read_scopes(const DebugInfo& info, const Binary& binary, bool every_routine = false);

@@ -1,6 +1,8 @@
 #include "formats/file_kind.hpp"
 
 #include "formats/gmon_reader.hpp"
+#include "formats/pasted_text.hpp"
+#include "formats/pe_records.hpp"
 #include "formats/runtime_code.hpp"
 #include "support/errors.hpp"
 
@@ -38,22 +40,30 @@ std::uint64_t stated_pe_size(std::string_view start) {
 
 }  // namespace
 
+bool is_macho(std::string_view start) {
+  const ByteView bytes{start, true};
+  // A Java class starts as a universal file does, and has its version where the number of slices is.
+  return bytes.u32(0) == 0xcffaedfe || bytes.u32(0) == 0xcefaedfe ||
+         (bytes.u32(0) == 0xcafebabe && bytes.u32(4) > 0 && bytes.u32(4) < 20);
+}
+
 FileKind kind_of_file(const Path& file, std::string_view start) {
-  if (is_pe(start) || (is_elf(start) && elf_view(start).u16(16) != 1 && elf_view(start).u16(16) != 4)) {
-    return FileKind::executable;
-  }
+  const std::uint32_t elf_type = is_elf(start) ? elf_view(start).u16(16) : 0;
+  const bool thin_object = is_macho(start) && start[0] != '\xca' && ByteView{start}.u32(12) == 1;
+  if (elf_type == 1 || thin_object || starts_with_any(start, {"!<arch>\n", "!<thin>\n"})) return FileKind::object;
+  if (is_pe(start) || is_macho(start) || (is_elf(start) && elf_type != 4)) return FileKind::executable;
   const std::string name = lower(file.filename().string());
-  if (looks_like_gmon(start) || name.starts_with("gmon.") || name.ends_with(".gmon")) return FileKind::profile;
-  const std::uint32_t coff_machine = ByteView{start}.u16(0);
-  const bool is_coff =
-      (coff_machine == 0x8664 || coff_machine == 0x14c) && start.size() >= 60 && ByteView{start}.u16(16) == 0;
-  if ((is_elf(start) && elf_view(start).u16(16) == 1) || starts_with_any(start, {"!<arch>\n", "!<thin>\n"}) || is_coff)
-    return FileKind::object;
+  const bool named_as_text = ends_with_any(name, {".txt", ".log"});
+  if (looks_like_gmon(start) || ((name.starts_with("gmon.") || name.ends_with(".gmon")) && !named_as_text))
+    return FileKind::profile;
+  if (is_coff_object(start)) return FileKind::object;
   // Compilers go by the ending, so here it decides too.
-  return source_language(file.filename().string()) ? FileKind::source : FileKind::unknown;
+  if (source_language(file.filename().string())) return FileKind::source;
+  return looks_like_text(start) ? FileKind::text : FileKind::unknown;
 }
 
 void refuse_if_cut(const Path& file, std::string_view start, std::uint64_t size) {
+  if (is_macho(start)) return;
   const std::uint64_t stated = is_elf(start) ? stated_elf_size(start) : stated_pe_size(start);
   if (stated <= size) return;
   throw InputError(

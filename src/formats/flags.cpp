@@ -88,7 +88,8 @@ bool is_switched_on(const Words& flags, std::string_view on, std::string_view of
 }
 
 bool allows_inlining(const Words& flags, std::string_view level) {
-  return level != "-O0" && !is_switched_on(flags, "-fno-inline", "-finline") && !has_word(flags, "-inline-level=0");
+  return level != "-O0" && !is_switched_on(flags, "-fno-inline", "-finline") && !has_word(flags, "-inline-level=0") &&
+         !has_word(flags, "-inline-threshold=-100000");
 }
 
 bool defeats_profiling(std::string_view flag) {

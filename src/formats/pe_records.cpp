@@ -86,4 +86,29 @@ void describe_pe(Binary& binary, std::string_view file, const PeHeader& header,
   add_pe_symbols(binary, {binary.keep(bytes.slice(header.symbols_offset, records_size))});
 }
 
+bool is_coff_object(std::string_view start) {
+  const ByteView bytes{start};
+  return (bytes.u16(0) == 0x8664 || bytes.u16(0) == 0x14c) && start.size() >= 60 && bytes.u16(16) == 0;
+}
+
+std::optional<LinkInput> read_coff_object(std::string_view file) {
+  if (!is_coff_object(file)) return std::nullopt;
+  const ByteView bytes{file};
+  const ByteView records{bytes.slice(bytes.u32(8), coff_record_size * bytes.u32(12))};
+  const Binary names{.format = Format::pe,
+                     .machine = bytes.u16(0) == 0x14c ? Machine::x86 : Machine::x86_64,
+                     .string_table = bytes.slice(bytes.u32(8) + records.data.size(), file.size())};
+  LinkInput object;
+  for (std::uint64_t at = 0; records.has(at, coff_record_size); at += coff_record_size * (1 + records.u8(at + 17))) {
+    const std::string_view name = coff_name(names, {records.slice(at, 8)}).substr(0, 1024);
+    const bool defined = records.u16(at + 12) != 0;
+    object.has_lines = object.has_lines || name == ".debug_line";
+    object.optimised_at_link = object.optimised_at_link || name.starts_with(".gnu.lto_");
+    object.has_code = object.has_code || (defined && records.u16(at + 14) == 0x20);
+    if (records.u8(at + 16) == 2)
+      (defined ? object.defined : object.undefined).emplace_back(names.without_prefix(name));
+  }
+  return object;
+}
+
 }  // namespace fprofdoctor

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/binary.hpp"
+#include "model/link_inputs.hpp"
 
 namespace fprofdoctor {
 
@@ -28,5 +29,8 @@ struct PeSection {
 /// `file` is the whole executable: the symbols are read from it in place, since gprof's verdict on a name depends on
 /// the string after it.
 void describe_pe(Binary& binary, std::string_view file, const PeHeader& header, const std::vector<PeSection>& sections);
+
+bool is_coff_object(std::string_view start);
+std::optional<LinkInput> read_coff_object(std::string_view file);
 
 }  // namespace fprofdoctor

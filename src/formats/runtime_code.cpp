@@ -44,7 +44,8 @@ bool is_users_fortran_symbol(std::string_view symbol) {
   if (is_one_of(symbol, {"MAIN__", "MAIN_", "_QQmain"})) return true;
   if (contains_any(symbol, {"ieee_arithmetic", "ieee_exceptions", "iso_c_binding", "iso_fortran_env", "__fortran_"}))
     return false;
-  return (symbol.starts_with("__") && contains(symbol, "_MOD_")) || starts_with_any(symbol, {"_QM", "_QF"});
+  return (symbol.starts_with("__") && contains(symbol, "_MOD_")) ||
+         (contains_any(symbol, {"_mp_", "_IP_"}) && symbol.ends_with('_')) || starts_with_any(symbol, {"_QM", "_QF"});
 }
 
 bool is_runtime_symbol(std::string_view symbol) {

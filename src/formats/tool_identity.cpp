@@ -115,6 +115,8 @@ bool targets_windows(std::string_view target) { return contains_any(target, {"mi
 bool targets_macos(std::string_view target) { return contains_any(target, {"darwin", "apple"}); }
 
 bool is_target_of(std::string_view target, const Binary& binary) {
+  if (binary.format == Format::macho || targets_macos(target))
+    return binary.format == Format::macho && targets_macos(target);
   if (machine_of(target) != binary.machine || targets_windows(target) != (binary.format == Format::pe)) return false;
   if (binary.machine != Machine::other) return true;
   const std::string name = replace_all(lower(binary.machine_name), "ppc", "powerpc");
@@ -122,6 +124,8 @@ bool is_target_of(std::string_view target, const Binary& binary) {
 }
 
 bool runs_natively(const Binary& binary, const System& system) {
+  if (binary.format == Format::macho || system.kind == System::Kind::macos)
+    return binary.format == Format::macho && system.kind == System::Kind::macos;
   if ((binary.format == Format::pe) != (system.kind == System::Kind::windows)) return false;
   const Machine host = machine_of(system.machine);
   if (binary.machine == Machine::x86 && host == Machine::x86_64) return true;

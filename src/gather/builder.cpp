@@ -52,6 +52,7 @@ Build carry_out(const BuildPlan& plan, const Investigation& facts) {
     build.compiles.push_back(
         call(driver_for(source, compiler), anchored(plan.compile_flags) + Words{"-c", source, "-o", objects.back()}));
     if (!build.compiles.back().succeeded()) return build;
+    build.objects.push_back(plan.folder / objects.back());
   }
   build.link = call(compiler.command, objects + anchored(plan.link_flags) +
                                           Words{"-o", plan.program + (targets_windows(compiler.target) ? ".exe" : "")});

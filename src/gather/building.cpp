@@ -11,7 +11,9 @@ namespace {
 
 bool is_profiled(const Instrumentation& found) { return found.compiled != Known::no && found.linked != Known::no; }
 
-bool is_profiled(const Build& build) {
+/// Other profilers need only a program.
+bool is_good(const Investigation& facts, const Build& build) {
+  if (!facts.for_gprof()) return build.executable.has_value();
   try {
     return build.executable && is_profiled(find_instrumentation(read_binary(*build.executable)));
   } catch (const InputError&) {
@@ -46,13 +48,13 @@ std::vector<BuildFault::Culprit> find_culprits(const Investigation& facts, Setup
     facts.announce("building the probe with " + join(flag));
     Setup trial = with_changes(good, {{Change::Kind::add_flag, flag, step}});
     const Build build = build_probe(facts, trial.compile_flags, trial.link_flags);
-    if (is_profiled(build)) {
+    if (is_good(facts, build)) {
       good = std::move(trial);
     } else if (build.executable) {
       culprits.push_back({flag, step, false, {}});
     } else {
-      const bool fails_alone =
-          !defeats_profiling(flag[0]) && !builds_without_pg(facts, trial.compile_flags, trial.link_flags);
+      const bool fails_alone = !(facts.for_gprof() && defeats_profiling(flag[0])) &&
+                               !builds_without_pg(facts, trial.compile_flags, trial.link_flags);
       culprits.push_back({flag, step, fails_alone, build.complaint()});
     }
   }
@@ -82,13 +84,13 @@ BuildFault gather_build_fault(const Investigation& facts) {
   if (!facts.on_probe()) {
     // The probe tells a fault of the flags from one of the sources.
     Build probe = build_probe(facts, setup.compile_flags, setup.link_flags);
-    if (asked_for_pg ? is_profiled(probe) : probe.executable.has_value())
+    if (asked_for_pg ? is_good(facts, probe) : probe.executable.has_value())
       return {build.executable ? none : sources, {}, build};
     build = std::move(probe);
   }
-  const Setup plain;
+  const Setup plain = facts.for_gprof() ? Setup() : Setup{.compile_flags = {"-g"}, .link_flags = {"-g"}};
   const Build bare = users_flags(setup).empty() ? build : build_probe(facts, plain.compile_flags, plain.link_flags);
-  if (is_profiled(bare)) {
+  if (is_good(facts, bare)) {
     std::vector<BuildFault::Culprit> culprits = find_culprits(facts, plain);
     return {culprits.empty() ? compiler : flags, std::move(culprits), build};
   }

@@ -3,7 +3,9 @@
 #include <deque>
 
 #include "analysis/instrumentation.hpp"
+#include "formats/build_files.hpp"
 #include "formats/file_kind.hpp"
+#include "formats/pasted_text.hpp"
 #include "gather/nearby.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
@@ -45,6 +47,38 @@ FolderContents walk(const Path& top) {
   return contents;
 }
 
+/// Of the files that describe a folder's build, those that say the most.
+std::vector<Path> build_files_in(const Path& folder) {
+  if (is_file(folder / "build.ninja")) return {folder / "build.ninja"};
+  std::vector<Path> files;
+  if (is_file(folder / "CMakeCache.txt")) {
+    files.push_back(folder / "CMakeCache.txt");
+    std::error_code error;
+    std::size_t entries = 0;
+    for (std::filesystem::recursive_directory_iterator entry(folder, error), end;
+         !error && entry != end && ++entries < most_entries; entry.increment(error)) {
+      if (is_one_of(entry->path().filename().string(), {"link.txt", "flags.make"}) &&
+          entry->path().parent_path().extension() == ".dir")
+        files.push_back(entry->path());
+    }
+    return files;
+  }
+  for (const char* name : {"build/build.ninja", "build/CMakeCache.txt"}) {
+    if (is_file(folder / name)) return build_files_in(folder / "build");
+  }
+  for (const char* name :
+       {"fpm.toml", "GNUmakefile", "Makefile", "makefile", "compile_commands.json", "meson.build", "CMakeLists.txt"}) {
+    if (is_file(folder / name)) return {folder / name};
+  }
+  for (const std::string& name : names_in(folder)) {
+    const bool is_script = ends_with_any(lower(name), {".bat", ".cmd", ".sh"});
+    if (is_script && !read_build_file(name, decoded_text(try_read_file(folder / name, 1U << 20U).value_or("")), no_file)
+                          .commands.empty())
+      return {folder / name};
+  }
+  return files;
+}
+
 /// The one that wrote the profile; else one that was built for profiling; else the newest.
 std::string choose_program(std::vector<Path> programs, Setup& setup) {
   std::ranges::stable_sort(programs, std::greater(), modified_time);
@@ -78,8 +112,21 @@ Words search_folder(const Path& folder, Setup& setup) {
     const std::string others = setup.profiles.size() > 1 ? fmt::format(" and {} more", setup.profiles.size() - 1) : "";
     choices.push_back(fmt::format("chose {}{}", setup.profiles[0].lexically_normal().string(), others));
   }
+  const std::vector<Path> build_files = setup.texts.empty() ? build_files_in(folder) : std::vector<Path>();
+  for (const Path& file : build_files) {
+    setup.texts.push_back({file.lexically_normal().string(),
+                           std::make_shared<const std::string>(decoded_text(read_file(file, largest_text)))});
+  }
+  if (!build_files.empty())
+    choices.push_back("read the build from " + setup.texts[0].file +
+                      (build_files.size() > 1 ? " and the files below it" : ""));
   if (setup.executable.empty()) {
     const std::string reason = choose_program(contents.programs, setup);
+    if (setup.executable.empty() && !setup.texts.empty()) {
+      // With no program to fit it to, a profile here may be a build system's own.
+      if (setup.profiles == contents.profiles) setup.profiles.clear();
+      return {"found no program", "read the build from " + setup.texts[0].file};
+    }
     if (setup.executable.empty())
       throw InputError(fmt::format("{} holds no program. Build it first, or name the files", folder.string()));
     choices.insert(choices.begin(), fmt::format("chose {}{}", setup.executable.string(), reason));

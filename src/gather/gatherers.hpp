@@ -6,11 +6,16 @@
 
 #include "gather/investigation.hpp"
 #include "model/attribution.hpp"
+#include "model/build_script.hpp"
+#include "model/clues.hpp"
 #include "model/debug_info.hpp"
 #include "model/ledger.hpp"
 #include "model/libraries.hpp"
+#include "model/link_inputs.hpp"
 #include "model/probe.hpp"
+#include "model/profiler.hpp"
 #include "model/repair.hpp"
+#include "model/sources.hpp"
 
 namespace fprofdoctor {
 
@@ -42,13 +47,26 @@ LibrarySearch gather_library_search(const Investigation& facts);
 // program.cpp
 Binary gather_binary(const Investigation& facts);
 Instrumentation gather_instrumentation(const Investigation& facts);
-DebugInfo gather_debug_info(const Investigation& facts);
 Scopes gather_scopes(const Investigation& facts);
 AllScopes gather_all_scopes(const Investigation& facts);
 LineTable gather_line_table(const Investigation& facts);
 Optimisation gather_optimisation(const Investigation& facts);
 CodeMap gather_code_map(const Investigation& facts);
 Naming gather_naming(const Investigation& facts);
+
+// debug_files.cpp, source_files.cpp, link_inputs.cpp
+DebugInfo gather_debug_info(const Investigation& facts);
+SourceFiles gather_source_files(const Investigation& facts);
+LinkInputs gather_link_inputs(const Investigation& facts);
+
+// profilers.cpp
+ProfilerTrial gather_profiler_trial(const Investigation& facts);
+WorkingProfiler gather_working_profiler(const Investigation& facts);
+
+// texts.cpp
+BuildScript gather_build_script(const Investigation& facts);
+Pasted gather_pasted(const Investigation& facts);
+Clues gather_clues(const Investigation& facts);
 
 // profiles.cpp
 Profiles gather_profiles(const Investigation& facts);
@@ -72,7 +90,9 @@ inline constexpr auto all_gatherers = std::make_tuple(
     gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
     gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_binary, gather_instrumentation,
     gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map,
-    gather_naming, gather_profiles, gather_fits, gather_true_profile, gather_inlined_time, gather_forecast,
-    gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue);
+    gather_naming, gather_build_script, gather_pasted, gather_clues, gather_source_files, gather_link_inputs,
+    gather_profiler_trial, gather_working_profiler, gather_profiles, gather_fits, gather_true_profile,
+    gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs,
+    gather_repair, gather_rescue);
 
 }  // namespace fprofdoctor

@@ -27,6 +27,7 @@ class Investigation final : public Facts {
   [[nodiscard]] const Setup& setup() const override { return setup_; }
   /// The user's, with the Setup's changes.
   [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] Workbench& workbench() const { return workbench_; }
   [[nodiscard]] Path new_folder(std::string_view purpose) const;
   void announce(std::string_view step) const { workbench_.show_step(step); }
 

@@ -20,6 +20,7 @@ Distortion distortion_of(const Investigation& facts, const FlatProfile* real_rep
 }  // namespace
 
 Profiles gather_profiles(const Investigation& facts) {
+  if (!facts.for_gprof()) not_applicable("the profiler is " + facts.setup().profiler);
   const bool from_run = facts.setup().subject != Subject::build || facts.setup().run;
   const std::vector<Path>& paths = from_run ? facts.need<Run>().profiles : facts.setup().profiles;
   if (paths.empty())

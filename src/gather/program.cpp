@@ -14,6 +14,7 @@ namespace {
 const DebugInfo& users_debug_info(const Investigation& facts) {
   const auto& info = facts.need<DebugInfo>();
   if (std::ranges::none_of(info.units, &Unit::users)) not_known("the program has no debug information (-g)");
+  if (info.file.empty()) not_known("the debug information is in the object files; a .dSYM would make it readable");
   return info;
 }
 
@@ -34,13 +35,12 @@ Instrumentation gather_instrumentation(const Investigation& facts) {
   return find_instrumentation(facts.need<Binary>());
 }
 
-DebugInfo gather_debug_info(const Investigation& facts) {
-  const auto& binary = facts.need<Binary>();
-  const bool present = binary.section(".debug_info") != nullptr || binary.section(".zdebug_info") != nullptr;
-  return {binary.path, present ? read_units(binary.path, binary) : std::vector<Unit>()};
+Scopes gather_scopes(const Investigation& facts) {
+  const DebugInfo& info = users_debug_info(facts);
+  if (std::ranges::any_of(info.units, [](const Unit& unit) { return !unit.split_file.empty(); }))
+    not_known("the routines are described in .dwo files, which are not read");
+  return read_scopes(info, facts.need<Binary>());
 }
-
-Scopes gather_scopes(const Investigation& facts) { return read_scopes(users_debug_info(facts), facts.need<Binary>()); }
 
 AllScopes gather_all_scopes(const Investigation& facts) {
   return {read_scopes(users_debug_info(facts), facts.need<Binary>(), true)};

@@ -18,8 +18,10 @@ std::string runner_advice(const Binary& binary) {
                      binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
 }
 
-Run run_probe_once(const Investigation& facts, const Binary& binary) {
+Run run_probe_once(const Investigation& facts, const Binary& binary, bool longer) {
   Run run{.directory = facts.new_folder("run")};
+  // The probe looks for this file: a runner need not pass on arguments or variables.
+  if (longer) write_file(run.directory / "longer", "");
   Command command = facts.tool_command(anchored(facts.setup().runner) + Words{binary.path.string()}, run.directory);
   // A runner may have much to set up on its first start.
   if (!facts.setup().runner.empty()) command.deadline_seconds = facts.setup().timeout.value_or(180);
@@ -36,8 +38,8 @@ bool was_starved(const Run& run) {
 
 Run run_probe(const Investigation& facts, const Binary& binary) {
   facts.announce("running the probe");
-  Run run = run_probe_once(facts, binary);
-  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary);
+  Run run = run_probe_once(facts, binary, false);
+  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary, true);
   return run;
 }
 
@@ -74,6 +76,7 @@ Run run_users_program(const Investigation& facts, const Binary& binary) {
 
 Run gather_run(const Investigation& facts) {
   const Setup& setup = facts.setup();
+  if (!facts.for_gprof()) not_applicable("the profiler is " + setup.profiler);
   if (!facts.on_probe() && !setup.run) not_applicable("the program was not run; --run does that");
   const auto& binary = facts.need<Binary>();
   if (setup.runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(runner_advice(binary));
@@ -92,6 +95,8 @@ Run gather_run(const Investigation& facts) {
 Ledger gather_ledger(const Investigation& facts) {
   if (facts.on_probe()) not_applicable("it depends on your code");
   if (facts.need<Run>().execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");
+  if (contains(facts.need<System>().description, "under Wine"))
+    not_known("Wine does not tell the CPU time of another process");
   facts.announce("accounting for the time");
   return make_ledger(facts, try_map_library);
 }

@@ -17,6 +17,18 @@ std::size_t step_width = 0;
 
 bool wants_colour() { return is_terminal(stdout) && Environment::current().get("NO_COLOR").empty() && enable_colour(); }
 
+std::string read_standard_input(std::size_t most) {
+  if (is_terminal(stdin))
+    print_error(
+        fmt::format("Paste the text, and end it with {}.\n", host_shell == Shell::cmd ? "Ctrl-Z and Enter" : "Ctrl-D"));
+  std::string bytes;
+  std::string chunk(65536, '\0');
+  while (bytes.size() < most && std::feof(stdin) == 0 && std::ferror(stdin) == 0)
+    bytes.append(chunk, 0, std::fread(chunk.data(), 1, chunk.size(), stdin));
+  stop_if_interrupted();
+  return bytes;
+}
+
 void print_output(std::string_view text) {
   clear_step();
   if (!write_to(stdout, text)) throw InputError(fmt::format("cannot write the output: {}", std::strerror(errno)));

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace fprofdoctor {
 
 /// Whether standard output wants colour: it is a terminal, and NO_COLOR is not set.
 bool wants_colour();
+
+/// Up to `most` bytes.
+std::string read_standard_input(std::size_t most);
 
 /// Writes to standard output. Throws InputError if that fails.
 void print_output(std::string_view text);

@@ -48,6 +48,9 @@ std::string obstacle_to_writing(const Path& file);
 /// Whether programs in this folder can be started.
 bool allows_programs(const Path& folder);
 
+/// Whether the C library, or its mathematical part, defines this name.
+bool is_in_c_library(const std::string& name);
+
 /// The operating system and its C library.
 System describe_system();
 

@@ -52,6 +52,10 @@ struct FlatProfile {
   std::vector<FlatRow> rows;
   Words idle;  ///< The routines that -z lists with neither time nor calls.
   bool has_headings = false;
+  // For pasted reports.
+  bool has_gap = false;  ///< A line such as "..." stands for rows that were left out.
+  bool one_decimal = false;
+  bool from_call_graph = false;
 
   [[nodiscard]] double percent_sum() const {
     double sum = 0;

@@ -18,6 +18,10 @@ void Binary::note_section(std::string_view name, std::string_view bytes) {
     const std::string_view id = ByteView{bytes}.slice(16, 64);
     for (const char byte : id) build_id += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
   }
+  if (name == ".gnu_debuglink") {
+    debug_link = ByteView{bytes}.text(0);
+    debug_link_checksum = ByteView{bytes, big_endian}.u32(round_up(debug_link.size() + 1, 4));
+  }
   if (name != ".GCC.command.line") return;
   for (const std::string_view line : split(bytes, '\0')) {
     if (!line.empty()) recorded_switches.emplace_back(line);
@@ -25,6 +29,7 @@ void Binary::note_section(std::string_view name, std::string_view bytes) {
 }
 
 std::string Binary::description() const {
+  if (format == Format::macho) return machine_name + " macOS";
   return fmt::format("{}-bit {}{} {}", pointer_size * 8, big_endian ? "big-endian " : "", machine_name,
                      format == Format::pe ? "Windows" : "ELF");
 }

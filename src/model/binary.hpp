@@ -27,7 +27,7 @@ struct Range {
 
 inline std::string range_text(const Range& range) { return fmt::format("{:#011x}..{:#011x}", range.start, range.end); }
 
-enum class Format : std::uint8_t { elf, pe };
+enum class Format : std::uint8_t { elf, pe, macho };
 enum class Machine : std::uint8_t { x86, x86_64, arm, aarch64, s390x, other };
 
 struct Section {
@@ -59,6 +59,21 @@ struct Import {
   std::vector<Address> slots;  ///< Where the loader writes its address.
   bool weak = false;
   std::string library;  ///< PE only.
+};
+
+/// Mach-O: where the linker found the debug information of one source file.
+struct DebugMapEntry {
+  std::string source;
+  std::string object;
+  std::uint64_t modified = 0;
+  std::vector<Range> code;
+};
+
+/// Mach-O: the program for one processor. Binary's other fields describe the first.
+struct Slice {
+  std::string machine;
+  std::string uuid;
+  std::vector<DebugMapEntry> debug_map;
 };
 
 /// An executable or shared library.
@@ -98,7 +113,11 @@ struct Binary {
   std::vector<Range> unwind_ranges;  ///< PE only: ELF's are read with the debug information.
 
   std::string build_id;
-  Words recorded_switches;         ///< One command line for each unit, from -frecord-gcc-switches.
+  std::string debug_link;
+  std::uint32_t debug_link_checksum = 0;
+  std::vector<Slice> slices;
+  std::vector<std::string_view> listed_files;  ///< The sources and objects that the symbol table names.
+  Words recorded_switches;                     ///< One command line for each unit, from -frecord-gcc-switches.
   bool mentions_gmon_out = false;  ///< The profiling runtime's file name is in it, which survives stripping.
 
   /// Owns what the views above point into.
@@ -123,8 +142,10 @@ struct Binary {
   [[nodiscard]] bool is_static() const { return format == Format::elf && libraries.empty(); }
   [[nodiscard]] bool is_cygwin() const { return needs_library("cygwin1") || needs_library("msys-2"); }
   [[nodiscard]] bool is_mingw() const { return format == Format::pe && !is_cygwin(); }
-  /// 32-bit Windows puts an underscore before every name.
-  [[nodiscard]] bool prefixes_underscore() const { return format == Format::pe && machine == Machine::x86; }
+  /// macOS and 32-bit Windows put an underscore before every name.
+  [[nodiscard]] bool prefixes_underscore() const {
+    return format == Format::macho || (format == Format::pe && machine == Machine::x86);
+  }
   [[nodiscard]] std::string_view without_prefix(std::string_view name) const {
     return prefixes_underscore() && name.starts_with('_') ? name.substr(1) : name;
   }

@@ -15,6 +15,7 @@ struct BuildCommand {
   bool compiles = false;
   bool links = false;
   bool uncertain = false;  ///< Part of it is known only when the build runs.
+  bool made_up = false;    ///< The words were put together here, and are not the user's own.
   Words sources;
   std::string output;
   Words variables;  ///< In a Makefile, those that the command really expands.
@@ -24,10 +25,9 @@ struct BuildCommand {
 
 /// What build files and logs say, without anything having been run.
 struct BuildScript {
-  std::vector<BuildCommand> commands;  ///< At least one.
-  std::string system;                  ///< As --build-system spells it.
-  bool for_windows = false;
-  bool is_makefile = false;
+  std::vector<BuildCommand> commands;
+  std::string system;          ///< As --build-system spells it.
+  bool is_build_file = false;  ///< And not a log or a post.
 };
 
 }  // namespace fprofdoctor

@@ -8,6 +8,10 @@ namespace fprofdoctor {
 struct Rule {
   Outcome (*judge)(const Facts&);
   Words causes;  ///< The checks that can explain this one, nearest first.
+  /// Most checks are about -pg and gmon.out, and are skipped for other profilers.
+  bool for_any_profiler = false;
+  /// Its summary, severity and fixes when only text points to it. The Clues supply the evidence and the confidence.
+  Finding (*from_text)(const Facts&) = nullptr;
 };
 
 struct Check {

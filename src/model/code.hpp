@@ -74,6 +74,7 @@ struct SourceName {
 struct Naming {
   Language language = Language::other;  ///< Of the program as a whole: the driver that links it.
   bool prefixes_underscore = false;
+  Family family = Family::gnu;              ///< Of the compiler, as far as the program shows it.
   std::map<Address, std::string> declared;  ///< From debug information, by the routine's start.
 };
 

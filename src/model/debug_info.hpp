@@ -13,14 +13,26 @@ struct Unit {
   Language language = Language::other;
   std::vector<Range> ranges;
   bool has_lines = false;
+  std::string split_file;  ///< The .dwo that holds the rest.
+  std::uint64_t split_id = 0;
   bool users = false;  ///< Not start-up or runtime code.
 
   [[nodiscard]] bool made_at_link() const { return name == "<artificial>"; }
 };
 
 struct DebugInfo {
+  /// A file that should hold some of the information, and does not.
+  struct Lapse {
+    enum class Kind : std::uint8_t { link_missing, split_missing, mismatch, map_broken };
+    Kind kind;
+    std::string file;
+    std::string what;  ///< Follows the file's name.
+    std::size_t routines = 0;
+  };
+
   Path file;
   std::vector<Unit> units;  ///< Empty without -g.
+  std::vector<Lapse> lapses;
 };
 
 /// A routine of the source, or a copy of one that was inlined.
@@ -51,6 +63,11 @@ struct LineTable {
   };
   Words files;
   std::vector<Row> rows;  ///< By address.
+
+  [[nodiscard]] const Row* row_at(Address address) const {
+    const auto next = std::ranges::partition_point(rows, [&](const Row& row) { return row.range.start <= address; });
+    return next != rows.begin() && std::prev(next)->range.holds(address) ? &*std::prev(next) : nullptr;
+  }
 };
 
 /// How the user's units were optimised.

@@ -27,6 +27,7 @@ class Facts {
 
   [[nodiscard]] virtual const Setup& setup() const = 0;
   [[nodiscard]] bool on_probe() const { return setup().subject == Subject::toolchain; }
+  [[nodiscard]] bool for_gprof() const { return setup().profiler == "gprof"; }
 
   /// Throws MissingFact.
   template <class Fact>

@@ -39,7 +39,10 @@ Setup with_changes(Setup setup, const Changes& changes) {
       case path_first: setup.path_first.emplace(setup.path_first.begin(), change.words.at(0)); break;
       case use_compiler: setup.compiler = change.words; break;
       case use_gprof: setup.gprof = change.words; break;
-      case use_executable: setup.executable = change.words.at(0); break;
+      case use_executable:
+        setup.executable = change.words.at(0);
+        setup.launcher.clear();
+        break;
       case use_profiler:
         setup.profiler = change.words.at(0);
         std::erase(setup.compile_flags, "-pg");

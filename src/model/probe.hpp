@@ -33,6 +33,7 @@ inline constexpr std::string_view probe_hazard = "probe_hazard";
 /// The doctor's own compile and link.
 struct Build {
   std::vector<Execution> compiles;
+  std::vector<Path> objects;
   std::optional<Execution> link;
   std::optional<Path> executable;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 
 #include "support/path.hpp"
@@ -12,6 +13,16 @@ enum class Subject : std::uint8_t {
   toolchain,  ///< The program is the probe.
   build,      ///< The program, or its profile, is the user's.
   sample,     ///< The doctor builds the program from the user's sources.
+  text,       ///< There are only posts, logs and build files.
+};
+
+/// Far above any real post, log or build file.
+inline constexpr std::size_t largest_text = std::size_t{64} << 20U;
+
+struct TextInput {
+  std::string file;  ///< Empty for standard input.
+  std::shared_ptr<const std::string> text;
+  bool operator==(const TextInput&) const = default;
 };
 
 /// Everything that decides what is examined. A fix turns one Setup into another.
@@ -31,6 +42,7 @@ struct Setup {
   std::vector<Path> profiles;
   std::vector<Path> sources;
   std::vector<Path> objects;  ///< With archives and libraries.
+  std::vector<TextInput> texts;
 
   bool run = false;
   Words arguments;

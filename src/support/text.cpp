@@ -91,6 +91,11 @@ std::vector<std::string_view> split_fields(std::string_view text) {
   return fields;
 }
 
+Words split_words(std::string_view text) {
+  const std::vector<std::string_view> fields = split_fields(text);
+  return {fields.begin(), fields.end()};
+}
+
 std::string join(const Words& words, std::string_view separator) {
   std::string result;
   for (const std::string& word : words) {

@@ -29,6 +29,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> split_lines(std::string_view text);
 std::vector<std::string_view> split_fields(std::string_view text);
+/// The same, as strings of their own.
+Words split_words(std::string_view text);
 std::string join(const Words& words, std::string_view separator = " ");
 Words operator+(Words first, const Words& second);
 void add_once(Words& words, std::string_view word);

@@ -35,9 +35,9 @@ test_native_gcc() {
   healthy
   quiet probe-mismatch gprof-unusable toolchain-mixed system-working-directory
   report '.subject | test("gfortran 5.3.0 \\(conda\\)")'
-  WINEPATH=$native_gcc exe_checks "$(windows_path "$src/intrinsics.f90")" --run --verify
-  causes time-in-libraries
-  verified time-in-libraries build static
+  WINEPATH=$native_gcc exe_checks "$(windows_path "$src/intrinsics.f90")" --run
+  quiet build-failed gmon-missing gmon-mismatch
+  note time-in-libraries
 }
 
 test_broken_installation_first_on_path() {

@@ -1,7 +1,7 @@
 # The libraries for the Windows cross-build, from the folders that tools/build-windows prepares. There is no LIEF here.
 enable_language(C RC)
 find_package(Threads REQUIRED)
-add_link_options(-static -s)
+add_link_options(-static -s -Wl,--wrap=mbrtowc)
 add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN FMT_HEADER_ONLY)
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 set(windows_resources "${PROJECT_SOURCE_DIR}/src/host/windows/resources.rc")

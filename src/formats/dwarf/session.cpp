@@ -36,10 +36,10 @@ std::vector<Range> version5_ranges(Dwarf_Attribute attribute, Dwarf_Half form, D
 
 }  // namespace
 
-DwarfSession::DwarfSession(const Path& file) {
+DwarfSession::DwarfSession(const Path& file, unsigned slice) {
   Dwarf_Error error = nullptr;
   const std::string path = file.string();
-  if (dwarf_init_path(path.c_str(), nullptr, 0, DW_GROUPNUMBER_ANY, discard_error, this, &debug_, &error) ==
+  if (dwarf_init_path_a(path.c_str(), nullptr, 0, DW_GROUPNUMBER_ANY, slice, discard_error, this, &debug_, &error) ==
       DW_DLV_ERROR) {
     dwarf_dealloc_error(nullptr, error);
   }
@@ -60,7 +60,7 @@ void DwarfSession::for_each_unit(const std::function<void(const UnitEntry& unit)
                                &narrow[3], &signature, &wide[2], &wide[3], &narrow[4], nullptr) != DW_DLV_OK) {
       return;
     }
-    visit({index, Die(debug_, die), wide[1]});
+    visit({index, Die(debug_, die), wide[1], ByteView{{signature.signature, sizeof signature.signature}}.number(0, 8)});
   }
 }
 

@@ -47,11 +47,12 @@ struct UnitEntry {
   std::size_t index;  ///< As in DebugInfo::units.
   Die die;
   std::uint64_t shapes_offset;
+  std::uint64_t signature;
 };
 
 class DwarfSession {
  public:
-  explicit DwarfSession(const Path& file);
+  explicit DwarfSession(const Path& file, unsigned slice = 0);
   DwarfSession(const DwarfSession&) = delete;
   DwarfSession& operator=(const DwarfSession&) = delete;
   ~DwarfSession();

@@ -6,6 +6,7 @@
 
 #include "formats/file_kind.hpp"
 #include "formats/lief/readers.hpp"
+#include "formats/pe_records.hpp"
 #include "host/files.hpp"
 #include "support/errors.hpp"
 
@@ -16,9 +17,16 @@ Binary read_binary(const Path& file) {
   Binary binary{.path = file, .modified = modified_time(file)};
   const std::string start = read_file(file, sniff_size);
   refuse_if_cut(file, start, size_of(file));
-  const bool readable = start.starts_with("MZ") ? read_pe_with_lief(binary) : read_elf_with_lief(binary);
-  if (!readable) throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
+  const auto other_reader = is_macho(start) ? read_macho_with_lief : read_elf_with_lief;
+  if (!(start.starts_with("MZ") ? read_pe_with_lief : other_reader)(binary))
+    throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
   return binary;
+}
+
+std::optional<LinkInput> read_object(std::string_view bytes) {
+  LIEF::logging::disable();
+  if (bytes.starts_with("\177ELF")) return read_elf_object_with_lief(bytes);
+  return is_macho(bytes) ? read_macho_object_with_lief(bytes) : read_coff_object(bytes);
 }
 
 std::string binary_reader_name() {

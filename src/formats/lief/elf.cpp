@@ -97,7 +97,7 @@ void read_elf_symbols(const elf::Binary& file, Binary& binary) {
   std::string_view source;
   for (const elf::Symbol& entry : file.symtab_symbols()) {
     const std::string_view name = strings.text(entries.u32(entry_size * index++));
-    if (entry.type() == elf::Symbol::TYPE::FILE) source = name;
+    if (entry.type() == elf::Symbol::TYPE::FILE) source = binary.listed_files.emplace_back(name);
     if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0)
       continue;
     Symbol& symbol = binary.symbols.emplace_back(defined_symbol(entry, name, binary));
@@ -151,6 +151,23 @@ bool read_elf_with_lief(Binary& binary) {
   read_elf_imports(*file, binary);
   read_elf_versions(*file, binary);
   return true;
+}
+
+std::optional<LinkInput> read_elf_object_with_lief(std::string_view bytes) {
+  elf::ParserConfig wanted;
+  wanted.parse_relocations = wanted.parse_notes = wanted.parse_overlay = false;
+  const std::unique_ptr<elf::Binary> file =
+      elf::Parser::parse(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), wanted);
+  if (!file) return std::nullopt;
+  LinkInput object{.has_lines = file->has_section(".debug_line")};
+  for (const elf::Section& section : file->sections())
+    object.optimised_at_link = object.optimised_at_link || section.name().starts_with(".gnu.lto_");
+  for (const elf::Symbol& symbol : file->symtab_symbols()) {
+    object.has_code = object.has_code || (symbol.type() == elf::Symbol::TYPE::FUNC && symbol.shndx() != 0);
+    if (symbol.is_local() || (symbol.is_weak() && symbol.shndx() == 0)) continue;
+    (symbol.shndx() == 0 ? object.undefined : object.defined).push_back(symbol.name());
+  }
+  return object;
 }
 
 }  // namespace fprofdoctor

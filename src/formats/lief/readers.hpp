@@ -1,12 +1,17 @@
 #pragma once
 
 #include "model/binary.hpp"
+#include "model/link_inputs.hpp"
 
 namespace fprofdoctor {
 
 // Each fills in a Binary whose path is set, and returns false if LIEF cannot make sense of the file.
 bool read_elf_with_lief(Binary& binary);
 bool read_pe_with_lief(Binary& binary);
+bool read_macho_with_lief(Binary& binary);
+
+std::optional<LinkInput> read_elf_object_with_lief(std::string_view bytes);
+std::optional<LinkInput> read_macho_object_with_lief(std::string_view bytes);
 
 inline std::string_view as_text(const auto& bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

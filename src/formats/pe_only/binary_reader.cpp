@@ -2,6 +2,7 @@
 
 #include "formats/file_kind.hpp"
 #include "formats/pe_reader.hpp"
+#include "formats/pe_records.hpp"
 #include "host/files.hpp"
 #include "support/errors.hpp"
 
@@ -21,6 +22,8 @@ Binary read_binary(const Path& file) {
     throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
   return binary;
 }
+
+std::optional<LinkInput> read_object(std::string_view bytes) { return read_coff_object(bytes); }
 
 std::string binary_reader_name() { return "built-in reader, for Windows programs only"; }
 

@@ -1,5 +1,6 @@
 #include "host/platform.hpp"
 
+#include <dlfcn.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -95,6 +96,8 @@ bool allows_programs([[maybe_unused]] const Path& folder) {
 #endif
   return true;
 }
+
+bool is_in_c_library(const std::string& name) { return dlsym(RTLD_DEFAULT, name.c_str()) != nullptr; }
 
 System describe_system() {
   utsname names{};

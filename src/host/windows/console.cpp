@@ -23,7 +23,7 @@ BOOL WINAPI note_control(DWORD event) {
   return TRUE;
 }
 
-HANDLE handle_of(std::FILE* stream) { return GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE); }
+HANDLE handle_of(std::FILE* stream) { return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))); }
 
 void restore_code_page() { SetConsoleOutputCP(inherited_code_page); }
 
@@ -51,7 +51,7 @@ void prepare_process() {
   inherited_code_page = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
   std::atexit(restore_code_page);
-  _setmode(_fileno(stdin), _O_BINARY);
+  if (!is_terminal(stdin)) _setmode(_fileno(stdin), _O_BINARY);
   if (!is_terminal(stdout)) _setmode(_fileno(stdout), _O_BINARY);
 }
 

@@ -82,6 +82,10 @@ std::string obstacle_to_writing(const Path& file) {
 
 bool allows_programs(const Path& /*folder*/) { return true; }
 
+bool is_in_c_library(const std::string& name) {
+  return GetProcAddress(GetModuleHandleW(L"msvcrt.dll"), name.c_str()) != nullptr;
+}
+
 System describe_system() {
   // GetVersionEx tells a program only of the versions that its manifest names.
   OSVERSIONINFOW version{.dwOSVersionInfoSize = sizeof(OSVERSIONINFOW)};

@@ -1,0 +1,30 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::debug_file_mismatch {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::mismatch});
+  if (evidence.empty()) return passed("no debug file is from another build");
+  const auto& binary = facts.need<Binary>();
+  Fix fix{"Build the program again, and make its debug file in the same step"};
+  if (binary.format == Format::macho)
+    fix = {"Make the .dSYM again, while the object files exist", {run_command({"dsymutil", binary.path.string()})}};
+  return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
+                 .summary = "The debug file belongs to another build, so profilers ignore it",
+                 .evidence = evidence,
+                 .fixes = {fix}};
+}
+
+Finding from_text(const Facts& /*facts*/) {
+  return {.summary = "The debug file belongs to another build",
+          .fixes = {{"Build the program again, and make its debug file in the same step"}}};
+}
+
+}  // namespace
+
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
+
+}  // namespace fprofdoctor::checks::debug_file_mismatch

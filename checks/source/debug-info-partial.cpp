@@ -1,0 +1,30 @@
+#include "analysis/advice.hpp"
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::debug_info_partial {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (std::ranges::none_of(facts.need<DebugInfo>().units, &Unit::users))
+    return skipped("none of your code has debug information");
+  // The jump that stands for a folded routine has no entry of its own.
+  const std::vector<std::size_t> bare = routines_where(facts, [](const Routine& routine) {
+    return is_written_by_user(routine) && !routine.has_debug_info && routine.range.size() > 5;
+  });
+  if (bare.empty()) return passed("all of your routines have debug information");
+  const Words files = files_of(facts, bare);
+  const std::string what = files.empty() ? "the files that hold them" : listed(files);
+  return Finding{
+      .severity = if_lines_are_wanted(facts, Severity::warning),
+      .summary = fmt::format("{} of yours cannot be traced to source lines", counted(bare.size(), "routine")),
+      .evidence = {fmt::format("No debug information covers {}, so {} had no -g.", routine_names(facts, bare), what)},
+      .fixes = {debug_flag_fix(facts, what)}};
+}
+
+}  // namespace
+
+Rule rule() { return {.judge = judge, .causes = {"debug-map-broken"}, .for_any_profiler = true}; }
+
+}  // namespace fprofdoctor::checks::debug_info_partial

@@ -1,0 +1,59 @@
+#include "analysis/findings.hpp"
+#include "analysis/naming.hpp"
+#include "formats/names.hpp"
+#include "model/check.hpp"
+
+namespace fprofdoctor::checks::mangled_names {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  if (facts.on_probe()) return skipped("it depends on your code");
+  if (facts.need<Naming>().language != Language::fortran) return passed("profilers translate C++ names themselves");
+  std::map<Address, const Scope*> declared;
+  if (const auto* scopes = facts.find<Scopes>()) {
+    for (const Scope& scope : scopes->scopes) {
+      if (scope.inline_depth == 0) declared[scope.ranges[0].start] = &scope;
+    }
+  }
+  // A reader can guess solve_ and __solver_MOD_relax. Those are listed only for a source view, and last.
+  const auto is_obscure = [](const Routine& routine) {
+    return contains_any(routine.symbol, {".", "_IP_", "_mp_", "_QF", "$"});
+  };
+  std::vector<std::size_t> routines = routines_where(facts, [&](const Routine& routine) {
+    return routine.users && routine.kind == Routine::Kind::named &&
+           (is_obscure(routine) || (facts.setup().wants_lines && demangle(routine.symbol)));
+  });
+  if (routines.empty()) return passed("the symbols are the routines' own names, or close to them");
+  const auto& map = facts.need<CodeMap>();
+  std::ranges::stable_partition(routines, [&](std::size_t i) { return is_obscure(map.routines[i]); });
+
+  Finding finding{.severity = Severity::note,
+                  .summary = fmt::format("A profiler will show {} under names that are in no source file",
+                                         counted(routines.size(), "routine")),
+                  .fixes = {{"Pipe its report through: fprofdoctor demangle -e PROGRAM",
+                             {run_command({"fprofdoctor", "demangle", "-e", facts.need<Binary>().path.string(),
+                                           std::string(map.routines[routines[0]].symbol)})}}}};
+  for (const std::size_t i : std::span(routines).first(std::min<std::size_t>(routines.size(), 50))) {
+    const Routine& routine = map.routines[i];
+    const auto scope = declared.find(routine.range.start);
+    const bool placed = scope != declared.end() && scope->second->line > 0;
+    finding.evidence.push_back(
+        fmt::format("{} is {}{}", routine.symbol, name_in(facts, routine),
+                    placed ? fmt::format(", at {}:{}", base_name(scope->second->file), scope->second->line) : ""));
+  }
+  return finding;
+}
+
+Finding from_text(const Facts& /*facts*/) {
+  return {.severity = Severity::note,
+          .summary = "The text has names that are in no source file",
+          .fixes = {{"With the program, each is traced to its file and line",
+                     {run_command({"fprofdoctor", "check", "app", "--lines"})}}}};
+}
+
+}  // namespace
+
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
+
+}  // namespace fprofdoctor::checks::mangled_names

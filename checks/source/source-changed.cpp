@@ -1,0 +1,34 @@
+#include "analysis/findings.hpp"
+#include "model/check.hpp"
+#include "model/sources.hpp"
+
+namespace fprofdoctor::checks::source_changed {
+
+namespace {
+
+Outcome judge(const Facts& facts) {
+  const auto& binary = facts.need<Binary>();
+  Words evidence;
+  std::size_t routines = 0;
+  for (const SourceFiles::File& file : facts.need<SourceFiles>().files) {
+    if (!file.found || file.modified <= binary.modified + 2) continue;
+    routines += file.routines;
+    if (evidence.size() < 4)
+      evidence.push_back(fmt::format("{} was changed {} after the build.", file.recorded,
+                                     duration_text(file.modified - binary.modified)));
+  }
+  if (evidence.empty()) return passed("no source file is newer than the program");
+  return Finding{
+      .severity = if_lines_are_wanted(facts, Severity::warning),
+      .confidence = Confidence::likely,
+      .summary = fmt::format("The source of {} is newer than the program, so time may be shown on the wrong lines",
+                             counted(routines, "routine")),
+      .evidence = evidence,
+      .fixes = {{"Build the program again, and profile it again"}}};
+}
+
+}  // namespace
+
+Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
+
+}  // namespace fprofdoctor::checks::source_changed

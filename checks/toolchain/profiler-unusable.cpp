@@ -1,0 +1,52 @@
+#include "analysis/advice.hpp"
+#include "model/check.hpp"
+#include "model/profiler.hpp"
+
+namespace fprofdoctor::checks::profiler_unusable {
+
+namespace {
+
+Fix own_fix(const ProfilerTrial& trial, const System& system) {
+  const std::string said = join(trial.evidence);
+  if (trial.result != ProfilerTrial::Result::absent) {
+    if (contains_any(said, {"paranoid", "Permission", "not permitted"}))
+      return {"Ask the machine's administrator to allow it",
+              {run_command({"sudo", "sysctl", "kernel.perf_event_paranoid=2"})}};
+    if (trial.name == "callgrind")
+      return {"Record the debug information in the older format, which every valgrind reads", {add_flag("-gdwarf-4")}};
+    return {fmt::format("Try another version of {}{}", trial.name,
+                        trial.name == "gcov" ? ": it must be the one that came with the compiler" : "")};
+  }
+  const std::map<std::string, std::string> packages{
+      {"perf", "linux-perf"}, {"gprofng", "binutils"}, {"callgrind", "valgrind"}, {"gcov", "gcc"}};
+  if (system.package_manager == "apt" && packages.contains(trial.name)) {
+    return {fmt::format("Install {}{}", trial.name,
+                        trial.name == "perf" ? "; on Ubuntu the package is linux-tools-generic" : ""),
+            {run_command({"sudo", "apt", "install", packages.at(trial.name)})}};
+  }
+  if (trial.name == "vtune")
+    return {"Install VTune, or load its environment: source setvars.sh from Intel's oneAPI folder"};
+  return {trial.name == "instruments" ? "Install Xcode, on a Mac" : "Install " + trial.name};
+}
+
+Outcome judge(const Facts& facts) {
+  using enum ProfilerTrial::Result;
+  const auto& trial = facts.need<ProfilerTrial>();
+  if (trial.result == ProfilerTrial::Result::passed) return fprofdoctor::passed(join(trial.evidence));
+  if (trial.result == present) return fprofdoctor::passed(trial.title + " is installed; it was not run");
+  const char* fault =
+      trial.result == refused ? "fails on the probe" : "succeeds on the probe, and reports the wrong answer";
+  Finding finding{
+      .severity = trial.result == misreports ? Severity::warning : Severity::error,
+      .summary = fmt::format("{} {}", trial.title, trial.result == absent ? "is not installed, or not on PATH" : fault),
+      .evidence = trial.evidence,
+      .fixes = {own_fix(trial, facts.need<System>())}};
+  if (facts.find<WorkingProfiler>() != nullptr) finding.fixes.insert(finding.fixes.begin(), other_profiler_fix(facts));
+  return finding;
+}
+
+}  // namespace
+
+Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
+
+}  // namespace fprofdoctor::checks::profiler_unusable

@@ -1,0 +1,20 @@
+// Text cannot be examined as a program can, so it gives clues. Three readers find them, the most direct first.
+#pragma once
+
+#include "model/build_script.hpp"
+#include "model/clues.hpp"
+
+namespace fprofdoctor {
+
+Pasted read_pasted(std::string text, const BuildScript& script);
+
+void add_message_clues(const Pasted& pasted, const BuildScript& script, Clues& clues);
+void add_table_clues(const Pasted& pasted, Clues& clues);
+void add_command_clues(const Pasted& pasted, const BuildScript& script, const Setup& setup, Clues& clues);
+/// Where a symptom has several causes that fit, ranks them. It comes last, since it weighs the other clues.
+void rank_causes(const Pasted& pasted, Clues& clues);
+
+/// The first line that holds one of the phrases, quoted; empty if none does.
+std::string line_with(std::string_view text, Choices phrases);
+
+}  // namespace fprofdoctor

@@ -1,0 +1,210 @@
+#include <functional>
+#include <set>
+
+#include "analysis/clues.hpp"
+#include "formats/flags.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+using Test = std::function<bool(const BuildCommand&)>;
+
+bool has_pg(const BuildCommand& command) {
+  return has_word(command.words, "-pg") || (has_word(command.words, "-p") && contains(command.words[0], "if"));
+}
+bool has_flag(const BuildCommand& command, bool (*test)(std::string_view)) {
+  return std::ranges::any_of(command.words, test);
+}
+
+bool has_debug_flag(const BuildCommand& command) {
+  const auto last = std::find_if(command.words.rbegin(), command.words.rend(), [](const std::string& word) {
+    return is_one_of(word, {"-g", "-g0", "-g1", "-g2", "-g3", "-gopt", "-debug"}) ||
+           starts_with_any(word, {"-ggdb", "-gdwarf", "-gline"});
+  });
+  return last != command.words.rend() && *last != "-g0";
+}
+
+class CommandReader {
+ public:
+  CommandReader(const Pasted& pasted, const BuildScript& script, Clues& clues)
+      : pasted_(pasted), script_(script), clues_(clues) {}
+
+  void read_steps() {
+    const BuildCommand* compiled =
+        find([](const BuildCommand& command) { return command.compiles && has_pg(command); });
+    const BuildCommand* linked =
+        find([](const BuildCommand& command) { return is_program_link(command) && has_pg(command); });
+    const BuildCommand* bare_link =
+        find([](const BuildCommand& command) { return is_program_link(command) && !has_pg(command); });
+    const BuildCommand* bare_compile =
+        find([](const BuildCommand& command) { return command.compiles && !has_pg(command); });
+    if (compiled != nullptr || linked != nullptr) {
+      clues_.cleared["pg-missing"] = "the commands have -pg";
+    } else if (script_.is_build_file || clues_.suspected.empty() || contains_any(pasted_.text, {"gprof", "gmon"})) {
+      // A log about something else, such as a failed link, need not be meant for gprof.
+      blame_absence("pg-missing", script_.commands.data(), "has no -pg, nor has any other command");
+    }
+    if (linked != nullptr) clues_.cleared["pg-missing-at-link"] = linked->place() + " links with -pg";
+    if (compiled != nullptr) clues_.cleared["pg-missing-at-compile"] = compiled->place() + " compiles with -pg";
+    if (compiled != nullptr && linked == nullptr)
+      blame_absence("pg-missing-at-link", bare_link,
+                    "links without -pg, and " + compiled->place() + " compiles with it");
+    if (compiled == nullptr && linked != nullptr)
+      blame_absence("pg-missing-at-compile", bare_compile,
+                    "compiles without -pg, and " + linked->place() + " links with it");
+    if (compiled != nullptr) read_partial_steps();
+  }
+
+  void read_flags() {
+    blame("flag-conflict", "has -pg together with a flag that undoes it", [](const BuildCommand& command) {
+      return has_pg(command) && (is_switched_on(command.words, "-fomit-frame-pointer", "-fno-omit-frame-pointer") ||
+                                 has_flag(command, defeats_profiling));
+    });
+    blame("symbols-stripped", "strips the program as it links", [](const BuildCommand& command) {
+      return command.links && has_pg(command) && has_flag(command, strips_symbols);
+    });
+    blame("local-symbols-stripped", "drops local symbols", [](const BuildCommand& command) {
+      return command.links && has_pg(command) && has_flag(command, strips_local_symbols);
+    });
+    blame("pg-unsupported", "gives -pg to a compiler or a system that has none", [&](const BuildCommand& command) {
+      return has_pg(command) &&
+             (pasted_.macos || contains(base_name(command.words[0]), "flang") ||
+              base_name(command.words[0]) == "lfortran") &&
+             pasted_.flat.rows.empty();
+    });
+    blame("pg-ignored", "gives -pg to ifx",
+          [](const BuildCommand& command) { return has_pg(command) && base_name(command.words[0]) == "ifx"; });
+    const auto stays_put = [](std::string_view flag) {
+      return contains_any(flag, {"disable-dynamicbase", "no-dynamicbase", "disable-reloc-section"}) ||
+             flag == "-no-pie";
+    };
+    if (!pasted_.windows) return;
+    if (const BuildCommand* fixed = find([&](const BuildCommand& command) {
+          return command.links && std::ranges::any_of(command.words, stays_put);
+        })) {
+      clues_.cleared["aslr-enabled"] = fixed->place() + " links the program to stay in place";
+    } else if (!contains(lower(pasted_.text), "cygwin") || contains_any(lower(pasted_.text), {"mingw", "msys"})) {
+      blame("aslr-enabled",
+            "links a Windows program with -pg and without -Wl,--disable-dynamicbase; with binutils 2.36 or later, the "
+            "report will be empty",
+            [](const BuildCommand& command) {
+              return is_program_link(command) && has_pg(command) && !command.uncertain;
+            });
+    }
+  }
+
+  void read_source_flags(bool wants_lines) {
+    const std::string said = lower(pasted_.text);
+    wants_lines = wants_lines || contains_any(said, {"gprof -l", "gprof --line", "source view", "source line", "vtune",
+                                                     "shark", "instruments"});
+    const auto inlines = [](const BuildCommand& command) {
+      return command.compiles && (allows_inlining(command.words, optimisation_level(command.words).value_or("-O0")) ||
+                                  has_word(command.words, "-ip"));
+    };
+    if (const BuildCommand* command = find(inlines)) {
+      clues_.suspect("functions-inlined", {Confidence::possible,
+                                           {command->place() + " optimises without -fno-inline, so small and contained "
+                                                               "routines may have no row or source of their own."}});
+    }
+    if (find([](const BuildCommand& command) { return command.compiles && has_debug_flag(command); }) != nullptr) {
+      clues_.cleared["debug-info-missing"] = "the commands have -g";
+    } else if (const BuildCommand* command =
+                   find([](const BuildCommand& each) { return each.compiles && !each.uncertain; })) {
+      clues_.suspect(
+          "debug-info-missing",
+          {.evidence = {command->place() + " compiles without -g. gprof -l then prints routines, and no lines."},
+           .severity = wants_lines ? Severity::error : Severity::note});
+    }
+    const BuildCommand* one_step =
+        find([](const BuildCommand& command) { return command.compiles && command.links && has_debug_flag(command); });
+    if (pasted_.macos && one_step != nullptr) {
+      clues_.suspect("debug-map-broken", {Confidence::possible,
+                                          {one_step->place() + " compiles and links in one command. On macOS, that can "
+                                                               "delete the objects that hold the line information."},
+                                          {},
+                                          "",
+                                          true});
+    }
+  }
+
+ private:
+  static bool is_program_link(const BuildCommand& command) {
+    return command.links && !has_word(command.words, "-shared");
+  }
+
+  [[nodiscard]] const BuildCommand* find(const Test& test) const {
+    const auto found = std::ranges::find_if(script_.commands, test);
+    return found == script_.commands.end() ? nullptr : &*found;
+  }
+
+  void accuse(const std::string& id, const BuildCommand& command, const std::string& what) {
+    // What gprof printed outweighs a command, which may be an earlier attempt.
+    if (clues_.cleared.contains(id) && pasted_.flat.has_headings) return;
+    Words evidence{fmt::format("{} {}:", command.place(), what), join(first_lines(join(command.words), 1))};
+    if (command.made_up) evidence = {fmt::format("{} {}.", command.place(), what)};
+    const auto [entry, is_new] = clues_.suspected.try_emplace(id);
+    entry->second.evidence = entry->second.evidence + evidence;
+    entry->second.runner_up = false;
+  }
+
+  void blame(const std::string& id, const std::string& what, const Test& test) {
+    if (const BuildCommand* command = find(test)) {
+      accuse(id, *command, what);
+    } else if (find([](const BuildCommand& each) { return each.uncertain; }) == nullptr) {
+      clues_.cleared.try_emplace(id, "no command shows it");
+    }
+  }
+
+  /// The flag may be in what could not be read.
+  void blame_absence(const std::string& id, const BuildCommand* command, const std::string& what) {
+    const BuildCommand* doubtful =
+        find([&](const BuildCommand& each) { return each.uncertain && (id == "pg-missing" || &each == command); });
+    if (command != nullptr && doubtful == nullptr) {
+      accuse(id, *command, what);
+    } else {
+      const std::string why = command == nullptr
+                                  ? "no command for that step is shown"
+                                  : fmt::format("part of {} is known only when the build runs", doubtful->place());
+      clues_.undecided[id] = why + "; pipe in a dry run: make -n -B | fprofdoctor check -";
+    }
+  }
+
+  void read_partial_steps() {
+    std::set<std::string> profiled;
+    for (const BuildCommand& command : script_.commands) {
+      if (has_pg(command)) profiled.insert(command.sources.begin(), command.sources.end());
+    }
+    // A file that is also compiled with -pg belongs to another configuration, and a one-step build to another program.
+    const BuildCommand* left_out = find([&](const BuildCommand& command) {
+      return command.compiles && !command.links && !has_pg(command) &&
+             (command.sources.empty() || !profiled.contains(command.sources[0]));
+    });
+    if (left_out == nullptr) clues_.cleared["pg-partial"] = "every compile command has -pg";
+    if (left_out != nullptr)
+      blame_absence(
+          "pg-partial", left_out,
+          fmt::format("compiles {} without -pg", left_out->sources.empty() ? "its files" : listed(left_out->sources)));
+  }
+
+  const Pasted& pasted_;
+  const BuildScript& script_;
+  Clues& clues_;
+};
+
+}  // namespace
+
+void add_command_clues(const Pasted& pasted, const BuildScript& script, const Setup& setup, Clues& clues) {
+  if (script.commands.empty()) return;
+  CommandReader reader(pasted, script, clues);
+  const bool other_profiler =
+      setup.profiler != "gprof" || (contains_any(lower(pasted.text), {"vtune", "shark", "instruments"}) &&
+                                    !contains_any(pasted.text, {"gprof", "-pg"}));
+  if (!other_profiler) {
+    reader.read_steps();
+    reader.read_flags();
+  }
+  reader.read_source_flags(setup.wants_lines);
+}
+
+}  // namespace fprofdoctor

@@ -1,0 +1,159 @@
+#include "analysis/clues.hpp"
+#include "analysis/pg_failure.hpp"
+#include "formats/flat_profile.hpp"
+#include "formats/names.hpp"
+
+namespace fprofdoctor {
+
+namespace {
+
+bool any_command_has(const BuildScript& script, Choices words) {
+  return std::ranges::any_of(script.commands, [&](const BuildCommand& command) {
+    return std::ranges::any_of(command.words, [&](const std::string& word) { return is_one_of(word, words); });
+  });
+}
+
+/// The names that GNU ld, gold, lld, Apple's ld and the loader say are missing.
+Words undefined_names(std::string_view text) {
+  Words names;
+  for (const std::string_view line : split_lines(text)) {
+    std::string_view name;
+    for (const std::string_view lead : {"undefined reference to ", "undefined symbol: "}) {
+      if (const std::size_t at = line.find(lead); at != std::string_view::npos) name = line.substr(at + lead.size());
+    }
+    if (contains(line, "\", referenced from")) name = line.substr(line.find('"') + (contains(line, "\"_") ? 2 : 1));
+    name.remove_prefix(std::min(name.size(), name.find_first_not_of("`'\"")));
+    name = name.substr(0, name.find_first_of("'\" "));
+    if (!name.empty() && names.size() < 200) add_once(names, name);
+  }
+  return names;
+}
+
+void add_link_clues(const Pasted& pasted, const BuildScript& script, Clues& clues) {
+  const Words names = undefined_names(pasted.text);
+  if (names.empty()) return;
+  if (const auto hook = std::ranges::find_if(names, names_profiling_runtime); hook != names.end()) {
+    const auto links_with_pg = [](const BuildCommand& command) {
+      return command.links && has_word(command.words, "-pg");
+    };
+    const bool pg_at_link = std::ranges::any_of(script.commands, links_with_pg);
+    // glibc has the hook whatever the link's flags, so elsewhere than on Windows another C library is in use.
+    const bool forgot = (pasted.windows || has_word(names, "_monstartup")) && !pg_at_link;
+    clues.suspect(forgot ? "pg-missing-at-link" : "profiling-runtime-missing",
+                  {.evidence = {line_with(pasted.text, {*hook})}});
+    if (forgot)
+      clues.suspect(
+          "profiling-runtime-missing",
+          {Confidence::possible, {"If the link does have -pg, this toolchain lacks libgmon.a."}, {}, "", true});
+    return;
+  }
+  const auto is_bare = [](const std::string& name) {
+    return !name.ends_with('_') && !name.starts_with('_') && !contains_any(name, {"(", "::"}) && name == lower(name);
+  };
+  const auto bare = std::ranges::find_if(names, is_bare);
+  const auto doubled = std::ranges::find_if(names, [](const std::string& name) {
+    return name.ends_with("__") && !name.starts_with('_') && name != "MAIN__";
+  });
+  std::string proof;
+  if (bare != names.end() && (any_command_has(script, {"-fno-underscoring", "nounderscore"}) ||
+                              contains_any(pasted.text, {"-fno-underscoring", "nounderscore"}))) {
+    proof = "The build turns the underscores off, and libraries are built with them.";
+  } else if (bare != names.end() && contains(pasted.text, "did you mean: " + *bare + "_")) {
+    proof = "The linker has the same name with an underscore.";
+  } else if (doubled != names.end() && contains(pasted.text, "second-underscore")) {
+    proof = "The build adds a second underscore.";
+  } else if (const std::string referrer = line_with(pasted.text, {"_IP_", "_mp_"});
+             bare != names.end() && !referrer.empty() && !contains_any(referrer, {"_ ", "_'", "_\""})) {
+    proof = "An Intel routine's name with no underscore at its end shows -assume nounderscore: " + referrer;
+  }
+  if (proof.empty()) return;
+  const std::string& name = bare != names.end() ? *bare : *doubled;
+  clues.suspect("underscore-mismatch", {.evidence = {fmt::format("The linker cannot find {}.", name), proof,
+                                                     "That flag has nothing to do with source lines or profiling."}});
+}
+
+void add_name_clues(const Pasted& pasted, Clues& clues) {
+  Words lines;
+  std::string text = pasted.text.substr(0, 1U << 20U);
+  std::ranges::replace_if(text, [](char c) { return contains("\"'`,;:()[]?", std::string_view(&c, 1)); }, ' ');
+  for (std::string_view word : split_fields(text)) {
+    word = word.substr(0, word.find_last_not_of('.') + 1);
+    const std::optional<Demangled> reading =
+        lines.size() < 8 && contains_any(word, {"_mp_", "_IP_", "_QM", "_QF", "._omp_fn"}) ? demangle(word)
+                                                                                           : std::nullopt;
+    if (!reading) continue;
+    const bool may_hide_host =
+        contains(word, "_mp_") && contains_any(lower(pasted.text.substr(0, 1U << 16U)), {"contain", "internal"});
+    add_once(
+        lines,
+        fmt::format("{} is {}{}", word, reading->source.text(),
+                    may_hide_host ? "; for a contained procedure, Intel joins the module's name and the host's" : ""));
+  }
+  if (!lines.empty()) clues.suspect("mangled-names", {.evidence = lines});
+}
+
+}  // namespace
+
+std::string line_with(std::string_view text, Choices phrases) {
+  for (const std::string_view phrase : phrases) {
+    const std::size_t at = text.find(phrase);
+    if (at == std::string_view::npos) continue;
+    const std::size_t start = text.rfind('\n', at) + 1;
+    return "\"" + join(split_words(join(first_lines(text.substr(start, text.find('\n', at) - start), 1)))) + "\"";
+  }
+  return "";
+}
+
+Pasted read_pasted(std::string text, const BuildScript& script) {
+  Pasted pasted{std::move(text)};
+  pasted.flat = parse_pasted_profile(pasted.text);
+  const std::string said = lower(pasted.text);
+  pasted.windows = script.system == "bat" || contains_any(said, {".exe", "mingw", "msys", "windows", "c:\\", "cygwin",
+                                                                 "_mcount_private", "__gcc_deregister_frame"});
+  pasted.macos = contains_any(said, {"macos", "mac os", "os x", "darwin", "symbol(s) not found", "dsymutil", "xcode"});
+  return pasted;
+}
+
+void add_message_clues(const Pasted& pasted, const BuildScript& script, Clues& clues) {
+  // Posts wrap and pad their lines.
+  std::string text;
+  for (const std::string_view line : split_lines(pasted.text)) text += join(split_words(line)) + "\n";
+  const auto hear = [&](const std::string& id, Choices phrases) {
+    if (const std::string line = line_with(text, phrases); !line.empty())
+      clues.suspect(id, {.evidence = {"The text says: " + line}});
+  };
+  hear("gmon-missing", {"gmon.out: No such file", "no gmon.out", "No gmon.out", "gmon.out is not generated",
+                        "gmon.out is not created", "gmon.out not generated"});
+  hear("no-samples", {"no time accumulated"});
+  hear("symbols-stripped", {"' has no symbols"});
+  hear("gprof-unusable", {"not in executable format"});
+  hear("gmon-corrupt",
+       {"too short to be a gmon file", "unexpected EOF after reading", "gmon.out: unexpected end of file",
+        "found bad tag", "dimension unit changed", "does not appear to be in gmon.out format", "gprof: out of memory",
+        "is missing histogram", "bad magic cookie"});
+  hear("gmon-mismatch", {"different scales in histogram", "incompatible with first gmon file",
+                         "overlapping histogram records", "has unsupported version"});
+  hear("arc-limit", {"call graph buffer size limit exceeded", "tos overflow"});
+  hear("gmon-unwritable", {"_mcleanup: gmon.out", "gmon.out: Permission denied"});
+  hear("timer-disturbed", {"Profiling timer expired"});
+  hear("pg-unsupported", {"unknown argument: '-pg'", "not expected: -pg", "does not support -pg",
+                          "library not found for -lgcrt1.o", "library 'gcrt1.o' not found"});
+  hear("profiling-runtime-missing", {"cannot find gcrt", "cannot open gcrt", "cannot find grcrt", "cannot find -lgmon",
+                                     "cannot find -lc_p", "unable to find library -lgmon"});
+  hear("flag-conflict",
+       {"-fomit-frame-pointer are incompatible", "'-fomit-frame-pointer' are incompatible", "not allowed with '-pg'"});
+  hear("gprof-missing", {"gprof: command not found", "gprof: not found", "'gprof' is not recognized",
+                         "command not found: gprof", "'gprof' not found"});
+  hear("compiler-missing", {"gfortran: command not found", "gfortran: not found", "'gfortran' is not recognized",
+                            "gcc: command not found", "'gcc' is not recognized"});
+  hear("runtime-library-mismatch", {"error while loading shared libraries", ".dll was not found", ".dll is missing",
+                                    "' not found (required by", "procedure entry point"});
+  hear("debug-map-broken", {"unable to open object file", "timestamp mismatch"});
+  hear("debug-file-mismatch", {"CRC mismatch"});
+  const bool intel = contains(text, "ifx");
+  hear(intel ? "pg-ignored" : "pg-missing-at-compile", {"missing call-graph data"});
+  add_link_clues(pasted, script, clues);
+  add_name_clues(pasted, clues);
+}
+
+}  // namespace fprofdoctor

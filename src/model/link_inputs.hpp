@@ -1,0 +1,30 @@
+#pragma once
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+/// The names that one object, archive member or library offers to the linker, and asks of it.
+struct LinkInput {
+  std::string name;
+  Words defined;
+  Words undefined;
+  bool is_object = false;  ///< Linked whole, unlike a library's parts.
+  bool in_archive = false;
+  bool has_code = false;
+  bool has_lines = false;
+  bool optimised_at_link = false;
+
+  [[nodiscard]] bool has_hooks() const {
+    for (const char* hook : {"mcount", "_mcount", "__fentry__", "__gnu_mcount_nc"}) {
+      if (has_word(undefined, hook)) return true;
+    }
+    return false;
+  }
+};
+
+struct LinkInputs {
+  std::vector<LinkInput> inputs;
+};
+
+}  // namespace fprofdoctor

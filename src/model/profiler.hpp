@@ -1,0 +1,20 @@
+#pragma once
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+/// What a profiler other than gprof made of the probe.
+struct ProfilerTrial {
+  enum class Result : std::uint8_t { passed, present, absent, refused, misreports };
+  std::string name;
+  Result result = Result::absent;
+  std::string title;  ///< With its version.
+  Words evidence;
+  Words commands;  ///< How to use it on "app".
+};
+
+/// The first one that passes on this machine.
+struct WorkingProfiler : ProfilerTrial {};
+
+}  // namespace fprofdoctor
