@@ -37,7 +37,7 @@ Outcome judge(const Facts& facts) {
   if (truth != nullptr)
     finding.evidence.push_back(fmt::format("They have {} of the time.", truth->share(samples_in(facts, nameless))));
   if (const std::optional<Fix> twin = twin_fix(facts)) finding.fixes.push_back(*twin);
-  finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; the gmon.out that you have stays valid",
+  finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; no new run is needed",
                            without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
   return finding;
 }

@@ -21,7 +21,7 @@ Outcome judge(const Facts& facts) {
                   .reproduction = Changes{add_flag("-s", Step::link)}};
   if (const std::optional<Fix> twin = facts.for_gprof() ? twin_fix(facts) : std::nullopt)
     finding.fixes.push_back(*twin);
-  finding.fixes.push_back({"Link again without -s, and do not run strip; the gmon.out that you have stays valid",
+  finding.fixes.push_back({"Link again without -s, and do not run strip; no new run is needed",
                            without_link_flags(facts, strips_symbols, "-s")});
   return finding;
 }

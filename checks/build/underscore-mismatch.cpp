@@ -8,7 +8,14 @@ namespace fprofdoctor::checks::underscore_mismatch {
 
 namespace {
 
+Words twins_of(const std::string& name) {
+  Words twins{name + "_", name + "__"};
+  if (name.ends_with('_')) twins.push_back(name.substr(0, name.size() - 1));
+  return twins;
+}
+
 Outcome judge(const Facts& facts) {
+  if (facts.setup().subject == Subject::sample && facts.need<Build>().executable) return passed("the program links");
   const std::vector<LinkInput>& inputs = facts.need<LinkInputs>().inputs;
   std::map<std::string_view, const LinkInput*> home;
   for (const LinkInput& input : inputs) {
@@ -24,10 +31,9 @@ Outcome judge(const Facts& facts) {
     if (user.in_archive || (has_objects && !user.is_object)) continue;
     for (const std::string& name : user.undefined) {
       if (home.contains(name) || name.starts_with('_')) continue;
-      for (const std::string& other :
-           {name + "_", name + "__", name.ends_with('_') ? name.substr(0, name.size() - 1) : ""}) {
+      for (const std::string& other : twins_of(name)) {
         const auto found = home.find(other);
-        if (other.empty() || found == home.end() || found->second == &user) continue;
+        if (found == home.end() || found->second == &user) continue;
         caller_has_fewer = other.size() > name.size();
         doubled = name.ends_with("__") || other.ends_with("__");
         if (++count <= 4)

@@ -44,11 +44,20 @@ Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
   bool fortran = false;
   for (const Ledger::Entry& entry : ledger.entries) {
     if (entry.kind != Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
-    finding.evidence.push_back(fmt::format("{} has {:.2f} s. {}", entry.name, entry.seconds, parts_text(entry.parts)));
+    finding.evidence.push_back(
+        fmt::format("{} has {:.2f} s ({}).", entry.name, entry.seconds, parts_text(entry.parts)));
     fortran = fortran || entry.name.starts_with("libgfortran");
   }
   finding.evidence.push_back(fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s.", ledger.sampled, ledger.cpu));
   finding.fixes = static_link_fixes(facts, fortran);
+  const auto largest = std::ranges::find(ledger.entries, Ledger::Kind::library, &Ledger::Entry::kind);
+  if (starts_with_any(largest->name, {"libgomp", "libomp", "libiomp"})) {
+    finding.evidence.push_back(fmt::format(
+        "Time in {} is threads that wait for each other at full speed. Linking it statically would not cure that.",
+        largest->name));
+    finding.fixes = {{"Let waiting threads sleep", {set_variable("OMP_WAIT_POLICY", "passive")}},
+                     {"Profile with one thread", {set_variable("OMP_NUM_THREADS", "1")}}};
+  }
   return finding;
 }
 

@@ -24,14 +24,14 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
   const double ticks_due = 100 * cpu;
   const auto ticks = static_cast<double>(process.ticks);
   const auto* profiles = facts.find<Profiles>();
+  const std::uint64_t samples = profiles != nullptr ? profiles->samples() : 0;
   Finding finding{
-      .severity = profiles != nullptr && profiles->samples() > 0 ? Severity::warning : Severity::error,
+      .severity = samples > 0 ? Severity::warning : Severity::error,
       .evidence = {fmt::format(
           "It computed for {:.2f} s, which should give about {:.0f} ticks of the profiling timer (SIGPROF).", cpu,
           ticks_due)}};
   if (run.watch.traced())
-    finding.evidence.push_back(fmt::format("{} arrived, and gmon.out holds {}.", process.ticks,
-                                           profiles != nullptr ? profiles->samples() : 0));
+    finding.evidence.push_back(fmt::format("{} arrived, and gmon.out holds {}.", process.ticks, samples));
   const Fix leave_alone{"Leave SIGPROF and the timer ITIMER_PROF to the profiler, in your code and in its libraries"};
   const auto verdict = [&](std::string summary, std::vector<Fix> fixes) {
     finding.summary = std::move(summary);
@@ -43,9 +43,7 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
   if (process.ignored_timer)
     return verdict("The program ignores the profiling timer's signal, so its time is not recorded",
                    {leave_alone, restart_fix(facts, "after that")});
-  if (process.blocked_timer &&
-      (run.watch.traced() ? ticks : static_cast<double>(profiles != nullptr ? profiles->samples() : 0)) <
-          0.6 * ticks_due) {
+  if (process.blocked_timer && (run.watch.traced() ? ticks : static_cast<double>(samples)) < 0.6 * ticks_due) {
     return verdict("The profiling timer's signal is blocked, so the time is not recorded",
                    {{"Take SIGPROF out of the blocked signals (sigdelset), in the program or in what starts it"}});
   }

@@ -61,12 +61,12 @@ void judge_link(const Binary& binary, Instrumentation& found) {
   const bool static_glibc = binary.is_static() && binary.symbol("__libc_start_main") != nullptr;
   const bool has_start_file = binary.symbol("__gmon_start__") != nullptr;
   found.starts_by_hand = imports_start && !has_start_file && binary.has_symbol_table;
-  if (has_start_file || imports_start || (defines_start && !static_glibc)) {
+  // A Windows link fails if it has the hooks and not the start-up code, so there the file name is proof enough.
+  const bool stripped_windows = !shows_names(binary) && binary.mentions_gmon_out && binary.format == Format::pe;
+  if (has_start_file || imports_start || (defines_start && !static_glibc) || stripped_windows) {
     found.linked = Known::yes;
   } else if (shows_names(binary) || !binary.mentions_gmon_out) {
     found.linked = Known::no;
-  } else if (binary.format == Format::pe) {
-    found.linked = Known::yes;
   }
 }
 

@@ -11,14 +11,6 @@ bool uses_any(const Binary& binary, Choices names) {
       names, [&](std::string_view name) { return binary.import(name) != nullptr || binary.symbol(name) != nullptr; });
 }
 
-/// A compiler-made routine is declared inside its owner, under its symbol.
-std::string without_made_up_names(std::string name) {
-  const std::size_t dot = name.find('.');
-  if (dot == std::string::npos) return name;
-  const std::size_t scope = name.rfind("::", dot);
-  return scope == std::string::npos ? "" : name.substr(0, scope);
-}
-
 }  // namespace
 
 Language language_of_program(const Binary& binary) {
@@ -40,10 +32,9 @@ Naming make_naming(const Binary& binary, const Scopes& scopes) {
   }
   for (const Scope& scope : scopes.scopes) {
     if (!scope.fortran || scope.inline_depth > 0) continue;
-    const std::string name = without_made_up_names(scope.name);
-    // A type's helpers read better from their symbols.
-    if (name.empty() || contains(name, "::__")) continue;
-    for (const Range& range : scope.ranges) naming.declared[range.start] = name;
+    // A type's helpers and a submodule's routines read better from their symbols.
+    if (scope.name.empty() || contains_any(scope.name, {"::__", "."})) continue;
+    for (const Range& range : scope.ranges) naming.declared[range.start] = scope.name;
   }
   return naming;
 }

@@ -50,7 +50,7 @@ std::string list_symbols(const CodeMap& map, const std::set<Address>& gaps, cons
   names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
   std::string text;
   for (const auto& [address, name] : names)
-    text += fmt::format("{:0{}x} T {}\n", address, 2 * binary.pointer_size, name);
+    text += fmt::format("{:016x}", address).substr(16 - 2 * binary.pointer_size) + " T " + name + "\n";
   return text;
 }
 

@@ -127,7 +127,7 @@ Words for_parser(const Words& arguments) {
 struct HelpFormatter : CLI::Formatter {
   std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
   std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
-    const std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
+    std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
     if (mode == CLI::AppFormatMode::Sub) return help;
     return fmt::format("{}\n\n{}\n", trim(help), app->get_footer());
   }

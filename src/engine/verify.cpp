@@ -232,7 +232,7 @@ class Verifier {
     mark(fix, Verified::probe, fixed.facts.find<Run>() == nullptr ? "from the rebuilt probe; it was not run" : "");
   }
 
-  void convict_if_cured(Finding& suspect, std::vector<Finding>& findings) {
+  static void convict_if_cured(Finding& suspect, std::vector<Finding>& findings) {
     const Fix* cure = first_working(suspect);
     if (cure == nullptr) return;
     suspect.severity = Severity::warning;

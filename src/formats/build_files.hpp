@@ -25,7 +25,7 @@ std::vector<BuildCommand> read_fpm_manifest(std::string_view text);
 BuildScript read_build_file(const std::string& file, std::string_view text, const FileLookup& lookup);
 
 /// Stands in a word for a value that is known only when the build runs.
-inline constexpr std::string_view unknown_value = "<unknown>";
+inline constexpr std::string_view unknown_value = "{unknown}";
 
 /// Nothing unless the words are a compiler's call. In prose, the call ends at the first ordinary word.
 std::optional<BuildCommand> as_build_command(const Words& words, const FileLookup& lookup, bool in_prose = false);

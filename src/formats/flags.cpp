@@ -82,8 +82,8 @@ std::optional<std::string> optimisation_level(const Words& flags) {
 }
 
 bool is_switched_on(const Words& flags, std::string_view on, std::string_view off) {
-  const auto last =
-      std::find_if(flags.rbegin(), flags.rend(), [&](const std::string& flag) { return flag == on || flag == off; });
+  const auto last = std::ranges::find_if(flags.rbegin(), flags.rend(),
+                                         [&](const std::string& flag) { return flag == on || flag == off; });
   return last != flags.rend() && *last == on;
 }
 

@@ -30,8 +30,8 @@ std::string from_windows_1252(std::string_view bytes) {
   std::u16string letters;
   for (const char c : bytes) {
     const std::size_t code = static_cast<std::uint8_t>(c);
-    letters +=
-        code - 0x91 < from_0x91.size() ? from_0x91[code - 0x91] : static_cast<char16_t>(code == 0x85 ? 0x2026 : code);
+    letters += code - 0x91 < from_0x91.size() ? from_0x91[code - 0x91] : static_cast<char16_t>(code);
+    if (code == 0x85) letters.back() = u'\u2026';
   }
   return conv::utf_to_utf<char>(letters);
 }

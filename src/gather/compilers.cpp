@@ -36,9 +36,8 @@ Compiler identify_compiler(const Investigation& facts, const Words& command, con
   compiler.family = family_of(answer.all_output());
   const bool tells_language = compiler.family == Family::gnu || compiler.family == Family::clang;
   const Language by_name = language_by_name(command);
-  compiler.language =
-      language_in(compiler.banner)
-          .value_or(tells_language ? (by_name == Language::cxx ? by_name : Language::c) : presumed.value_or(by_name));
+  const Language c_or_cxx = by_name == Language::cxx ? by_name : Language::c;
+  compiler.language = language_in(compiler.banner).value_or(tells_language ? c_or_cxx : presumed.value_or(by_name));
   if (answer.was_stopped() || answer.ending == Execution::Ending::not_started) {
     compiler.no_answer = answer;
     return compiler;

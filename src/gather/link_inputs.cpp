@@ -73,8 +73,7 @@ LinkInputs gather_link_inputs(const Investigation& facts) {
   LinkInputs found;
   if (setup.subject == Subject::sample) {
     const auto& build = facts.need<Build>();
-    if (build.executable || !build.link)
-      not_applicable(build.executable ? "the program links" : "the sources do not compile");
+    if (!build.link) not_applicable("the sources do not compile");
     for (const std::vector<Path>& files : {build.objects, libraries_in(setup.link_flags)}) {
       for (const Path& file : files) {
         try {

@@ -36,7 +36,8 @@ std::vector<Path> files_with_prefix(const std::string& prefix) {
 
 void add_profiles_below(const Path& folder, int depth, std::size_t& budget, std::vector<Path>& files) {
   for (const std::string& name : names_in(folder)) {
-    if (budget == 0 || --budget == 0) return;
+    if (budget == 0) return;
+    --budget;
     if (name.starts_with('.') || !is_folder(folder / name)) continue;
     files.push_back((folder / name / usual_profile).lexically_normal());
     if (depth > 1) add_profiles_below(folder / name, depth - 1, budget, files);

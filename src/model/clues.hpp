@@ -28,7 +28,7 @@ struct Clues {
   std::map<std::string, std::string, std::less<>> undecided;
 
   /// The first word on a check stands.
-  void suspect(const std::string& id, Clue clue) { suspected.try_emplace(id, std::move(clue)); }
+  void suspect(const std::string& id, const Clue& clue) { suspected.try_emplace(id, clue); }
 };
 
 }  // namespace fprofdoctor

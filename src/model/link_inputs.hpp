@@ -16,10 +16,8 @@ struct LinkInput {
   bool optimised_at_link = false;
 
   [[nodiscard]] bool has_hooks() const {
-    for (const char* hook : {"mcount", "_mcount", "__fentry__", "__gnu_mcount_nc"}) {
-      if (has_word(undefined, hook)) return true;
-    }
-    return false;
+    return has_word(undefined, "mcount") || has_word(undefined, "_mcount") || has_word(undefined, "__fentry__") ||
+           has_word(undefined, "__gnu_mcount_nc");
   }
 };
 

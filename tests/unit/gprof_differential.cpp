@@ -82,8 +82,8 @@ void compare_with_gprof(const Words& compiler, const std::string& gprof, std::ui
   // needs gprof's own list of names.
   const bool blind = facts.need<Binary>().format == Format::elf;
   const Prediction& prediction = blind ? facts.need<Forecast>().prediction : facts.need<Distortion>().prediction;
-  CHECK(first_difference(NamedTotals(prediction.flat), printed, 0.0051).value_or("") == "");
-  CHECK(first_difference(printed, NamedTotals(prediction.flat), 0.0051).value_or("") == "");
+  CHECK(first_difference(NamedTotals(prediction.flat), printed, 0.0051).value_or("none") == "none");
+  CHECK(first_difference(printed, NamedTotals(prediction.flat), 0.0051).value_or("none") == "none");
   CHECK(std::abs(prediction.flat.percent_sum() - run.flat.percent_sum()) <
         0.005 * static_cast<double>(run.flat.rows.size()));
   CHECK(!facts.need<Distortion>().transfers.empty());

@@ -79,11 +79,12 @@ TEST_CASE("rows of a flat profile read back, however the columns are spaced") {
 }
 
 TEST_CASE("printable text holds no control character, and is left alone the second time") {
+  const std::string right_to_left{'\xe2', '\x80', '\xae'};
   Dice dice(8);
   for (int round = 0; round < 2000; ++round) {
     const std::string shown =
-        printable(dice.damaged(dice.text({"é", "\x1b[2J", "\n", "\u009b", "\u202e", "名", "a"}, 8)));
-    REQUIRE(!contains_any(shown, {"\x1b", "\n", "\u009b", "\u202e"}));
+        printable(dice.damaged(dice.text({"é", "\x1b[2J", "\n", "\u009b", right_to_left, "名", "a"}, 8)));
+    REQUIRE(!contains_any(shown, {"\x1b", "\n", "\u009b", right_to_left}));
     REQUIRE(printable(shown) == shown);
   }
   CHECK(ascii_only("é名") == "\\u00e9\\u540d");

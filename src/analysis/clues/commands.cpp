@@ -18,7 +18,7 @@ bool has_flag(const BuildCommand& command, bool (*test)(std::string_view)) {
 }
 
 bool has_debug_flag(const BuildCommand& command) {
-  const auto last = std::find_if(command.words.rbegin(), command.words.rend(), [](const std::string& word) {
+  const auto last = std::ranges::find_if(command.words.rbegin(), command.words.rend(), [](const std::string& word) {
     return is_one_of(word, {"-g", "-g0", "-g1", "-g2", "-g3", "-gopt", "-debug"}) ||
            starts_with_any(word, {"-ggdb", "-gdwarf", "-gline"});
   });

@@ -53,7 +53,7 @@ std::string MakeVariables::expand_at(std::string_view text, int depth, Words* na
 std::string MakeVariables::value_of(std::string_view reference, int depth) {
   const std::string_view function = reference.substr(0, reference.find(' '));
   if (function.size() < reference.size()) {
-    const std::string arguments = expand_at(reference.substr(function.size() + 1), depth, nullptr);
+    std::string arguments = expand_at(reference.substr(function.size() + 1), depth, nullptr);
     if (is_one_of(function, {"wildcard", "strip", "sort", "notdir", "abspath", "realpath"})) return arguments;
     if (is_one_of(function, {"info", "warning", "error"})) return "";
     const std::size_t comma = arguments.rfind(',');

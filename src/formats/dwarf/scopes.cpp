@@ -131,7 +131,9 @@ class ScopeReader {
     Words path;
     for (unsigned depth = 0; offset != 0 && depth < deepest; ++depth) {
       const Declaration entry = merged(offset);
-      if (!entry.name.empty()) path.insert(path.begin(), entry.name);
+      // A routine that the compiler made is declared inside its owner, under its symbol.
+      if (!entry.name.empty() && !contains_any(entry.name, {"._omp", "._loopfn", ".omp_", ".DIR."}))
+        path.insert(path.begin(), entry.name);
       offset = entry.parent;
     }
     return join(path, "::");

@@ -143,7 +143,7 @@ bool read_elf_with_lief(Binary& binary) {
   elf::ParserConfig wanted;
   wanted.parse_notes = wanted.parse_overlay = false;
   const std::unique_ptr<elf::Binary> file = elf::Parser::parse(binary.path.string(), wanted);
-  if (!file || file->segments().size() == 0) return false;
+  if (!file || file->segments().empty()) return false;
   read_elf_header(*file, binary);
   read_elf_dynamic(*file, binary);
   read_elf_sections(*file, binary);

@@ -23,6 +23,8 @@ std::vector<DebugMapEntry> debug_map_of(const macho::Binary& slice) {
     // Apple's linker gives the folder and the name in two entries.
     if (symbol.raw_type() == source_file)
       source = (source.ends_with('/') && !symbol.name().starts_with('/') ? source : "") + symbol.name();
+    // lld puts the build's folder before a path that is already absolute.
+    if (const std::size_t join = source.find("//"); join != std::string::npos) source.erase(0, join + 1);
     if (symbol.raw_type() == object_file) entries.push_back({source, symbol.name(), symbol.value()});
     if (symbol.raw_type() != function || entries.empty()) continue;
     // A function's start is followed by a nameless entry with its size.

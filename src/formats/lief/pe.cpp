@@ -34,7 +34,7 @@ bool read_pe_with_lief(Binary& binary) {
   const std::string bytes = read_file(binary.path);
   const std::unique_ptr<LIEF::PE::Binary> file = LIEF::PE::Parser::parse(
       std::make_unique<LIEF::SpanStream>(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()), wanted);
-  if (!file || file->sections().size() == 0) return false;
+  if (!file || file->sections().empty()) return false;
 
   std::vector<PeSection> sections;
   for (const LIEF::PE::Section& section : file->sections()) {

@@ -1,0 +1,142 @@
+#include "formats/archive.hpp"
+#include "formats/build_files.hpp"
+#include "formats/flat_profile.hpp"
+#include "formats/pasted_text.hpp"
+#include "formats/profiler_output.hpp"
+#include "render/json.hpp"
+#include "render/stored_report.hpp"
+#include "support.hpp"
+#include "support/errors.hpp"
+
+namespace fprofdoctor::testing {
+
+namespace {
+
+Words commands_in(const std::string& file, std::string_view text) {
+  Words lines;
+  for (const BuildCommand& command : read_build_file(file, text, no_file).commands) {
+    lines.push_back(fmt::format("{}{}{} {}", command.compiles ? "C" : "", command.links ? "L" : "",
+                                command.uncertain ? "?" : "", join(command.words)));
+  }
+  return lines;
+}
+
+}  // namespace
+
+TEST_CASE("commands are found in prose, logs and scripts") {
+  CHECK(commands_in("", "I ran gfortran -O2 -pg a.f90 -o a, and then gprof.") ==
+        Words{"CL gfortran -O2 -pg a.f90 -o a"});
+  CHECK(commands_in("", "ann@box:~/run$ ccache mpif90 -c a.f90 && cc a.o >log") ==
+        Words{"C mpif90 -c a.f90", "L cc a.o"});
+  CHECK(commands_in("", R"(C:\run>gfortran.exe src\a.f90)") == Words{R"(CL gfortran.exe src\a.f90)"});
+  CHECK(commands_in("", "gfortran 12 is what I use\ngfortran: error: a.f90").empty());
+  CHECK(commands_in("a.bat", "SET f=-pg\nrem gcc a.c\nfor %%s in (*.f90) do gfortran %F% -c %%s\ngcc %1 a.o") ==
+        Words{"C gfortran -pg -c file.f90", "L? gcc {unknown} a.o"});
+  CHECK(commands_in("a.sh", "F='-g -pg'\nif x; then F=-O2; fi\ngcc $F $(cat more) a.c") ==
+        Words{"CL? gcc -g -pg {unknown} a.c"});
+  CHECK(commands_in("Makefile",
+                    "CFLAGS = -O1\nifdef PROFILE\nCFLAGS += -pg\nelse\nCFLAGS += -s\nendif\nOBJ = $(SRC:.c=.o)\napp: "
+                    "$(OBJ)\n\t@$(CC) $^ -o $@\n") == Words{"L cc files.o -o app", "C cc -O1 -pg -c file.c"});
+}
+
+TEST_CASE("definitions that double at every step come to an end") {
+  std::string make = "V0 = -g -g\n";
+  std::string shell = "V='-g '\n";
+  for (int i = 1; i < 60; ++i) {
+    make += fmt::format("V{0} = $(V{1}) $(V{1})\n", i, i - 1);
+    shell += "V=\"$V$V\"\n";
+  }
+  CHECK(read_makefile(make + "a:\n\tgcc a.c $(V59)\n", no_file).at(0).uncertain);
+  CHECK(read_script(shell + "gcc a.c $V\n", ScriptKind::sh, no_file).at(0).uncertain);
+}
+
+TEST_CASE("damaged build files give only commands that are in them") {
+  const std::map<std::string, std::string> samples{
+      {"Makefile",
+       "F := $(patsubst %.f90,%.o,$(wildcard *.f90))\nifeq ($(A),b)\nG += -pg\nelse\nendif\na: $(F) ; $(FC) $(G) $^ -o "
+       "$@\n.f90.o:\n\t$(FC) -c $<\n"},
+      {"a.bat", "@set \"A=-pg\"\nif x (\nset B=%A%\n)\ngfortran %B% %~dp0a.f90 ^\n !A! > log & a.exe\n"},
+      {"a.sh", "export A=${B:-\"-pg\"}; for f in *.c; do gcc $A `x` -c $f; done # y\n"},
+      {"", "$ gfortran -pg a.f90\nor `gcc -c b.c`.\nPS C:\\x> fpm run --flag \"-pg\"\n"},
+      {"build.ninja", "build a.o: c_COMPILER ../a.c\n ARGS = -pg\nbuild a: C_EXECUTABLE_LINKER__a a.o\n  FLAGS = -g\n"},
+      {"c.json", R"([{"directory": "/", "command": "gcc -c a.c"}, {"arguments": ["gcc", "-c", "b.c"]}])"},
+      {"fpm.toml", "[features]\ngprof.gfortran.flags = \"-g -pg\"\n"}};
+  Dice dice(17);
+  for (const auto& [file, text] : samples) {
+    INFO(file);
+    REQUIRE(!commands_in(file, text).empty());
+    for (int round = 0; round < 500; ++round) {
+      for (const BuildCommand& command : read_build_file(file, dice.damaged(text), no_file).commands) {
+        REQUIRE((command.compiles || command.links));
+        REQUIRE(command.line <= 12);
+      }
+    }
+  }
+}
+
+TEST_CASE("any bytes decode to text that decodes to itself") {
+  Dice dice(18);
+  for (int round = 0; round < 1000; ++round) {
+    const std::string text =
+        decoded_text(dice.damaged(dice.text({"a", "\r\n", "\x96", "é", "> ", "\x1b[1m", "\x1b["}, 10)));
+    REQUIRE(!contains(text, "\r"));
+    REQUIRE(decoded_text(text) == text);
+    REQUIRE(split_lines(without_decoration(text)).size() <= split_lines(text).size());
+  }
+  CHECK(parse_pasted_profile("1.0 2.0 3.0 metres\n").rows.empty());
+}
+
+TEST_CASE("archives of both layouts are read, and damaged ones stay in bounds") {
+  const auto member = [](std::string_view name, std::string_view bytes) {
+    return fmt::format("{:<16}{:<12}{:<20}{:<10}`\n{}{}", name, 7, "", bytes.size(), bytes,
+                       bytes.size() % 2 == 1 ? "\n" : "");
+  };
+  const std::string archive = "!<arch>\n" + member("//", "a_very_long_name.o/\n") + member("/0", "one") +
+                              member("b.o/", "two!") + member("#1/3", "c.othree");
+  Words found;
+  for (const ArchiveMember& each : read_archive(archive))
+    found.push_back(fmt::format("{} {} {}", each.name, each.modified, each.bytes));
+  CHECK(found == Words{"a_very_long_name.o 7 one", "b.o 7 two!", "c.o 7 three"});
+  Dice dice(19);
+  for (int round = 0; round < 1000; ++round) {
+    const std::string bytes = dice.damaged(archive);
+    for (const ArchiveMember& each : read_archive(bytes)) REQUIRE(each.bytes.size() < bytes.size());
+  }
+}
+
+TEST_CASE("other profilers' answers are read") {
+  const std::string text =
+      " 75.00%  180  [.] probe_heavy\n 25.00%  60  [.] other\ncfn=probe_heavy\ncalls=12 3\nfunction probe_heavy called "
+      "12 returned\n";
+  CHECK(read_perf_report(text, "probe_heavy").total == 240);
+  CHECK(read_callgrind_file(text, "probe_heavy").calls == 12);
+  CHECK(read_gcov_file(text, "probe_heavy").calls == 12);
+  Dice dice(20);
+  for (int round = 0; round < 1000; ++round) {
+    const ProfilerAnswer answer = read_perf_report(dice.damaged(text), "probe_heavy");
+    REQUIRE(answer.routine <= answer.total);
+  }
+}
+
+TEST_CASE("a report with only the first schema's required fields opens, and a damaged one is refused") {
+  const std::string first =
+      R"({"schema": 1, "verdict": "broken", "checks": [{"id": "a", "status": "failed", "reason": "r"}],
+    "findings": [{"id": "a", "severity": "error", "confidence": "proven", "caused_by": "a", "summary": "s", "evidence": ["e"],
+      "fixes": [{"summary": "f", "link_flags": {"add": ["-pg"], "remove": []}, "snippet": "x", "verified": "probe"}]}],
+    "time": {"wall": 1, "cpu": 1, "sampled": 0, "libraries": [{"name": "libm.so.6", "seconds": 1}]}})";
+  const std::string again = render_json(*read_stored_report(first, ""));
+  CHECK(contains(again, "libm.so.6"));
+  CHECK(render_json(*read_stored_report(again, "")) == again);
+  Dice dice(21);
+  std::size_t refused = 0;
+  for (int round = 0; round < 300; ++round) {
+    try {
+      read_stored_report(dice.damaged(again), "");
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  CHECK(refused > 100);
+}
+
+}  // namespace fprofdoctor::testing
