@@ -53,7 +53,7 @@ bool is_written_by_user(const Routine& routine) {
   const std::string part = split_symbol(routine.symbol).part;
   return routine.users && routine.kind == Routine::Kind::named && (part.empty() || part == openmp_region) &&
          !contains_any(routine.symbol, {"_GLOBAL__", "get_pc_thunk", "__cxx_global"}) &&
-         !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
+         !routine.symbol.ends_with("._") && !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
          !starts_with_any(routine.symbol, {"_ZT", "__ZT", "__clang_call"});
 }
 

@@ -36,16 +36,16 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("CMD");
   check->add_option("--profiler", options.profiler, "Default: gprof, or instruments for a macOS program")
       ->check(CLI::IsMember({"gprof", "perf", "gprofng", "callgrind", "gcov", "vtune", "instruments"}))
-      ->type_name("");
+      ->type_name("NAME");
   check->add_flag("--lines", options.lines, "You want time by source line");
   check
       ->add_option("--build-system", options.build_system,
                    "Spell fixes for it. Default: what the inputs show, else this shell")
       ->check(CLI::IsMember(build_system_names()))
-      ->type_name("");
+      ->type_name("NAME");
   check->add_option("--format", options.format, "markdown and plain are ready for a forum")
       ->check(CLI::IsMember({"text", "json", "markdown", "plain"}))
-      ->type_name("");
+      ->type_name("NAME");
   check->add_option("--ignore", options.ignored, "Leave this finding out of the verdict")
       ->type_name("ID")
       ->allow_extra_args(false)
@@ -79,7 +79,7 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->type_name("N")
       ->capture_default_str();
   profile->add_option("--gprof", options.gprof, "The gprof to compare with")->type_name("CMD");
-  profile->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("");
+  profile->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("NAME");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
   profile->footer(R"(Examples:
   fprofdoctor profile app gmon.out --lines

@@ -81,6 +81,9 @@ bool is_runtime_symbol(std::string_view symbol) {
                             "register_frame_ctor",
                             "init_have_lse_atomics",
                             "set_fast_math",
+                            "debug_1",
+                            "debug_2",
+                            "debug_3",
                             "mainCRTStartup",
                             "WinMainCRTStartup"});
 }

@@ -8,6 +8,8 @@ test_ifx() {
   check --compiler "$FPROFDOCTOR_IFX"
   causes pg-ignored
   mentions pg-ignored 'gprof -p'
+  check --compiler "$FPROFDOCTOR_IFX" --profiler callgrind
+  healthy
   "$FPROFDOCTOR_IFX" -g "$src/names.f90" -o app
   check app --profiler vtune
   healthy

@@ -12,13 +12,26 @@
 
 namespace fprofdoctor {
 
+namespace {
+
+bool read_with_lief(Binary& binary, std::string_view start) {
+  try {
+    if (start.starts_with("MZ")) return read_pe_with_lief(binary);
+    return is_macho(start) ? read_macho_with_lief(binary) : read_elf_with_lief(binary);
+  } catch (const std::exception&) {
+    // A damaged size makes it ask for more memory than there is.
+    return false;
+  }
+}
+
+}  // namespace
+
 Binary read_binary(const Path& file) {
   LIEF::logging::disable();
   Binary binary{.path = file, .modified = modified_time(file)};
   const std::string start = read_file(file, sniff_size);
   refuse_if_cut(file, start, size_of(file));
-  const auto other_reader = is_macho(start) ? read_macho_with_lief : read_elf_with_lief;
-  if (!(start.starts_with("MZ") ? read_pe_with_lief : other_reader)(binary))
+  if (!read_with_lief(binary, start))
     throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
   return binary;
 }
