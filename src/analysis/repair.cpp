@@ -57,7 +57,9 @@ std::string list_symbols(const CodeMap& map, const std::set<Address>& gaps, cons
 void link_openmp_regions(const Facts& facts, Repair& repair) {
   const auto& map = facts.need<CodeMap>();
   const auto& truth = facts.need<TrueProfile>();
-  for (const auto& [region, owner] : owners_of_regions(facts.need<Binary>(), map)) {
+  for (const auto& owned : owners_of_regions(facts.need<Binary>(), map)) {
+    const std::size_t region = owned.first;
+    const std::size_t owner = owned.second;
     if (truth.calls[region] > 0) continue;
     const auto made_calls = [&](const TrueProfile::Call& call) { return call.caller == region; };
     if (truth.samples[region] == 0 && std::ranges::none_of(truth.arcs, made_calls)) continue;

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "analysis/instrumentation.hpp"
 #include "formats/binary_reader.hpp"
 #include "formats/flags.hpp"
@@ -38,24 +40,29 @@ std::vector<BuildFault::Culprit> find_culprits(const Investigation& facts, Setup
   const auto is_in = [](const std::vector<Words>& groups, const Words& flag) {
     return std::ranges::find(groups, flag) != groups.end();
   };
-  std::vector<Words> tried{{"-pg"}, {"-g"}};
+  std::vector<Words> accepted{{"-pg"}, {"-g"}};
   std::vector<BuildFault::Culprit> culprits;
-  for (const Words& flag : group_flags(given.compile_flags + given.link_flags)) {
-    if (is_in(tried, flag)) continue;
-    tried.push_back(flag);
-    Step step = is_in(link_groups, flag) ? Step::link : Step::compile;
-    if (step == Step::link && is_in(compile_groups, flag)) step = Step::both;
-    facts.announce("building the probe with " + join(flag));
-    Setup trial = with_changes(good, {{Change::Kind::add_flag, flag, step}});
-    const Build build = build_probe(facts, trial.compile_flags, trial.link_flags);
-    if (is_good(facts, build)) {
-      good = std::move(trial);
-    } else if (build.executable) {
-      culprits.push_back({flag, step, false, {}});
-    } else {
-      const bool fails_alone = !(facts.for_gprof() && defeats_profiling(flag[0])) &&
+  // A flag may need a later one, as -fno-pie needs -no-pie, so the rejected ones get another turn.
+  for (bool again = true; std::exchange(again, false);) {
+    culprits.clear();
+    std::vector<Words> rejected;
+    for (const Words& flag : group_flags(given.compile_flags + given.link_flags)) {
+      if (is_in(accepted, flag) || is_in(rejected, flag)) continue;
+      Step step = is_in(link_groups, flag) ? Step::link : Step::compile;
+      if (step == Step::link && is_in(compile_groups, flag)) step = Step::both;
+      facts.announce("building the probe with " + join(flag));
+      Setup trial = with_changes(good, {{Change::Kind::add_flag, flag, step}});
+      const Build build = build_probe(facts, trial.compile_flags, trial.link_flags);
+      if (is_good(facts, build)) {
+        good = std::move(trial);
+        accepted.push_back(flag);
+        again = !rejected.empty();
+        continue;
+      }
+      rejected.push_back(flag);
+      const bool fails_alone = !build.executable && !(facts.for_gprof() && defeats_profiling(flag[0])) &&
                                !builds_without_pg(facts, trial.compile_flags, trial.link_flags);
-      culprits.push_back({flag, step, fails_alone, build.complaint()});
+      culprits.push_back({flag, step, fails_alone, build.executable ? Words{} : build.complaint()});
     }
   }
   return culprits;

@@ -142,7 +142,7 @@ test_underscores() {
     causes underscore-mismatch
     mentions underscore-mismatch 'a name differs'
   done
-  check p.f90 --flags=-fno-underscoring --link-flags='-L. -lrng'
+  check p.f90 --flags=-fno-underscoring --link-flags="-L. -lrng -Wl,-rpath,$PWD"
   causes underscore-mismatch
   symptom build-failed underscore-mismatch
   verified underscore-mismatch build
