@@ -82,9 +82,12 @@ void Observer::on_birth(pid_t parent, pid_t child) {
   if (!running_.contains(child) && same_file(proc_folder(child) / "exe", program_)) begin(child).seen.forked = true;
 }
 
-void Observer::on_tick(pid_t thread, std::uint64_t address) {
+void Observer::on_tick(pid_t thread, std::uint64_t address, const std::function<void()>& resume) {
   Running* running = owner_of(thread);
-  if (running == nullptr) return;
+  if (running == nullptr) {
+    resume();
+    return;
+  }
   const auto find_mapping = [&] {
     return std::ranges::find_if(running->mappings,
                                 [&](const Mapping& each) { return address >= each.start && address < each.end; });
@@ -104,6 +107,8 @@ void Observer::on_tick(pid_t thread, std::uint64_t address) {
   ++running->seen.ticks;
   running->sampled_threads.insert(thread);
   running->seen.sampled_threads = std::max(running->seen.sampled_threads, running->sampled_threads.size());
+  // The rest can be read while the program goes on.
+  resume();
   if (const std::optional<ProcessStatus> status = process_status(thread)) {
     ticks.kernel_seconds +=
         status->system_seconds - std::exchange(running->kernel_seconds_at_last_tick, status->system_seconds);

@@ -17,7 +17,7 @@ class Observer {
   void on_exec(pid_t process);
   /// A new thread or process, with the thread that made it.
   void on_birth(pid_t parent, pid_t child);
-  void on_tick(pid_t thread, std::uint64_t address);
+  void on_tick(pid_t thread, std::uint64_t address, const std::function<void()>& resume);
   /// While /proc still describes the thread.
   void on_exiting(pid_t thread, int wait_status);
   /// For what no event reports.

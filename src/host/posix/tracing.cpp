@@ -63,7 +63,8 @@ int handle_stop(pid_t thread, int wait_status, Observer& observer) {
   } else if (event == PTRACE_EVENT_EXIT) {
     observer.on_exiting(thread, event_message(thread));
   } else if (event == 0 && signal == SIGPROF) {
-    observer.on_tick(thread, program_counter(thread));
+    observer.on_tick(thread, program_counter(thread), [&] { trace(PTRACE_CONT, thread, 0, SIGPROF); });
+    return SIGPROF;
   }
   // Stopped by Ctrl-Z, it must stay so until it is continued.
   const bool job_control = event == event_stop && signal != SIGTRAP;
