@@ -21,7 +21,8 @@ Outcome judge(const Facts& facts) {
     return contains_any(routine.symbol, {".", "_IP_", "_mp_", "_QF", "$"});
   };
   std::vector<std::size_t> routines = routines_where(facts, [&](const Routine& routine) {
-    return routine.users && routine.kind == Routine::Kind::named &&
+    // Intel marks each module with an empty routine, module._, which no profiler will show.
+    return routine.users && routine.kind == Routine::Kind::named && !routine.symbol.ends_with("._") &&
            (is_obscure(routine) || (facts.setup().wants_lines && demangle(routine.symbol)));
   });
   if (routines.empty()) return passed("the symbols are the routines' own names, or close to them");

@@ -14,4 +14,5 @@ test_ifx() {
   check app --profiler vtune
   healthy
   mentions mangled-names 'shapesarea_mp_side_ is shapes::area::side, at names.f90:13'
+  not grep -qF 'child._' report.json
 }
