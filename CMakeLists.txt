@@ -14,6 +14,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# The build type of tools/test-sanitized.
+set(CMAKE_CXX_FLAGS_SANITIZED "-g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+
 if(FPROFDOCTOR_SOURCES)
   include(tools/cmake/mingw.cmake)
 else()

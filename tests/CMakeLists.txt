@@ -1,13 +1,18 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 if(WIN32)
   # These need Linux's compilers or LIEF.
-  list(FILTER unit_sources EXCLUDE REGEX "/(gprof_differential|pe_readers|real_symbols)\\.cpp$")
+  list(FILTER unit_sources EXCLUDE REGEX "/(gprof_differential|pe_readers)\\.cpp$")
 endif()
-add_executable(unit_tests ${unit_sources} ${windows_resources})
+add_executable(unit_tests ${unit_sources} fuzz/targets.cpp ${windows_resources})
 target_link_libraries(unit_tests PRIVATE fprofdoctor_core Catch2::Catch2WithMain)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(unit_tests PRIVATE -O0)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+# tools/fuzz links it with libFuzzer. It is here for the compiler's warnings and clang-tidy.
+add_library(fuzz_entry OBJECT fuzz/entry.cpp)
+target_link_libraries(fuzz_entry PRIVATE fprofdoctor_options)
+add_dependencies(unit_tests fuzz_entry)
 
 # One test for each file, which Catch2 can select by the tag [#name].
 foreach(source IN LISTS unit_sources)
@@ -28,3 +33,5 @@ foreach(file IN LISTS scenario_files)
     set_tests_properties("${group}/${name}" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
   endforeach()
 endforeach()
+# These build with every core.
+set_tests_properties(shipping/install_from_a_git_url shipping/packages_work_in_a_bare_environment PROPERTIES RUN_SERIAL ON)

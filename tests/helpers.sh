@@ -12,20 +12,21 @@ new_tools=$cache/test-tools/bin
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 
 # A missing toolchain is a visible skip for users, and a failure in CI.
+cannot_test() {
+  echo "$1"
+  if [ -n "${CI:-}" ]; then exit 1; else exit 77; fi
+}
 needs() {
   local tool
-  for tool in "$@"; do
-    command -v "$tool" >/dev/null && continue
-    echo "$tool is not installed"
-    if [ -n "${CI:-}" ]; then exit 1; else exit 77; fi
-  done
+  for tool in "$@"; do command -v "$tool" >/dev/null || cannot_test "$tool is not installed"; done
 }
+needs_own_mounts() { unshare --map-root-user --mount true || cannot_test "this system allows no private mounts"; }
 needs jq gcc gfortran gprof
 
 # Making faults
 
 # Output goes to a file, since Wine's server would hold a pipe open.
-winrun() { wine "$@" >wine.log 2>&1; }
+winrun() { wine "$@" >wine.log 2>&1 || { local status=$?; cat wine.log >&2; return $status; }; }
 # Builds aslr_run.exe, which moves a program under Wine as Windows would.
 aslr_launcher() { $win-gcc -O1 "$src/aslr_run.c" -Wl,--image-base=0x150000000 -o aslr_run.exe; }
 # program FILE LINE...

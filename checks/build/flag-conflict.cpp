@@ -21,7 +21,7 @@ Outcome judge(const Facts& facts) {
     finding.evidence.push_back(
         fmt::format("With {}, the probe {}", flags.back(),
                     culprit.message.empty() ? "builds, and part of what -pg adds is missing." : "does not build:"));
-    finding.evidence = finding.evidence + culprit.message;
+    finding.evidence += culprit.message;
   }
   if (flags.empty()) return passed("no flag conflicts with -pg");
 

@@ -52,6 +52,7 @@ Outcome judge(const Facts& facts) {
   }
   if (finding.evidence.empty()) return passed("no routines that ran share their code");
   finding.severity = warning_if(truth != nullptr && truth->is_material(samples));
+  if (truth != nullptr) finding.share = truth->fraction(samples);
   return finding;
 }
 

@@ -45,7 +45,8 @@ Outcome judge(const Facts& facts) {
                                         truth->share(inlined->samples))
                           : "The optimiser merged routines into their callers, which get their time",
       .fixes = fixes_for(facts, true),
-      .reproduction = Changes{add_flag("-O2")}};
+      .reproduction = Changes{add_flag("-O2")},
+      .share = measured ? truth->fraction(inlined->samples) : 0};
   for (const InlinedTime::Entry& entry : inlined->entries) {
     if (finding.evidence.size() == 4 || (measured && entry.samples == 0)) break;
     finding.evidence.push_back(fmt::format("{}{} is counted as {}.", entry.name,

@@ -30,15 +30,23 @@ Outcome judge(const Facts& facts) {
 
   Finding finding{
       .severity = Severity::warning,
-      .summary = "The names of the private and static routines were removed, so gprof charges their time to others",
-      .evidence = {fmt::format("The program has {} with code and no name, as strip -x and -Wl,-x leave them.",
-                               counted(nameless.size(), "routine"))},
+      .summary =
+          start_files_lost_theirs
+              ? "The names of the private and static routines were removed, so gprof charges their time to others"
+              : "The names of some routines were removed, so gprof charges their time to others",
+      .evidence = {fmt::format("The program has {} with code and no symbol: {}.", counted(nameless.size(), "routine"),
+                               routine_names(facts, nameless))},
       .reproduction = Changes{add_flag("-Wl,-x", Step::link)}};
   if (truth != nullptr)
-    finding.evidence.push_back(fmt::format("They have {} of the time.", truth->share(samples_in(facts, nameless))));
+    finding.evidence.push_back(fmt::format("That code has {} of the time.", truth->share(samples_in(facts, nameless))));
   if (const std::optional<Fix> twin = twin_fix(facts)) finding.fixes.push_back(*twin);
-  finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; no new run is needed",
-                           without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
+  if (start_files_lost_theirs) {
+    finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; no new run is needed",
+                             without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
+  } else {
+    // The link kept its local symbols, so these went before or after it.
+    finding.fixes.push_back({"Build again, and run neither strip nor objcopy on the objects or the program"});
+  }
   return finding;
 }
 

@@ -28,13 +28,14 @@ Outcome judge(const Facts& facts) {
     if (counts_against_user(facts, routine)) held_against_user += transfer.samples;
     if (finding.evidence.size() == 5) continue;
     finding.evidence.push_back(
-        fmt::format("{} (symbol {}){} is {}.", name_in(facts, routine), symbol_text(routine),
-                    is_hazard ? "" : ": " + truth.share(transfer.samples) + " of the time",
+        fmt::format("{}, symbol {}{} is {}.", name_in(facts, routine), symbol_text(routine),
+                    is_hazard ? "," : ": " + truth.share(transfer.samples) + " of the time",
                     transfer.shown_as.empty() ? "shown nowhere" : "shown as " + transfer.shown_as));
   }
   if (largest == nullptr) return passed("gprof gives each sample to its true routine");
 
   finding.severity = warning_if(truth.is_material(held_against_user));
+  finding.share = truth.fraction(moved);
   finding.evidence.emplace_back(reason_text(largest->reason));
   if (facts.on_probe() && !finding.serious()) {
     finding.summary =
@@ -44,7 +45,9 @@ Outcome judge(const Facts& facts) {
     finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", truth.share(moved),
                                   largest->shown_as, name_in(facts, map.routines[largest->routine]));
   } else {
-    finding.summary = fmt::format("gprof does not show {} of the time under its true routine", truth.share(moved));
+    finding.summary =
+        fmt::format("gprof {} {} of the time{}", largest->shown_as.empty() ? "loses or misplaces" : "gives",
+                    truth.share(moved), largest->shown_as.empty() ? "" : " to the wrong routine");
   }
   return finding;
 }

@@ -32,7 +32,8 @@ Outcome judge(const Facts& facts) {
                   .summary = fmt::format("gprof's percentages add up to {:.1f}, not 100", sum),
                   .evidence = {fmt::format("With {}, rounding can explain at most {:.2f} of the {:.2f} points.",
                                            counted(flat.rows.size(), "row"), rounding, std::abs(missing))},
-                  .fixes = {profile_fix(), repair_fix()}};
+                  .fixes = {profile_fix(), repair_fix()},
+                  .share = std::abs(missing) / 100};
   const auto account = [&](double share, std::string_view where) {
     if (std::abs(share) >= 0.005)
       finding.evidence.push_back(fmt::format("{:.2f} points are {}.", std::abs(share), where));

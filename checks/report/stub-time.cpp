@@ -29,7 +29,8 @@ Outcome judge(const Facts& facts) {
                                targets.empty() ? "library routines" : listed(targets)),
                    "So those routines are called very often. The time inside them is not in the profile at all."},
       .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}},
-                {"See each jump under its own name", {{Change::Kind::show_profile}}}}};
+                {"See each jump under its own name", {{Change::Kind::show_profile}}}},
+      .share = truth.fraction(samples)};
 }
 
 Finding from_text(const Facts& /*facts*/) {

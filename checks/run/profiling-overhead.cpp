@@ -34,7 +34,8 @@ Outcome judge(const Facts& facts) {
                   .fixes = {{"Let the optimiser inline the tiny routines: -O2, without -fno-inline",
                              {remove_flag("-fno-inline"), add_flag("-O2")}},
                             {"Compile without -pg and keep it for the link: true times, and no counts",
-                             {remove_flag("-pg", Step::compile)}}}};
+                             {remove_flag("-pg", Step::compile)}}},
+                  .share = seconds / std::max(seconds, whole)};
   for (const Ledger::Part& cause : causes_of_hook_time(facts, seconds))
     finding.evidence.push_back(fmt::format("{}: {:.2f} s.", cause.name, cause.seconds));
   finding.evidence.emplace_back(

@@ -1,5 +1,6 @@
 #include "analysis/advice.hpp"
 #include "analysis/findings.hpp"
+#include "formats/library_routines.hpp"
 #include "model/check.hpp"
 
 namespace fprofdoctor::checks::threads_distort {
@@ -7,14 +8,11 @@ namespace fprofdoctor::checks::threads_distort {
 namespace {
 
 bool starts_threads(const Binary& binary) {
-  for (const std::string_view name : {"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call", "pthread_create"}) {
-    // A static runtime brings pthread_create along whether or not it is used.
-    if ((binary.import(name) != nullptr && !binary.import(name)->weak) ||
-        (name.starts_with("GOMP") && binary.symbol(name) != nullptr))
-      return true;
-  }
-  return std::ranges::any_of(
-      binary.imports, [](const Import& import) { return import.name.starts_with("_ZNSt6thread15_M_start_thread"); });
+  // A static runtime brings pthread_create along whether or not it is used, so only an import counts.
+  return uses_openmp(binary) || std::ranges::any_of(binary.imports, [](const Import& import) {
+           return (import.name == "pthread_create" && !import.weak) ||
+                  import.name.starts_with("_ZNSt6thread15_M_start_thread");
+         });
 }
 
 Outcome judge(const Facts& facts) {
@@ -32,7 +30,7 @@ Outcome judge(const Facts& facts) {
       .severity = Severity::note,
       .confidence = traced ? Confidence::proven : Confidence::possible,
       .evidence = {traced ? fmt::format("{} threads were computing.", threads) : "The program can start threads."},
-      .fixes = {{"Profile with one thread", {set_variable("OMP_NUM_THREADS", "1")}},
+      .fixes = {{"Profile with one thread: OMP_NUM_THREADS=1", {set_variable("OMP_NUM_THREADS", "1")}},
                 {"Use a profiler that follows threads, such as perf or VTune"}}};
   if (binary.is_mingw()) {
     const auto* ledger = facts.find<Ledger>();
@@ -44,7 +42,7 @@ Outcome judge(const Facts& facts) {
         fmt::format("The run took {:.2f} s of CPU time, and gmon.out holds {:.2f} s.", ledger->cpu, ledger->sampled));
     return finding;
   }
-  finding.summary = "With several threads the times are right, and the call counts are too low";
+  finding.summary = "With several threads, the call counts are too low; the times do not suffer from it";
   finding.evidence.emplace_back("A call is not counted while another thread is counting one.");
   // The share of calls that is lost is about the share of the time that another thread is in the hook.
   const auto* ledger = facts.find<Ledger>();

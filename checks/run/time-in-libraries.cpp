@@ -40,7 +40,8 @@ Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
   if (!ledger.exceeds(seconds, 0.03)) return passed(fmt::format("{:.2f} s is in shared libraries", seconds));
   Finding finding{.severity = warning_if(ledger.exceeds(seconds, 0.1)),
                   .summary = fmt::format("{} of the computing is in shared libraries, which gprof does not see",
-                                         percent(seconds, ledger.cpu))};
+                                         percent(seconds, ledger.cpu)),
+                  .share = seconds / ledger.cpu};
   bool fortran = false;
   for (const Ledger::Entry& entry : ledger.entries) {
     if (entry.kind != Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
@@ -73,6 +74,7 @@ std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const 
   Finding finding = imports.finding.value_or(Finding{.fixes = static_link_fixes(facts, false)});
   finding.severity = Severity::warning;
   finding.confidence = Confidence::likely;
+  finding.share = gap / ledger.cpu;
   finding.summary = fmt::format("{} of the computing is not in the profile, probably because it is in shared libraries",
                                 percent(gap, ledger.cpu));
   finding.evidence.push_back(

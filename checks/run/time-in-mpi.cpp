@@ -20,7 +20,8 @@ Outcome judge(const Facts& facts) {
       .summary = fmt::format("{} of the CPU time is ranks waiting in MPI, which gprof does not see",
                              percent(entry->seconds, ledger.cpu)),
       .fixes = {{"Share the work more evenly; this shows each routine's least and greatest time over the ranks",
-                 {{Change::Kind::show_profile}}}}};
+                 {{Change::Kind::show_profile}}}},
+      .share = entry->seconds / ledger.cpu};
   for (const Watch::Process& process : watch.processes) {
     const auto part = std::ranges::find(entry->parts, process.title(), &Ledger::Part::name);
     const double seconds = part == entry->parts.end() ? 0 : part->seconds;

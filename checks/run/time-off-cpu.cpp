@@ -30,7 +30,8 @@ Outcome judge(const Facts& facts) {
                whole, waiting, kernel_outside),
            fmt::format("gprof's report covers {:.2f} s.", ledger.sampled)},
       .fixes = {{"Use a tool that sees waiting; this one lists the system calls by the time that they take",
-                 {paste({"strace -f -c -w ./app"})}}}};
+                 {paste({"strace -f -c -w ./app"})}}},
+      .share = (waiting + kernel_outside) / whole};
 }
 
 Finding from_text(const Facts& /*facts*/) {

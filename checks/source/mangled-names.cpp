@@ -1,5 +1,6 @@
 #include "analysis/findings.hpp"
 #include "analysis/naming.hpp"
+#include "formats/command_line.hpp"
 #include "formats/names.hpp"
 #include "model/check.hpp"
 
@@ -21,20 +22,22 @@ Outcome judge(const Facts& facts) {
     return contains_any(routine.symbol, {".", "_IP_", "_mp_", "_QF", "$"});
   };
   std::vector<std::size_t> routines = routines_where(facts, [&](const Routine& routine) {
-    // Intel marks each module with an empty routine, module._, which no profiler will show.
-    return routine.users && routine.kind == Routine::Kind::named && !routine.symbol.ends_with("._") &&
+    return routine.users && routine.kind == Routine::Kind::named &&
            (is_obscure(routine) || (facts.setup().wants_lines && demangle(routine.symbol)));
   });
   if (routines.empty()) return passed("the symbols are the routines' own names, or close to them");
   const auto& map = facts.need<CodeMap>();
   std::ranges::stable_partition(routines, [&](std::size_t i) { return is_obscure(map.routines[i]); });
 
-  Finding finding{.severity = Severity::note,
-                  .summary = fmt::format("A profiler will show {} under names that are in no source file",
-                                         counted(routines.size(), "routine")),
-                  .fixes = {{"Pipe its report through: fprofdoctor demangle -e PROGRAM",
-                             {run_command({"fprofdoctor", "demangle", "-e", facts.need<Binary>().path.string(),
-                                           std::string(map.routines[routines[0]].symbol)})}}}};
+  const std::string program =
+      file_argument(facts.setup().executable.empty() ? "app" : facts.setup().executable.string());
+  Finding finding{
+      .severity = Severity::note,
+      .summary = fmt::format("A profiler will show {} under names that are in no source file",
+                             counted(routines.size(), "routine")),
+      .fixes = {
+          {"Pipe its report through: fprofdoctor demangle -e " + shell_word(program),
+           {run_command({"fprofdoctor", "demangle", "-e", program, std::string(map.routines[routines[0]].symbol)})}}}};
   for (const std::size_t i : std::span(routines).first(std::min<std::size_t>(routines.size(), 50))) {
     const Routine& routine = map.routines[i];
     const auto scope = declared.find(routine.range.start);

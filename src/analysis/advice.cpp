@@ -162,7 +162,7 @@ std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
   const auto& binary = facts.need<Binary>();
   std::vector<Fix> fixes;
   if (fortran)
-    fixes.push_back({"Link with -static-libgfortran, so that the intrinsics get rows",
+    fixes.push_back({"Link with -static-libgfortran, so that libgfortran's intrinsics get rows",
                      {add_flag("-static-libgfortran", Step::link)}});
   // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
   // where the user's sources are at hand to try it on.
@@ -172,7 +172,7 @@ std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
                          (risky ? "; with OpenMP, that can crash the program" : ""),
                      {add_flag("-static", Step::link)}});
   }
-  if (fixes.empty())
+  if (fixes.empty() || risky)
     fixes.push_back({"Link the static version (.a) of the library that matters, or use perf, which sees libraries"});
   return fixes;
 }

@@ -84,17 +84,13 @@ class TransferFinder {
   std::map<std::tuple<std::size_t, std::optional<std::size_t>, Transfer::Reason>, Transfer> transfers_;
 };
 
-std::string printed_name(const Routine& routine, const Binary& binary) {
-  return std::string(binary.without_prefix(symbol_text(routine)));
-}
-
 /// A mended gprof prints under the routine's own name what the model moves away from it.
 void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report, const Binary& binary,
                           const CodeMap& map, double rate) {
   const NamedTotals predicted(distortion.prediction.flat);
   const NamedTotals printed(real_report);
   for (Transfer& transfer : distortion.transfers) {
-    const std::string name = printed_name(map.routines[transfer.routine], binary);
+    const std::string name(binary.without_prefix(symbol_text(map.routines[transfer.routine])));
     if ((printed.of(name).seconds - predicted.of(name).seconds) * rate > 0.75 * transfer.samples) transfer.samples = 0;
     if (static_cast<std::uint32_t>(printed.of(name).calls - predicted.of(name).calls) == transfer.calls)
       transfer.calls = 0;
@@ -149,11 +145,12 @@ std::optional<std::string> first_difference(const NamedTotals& expected, const N
   return std::nullopt;
 }
 
-NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth) {
+NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth,
+                        const std::function<std::string(const Routine&)>& symbol_of) {
   NamedTotals totals;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     if ((truth.samples[i] == 0 && truth.calls[i] == 0) || is_hook_machinery(map.routines[i].symbol)) continue;
-    NamedTotals::Total& total = totals.by_name[printed_name(map.routines[i], binary)];
+    NamedTotals::Total& total = totals.by_name[std::string(binary.without_prefix(symbol_of(map.routines[i])))];
     total.seconds += truth.samples[i] / truth.rate;
     total.calls += truth.calls[i];
   }

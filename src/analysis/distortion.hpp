@@ -25,7 +25,8 @@ struct NamedTotals {
 std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed,
                                             double tolerance_seconds);
 
-/// The true profile under the names that gprof prints, without the hooks.
-NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth);
+/// The true profile without the hooks, as gprof prints it when the routines have these symbols.
+NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth,
+                        const std::function<std::string(const Routine&)>& symbol_of);
 
 }  // namespace fprofdoctor

@@ -32,7 +32,9 @@ const Watch& need_trace(const Facts& facts) {
 
 std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most) {
   Words words;
-  for (const Ledger::Part& part : parts) words.push_back(fmt::format("{}: {:.2f} s", part.name, part.seconds));
+  for (const Ledger::Part& part : parts) {
+    if (part.seconds >= 0.05 * parts[0].seconds) words.push_back(fmt::format("{}: {:.2f} s", part.name, part.seconds));
+  }
   words.resize(std::min(words.size(), most));
   return join(words, "; ");
 }
@@ -53,7 +55,7 @@ bool is_written_by_user(const Routine& routine) {
   const std::string part = split_symbol(routine.symbol).part;
   return routine.users && routine.kind == Routine::Kind::named && (part.empty() || part == openmp_region) &&
          !contains_any(routine.symbol, {"_GLOBAL__", "get_pc_thunk", "__cxx_global"}) &&
-         !routine.symbol.ends_with("._") && !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
+         !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
          !starts_with_any(routine.symbol, {"_ZT", "__ZT", "__clang_call"});
 }
 

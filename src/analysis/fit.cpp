@@ -44,23 +44,24 @@ bool is_among(const std::vector<Address>& addresses, Address address) {
 
 class ArcTester {
  public:
-  ArcTester(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation)
-      : gmon_(gmon), binary_(binary), instrumentation_(instrumentation) {}
+  ArcTester(const Binary& binary, const Instrumentation& instrumentation)
+      : binary_(binary), instrumentation_(instrumentation) {}
 
   struct Count {
     std::size_t tested = 0;
     std::size_t astray = 0;
   };
 
-  Count test(Address shift) {
+  Count test(const Gmon& gmon, Address shift) {
     Count count;
     if (!instrumentation_.sites_known && !can_read_code(binary_)) return count;
-    const Range range = gmon_.range();
-    for (const Arc& arc : gmon_.arcs) {
+    const Range range = gmon.range();
+    for (const Arc& arc : gmon.arcs) {
       // A call into a shared library that was built with -pg keeps its run-time address.
       if (range.size() > 0 && !range.holds(arc.self)) continue;
       ++count.tested;
-      if (!follows_hook(arc.self - shift) && !starts_function(arc.self - shift)) ++count.astray;
+      const Address self = arc.self - shift;
+      if (!follows_hook(self) && !(gmon.layout == Gmon::Layout::gnu && starts_function(self))) ++count.astray;
     }
     return count;
   }
@@ -73,7 +74,6 @@ class ArcTester {
 
   /// `gprof -s` writes the starts of functions.
   bool starts_function(Address address) {
-    if (gmon_.layout != Gmon::Layout::gnu) return false;
     if (starts_.empty()) {
       for (const Symbol& symbol : binary_.symbols) {
         if (symbol.in_code) starts_.insert(symbol.address);
@@ -82,7 +82,6 @@ class ArcTester {
     return starts_.contains(address);
   }
 
-  const Gmon& gmon_;
   const Binary& binary_;
   const Instrumentation& instrumentation_;
   std::set<Address> starts_;
@@ -102,12 +101,10 @@ std::optional<Address> shift_to(const Range& range, const Bounds& bounds, const 
   return std::nullopt;
 }
 
-}  // namespace
-
-Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation) {
+Fit fit_within(const Bounds& bounds, ArcTester& tester, const Gmon& gmon, const Binary& binary,
+               const Instrumentation& instrumentation) {
   Fit fit;
   if (gmon.histograms.empty() && gmon.arcs.empty()) return fit;
-  const Bounds bounds = bounds_of(binary);
   const Range range = gmon.range();
   const Section* text = binary.section(".text");
   fit.code = {text == nullptr ? 0 : text->range.start, bounds.ends.front()};
@@ -129,7 +126,7 @@ Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& i
                         fmt::format("the program's code   {}", range_text(fit.code))};
     }
   }
-  const ArcTester::Count arcs = ArcTester(gmon, binary, instrumentation).test(fit.shift);
+  const ArcTester::Count arcs = tester.test(gmon, fit.shift);
   fit.arcs_tested = arcs.tested;
   if (arcs.astray > 0) {
     fit.objections.push_back(fmt::format("{} of its {} point at places where this program records no call",
@@ -137,6 +134,23 @@ Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& i
   }
   if (fit.objections.empty()) fit.kind = fit.shift == 0 ? Fit::Kind::exact : Fit::Kind::shifted;
   return fit;
+}
+
+}  // namespace
+
+Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation) {
+  ArcTester tester(binary, instrumentation);
+  return fit_within(bounds_of(binary), tester, gmon, binary, instrumentation);
+}
+
+Fits fit_profiles(const Profiles& profiles, const Binary& binary, const Instrumentation& instrumentation) {
+  // Both read every symbol, so they serve all the files.
+  const Bounds bounds = bounds_of(binary);
+  ArcTester tester(binary, instrumentation);
+  Fits fits;
+  for (const ProfileFile& file : profiles.files)
+    fits.of_file.push_back(fit_within(bounds, tester, file.gmon, binary, instrumentation));
+  return fits;
 }
 
 bool looks_moved(const Gmon& gmon) {

@@ -6,6 +6,7 @@
 namespace fprofdoctor {
 
 Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation);
+Fits fit_profiles(const Profiles& profiles, const Binary& binary, const Instrumentation& instrumentation);
 
 /// For a profile alone: whether its addresses are those of a program that the system moved.
 bool looks_moved(const Gmon& gmon);

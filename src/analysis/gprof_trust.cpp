@@ -1,6 +1,7 @@
 #include "analysis/gprof_trust.hpp"
 
 #include "analysis/distortion.hpp"
+#include "analysis/naming.hpp"
 
 namespace fprofdoctor {
 
@@ -19,7 +20,7 @@ std::optional<std::string> gprof_failure(const GprofRun& run, const Facts& facts
   const double tolerance = 0.02 + 0.25 * static_cast<double>(truth.total) / truth.rate;
   std::optional<std::string> difference;
   for (const NamedTotals& reading :
-       {NamedTotals(expected), true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth)}) {
+       {NamedTotals(expected), true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth, symbol_text)}) {
     const auto hottest =
         std::ranges::max_element(reading.by_name, {}, [](const auto& entry) { return entry.second.seconds; });
     if (hottest == reading.by_name.end()) continue;

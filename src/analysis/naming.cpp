@@ -23,7 +23,7 @@ Language language_of_program(const Binary& binary) {
   return cxx ? Language::cxx : Language::c;
 }
 
-Naming make_naming(const Binary& binary, const Scopes& scopes) {
+Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scopes) {
   Naming naming{language_of_program(binary), binary.prefixes_underscore()};
   if (naming.language == Language::fortran) {
     if (uses_any(binary, {"_QQmain"})) naming.family = Family::flang;
@@ -31,7 +31,9 @@ Naming make_naming(const Binary& binary, const Scopes& scopes) {
     if (binary.needs_library("libnvf") || binary.needs_library("libpgf")) naming.family = Family::nvidia;
   }
   for (const Scope& scope : scopes.scopes) {
-    if (!scope.fortran || scope.inline_depth > 0) continue;
+    const std::optional<std::size_t> routine = map.index_at(scope.ranges.at(0).start);
+    const bool lost_symbol = routine && map.routines[*routine].kind == Routine::Kind::unnamed;
+    if ((!scope.fortran && !lost_symbol) || scope.inline_depth > 0) continue;
     // A type's helpers and a submodule's routines read better from their symbols.
     if (scope.name.empty() || contains_any(scope.name, {"::__", "."})) continue;
     for (const Range& range : scope.ranges) naming.declared[range.start] = scope.name;

@@ -9,7 +9,7 @@ namespace fprofdoctor {
 /// The language whose driver linked the program, judged by its runtime.
 Language language_of_program(const Binary& binary);
 
-Naming make_naming(const Binary& binary, const Scopes& scopes);
+Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scopes);
 
 SourceName source_name(const Routine& routine, const Naming& naming);
 SourceName source_name(std::string_view symbol, const Naming& naming);

@@ -61,6 +61,8 @@ void mark_users_code(CodeMap& map, const Binary& binary, const std::vector<Unit>
   for (Routine& routine : map.routines) {
     Owner owner = routine.users ? Owner::user : Owner::runtime;
     if (!routine.has_debug_info) owner = routine.hooked ? Owner::user : owner_by_name(routine, map, binary);
+    // Intel marks each module with an empty routine, module._, which nobody wrote and no profiler shows.
+    if (routine.symbol.ends_with("._")) owner = Owner::either;
     routine.users = owner == Owner::user || (owner == Owner::open && among_users);
     if (owner == Owner::user) among_users = routine.range.start > users_start;
     if (owner == Owner::runtime) among_users = routine.range.start == users_start;

@@ -42,10 +42,12 @@ std::vector<Histogram> rebucket(const std::map<Address, std::uint64_t>& samples_
   return histograms;
 }
 
-std::string list_symbols(const CodeMap& map, const std::set<Address>& gaps, const Range& whole, const Binary& binary) {
+std::string list_symbols(const Facts& facts, const std::set<Address>& gaps, const Range& whole) {
+  const auto& map = facts.need<CodeMap>();
+  const auto& binary = facts.need<Binary>();
   std::map<Address, std::string> names;
   for (const Address gap : gaps) names[gap] = "<no_routine>";
-  for (const Routine& routine : map.routines) names[routine.range.start] = name_for_symbol_file(symbol_text(routine));
+  for (const Routine& routine : map.routines) names[routine.range.start] = repaired_name(routine, facts.need<Naming>());
   // gprof gives no time to the last symbol.
   names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
   std::string text;
@@ -65,9 +67,8 @@ void link_openmp_regions(const Facts& facts, Repair& repair) {
     if (truth.samples[region] == 0 && std::ranges::none_of(truth.arcs, made_calls)) continue;
     repair.gmon.arcs.push_back({map.routines[owner].range.start, map.routines[region].range.start, 1});
     repair.linked_regions.push_back(region);
-    repair.changes.push_back(fmt::format(
-        "added one call from {} to {}, so that the call graph puts its time there; that count is not measured",
-        name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
+    repair.changes.push_back(fmt::format("added one call from {} to {}, for the call graph; that count is not measured",
+                                         name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
   }
 }
 
@@ -96,8 +97,13 @@ void describe_repair(const Profiles& profiles, const Fits& fits, Repair& repair)
 
 }  // namespace
 
-std::string name_for_symbol_file(std::string_view name) {
-  std::string safe(name.substr(0, 980));
+std::string repaired_name(const Routine& routine, const Naming& naming) {
+  const auto declared = naming.declared.find(routine.range.start);
+  const bool from_debug_info = routine.kind == Routine::Kind::unnamed && declared != naming.declared.end();
+  // gprof reads short lines, and splits them at blanks.
+  std::string safe =
+      (from_debug_info ? (naming.prefixes_underscore ? "_" : "") + declared->second : symbol_text(routine))
+          .substr(0, 980);
   std::ranges::replace_if(safe, [](char c) { return static_cast<std::uint8_t>(c) <= ' ' || c == '\x7f'; }, '_');
   return safe;
 }
@@ -136,7 +142,7 @@ Repair make_repair(const Facts& facts) {
                          .big_endian = binary.big_endian,
                          .rate = truth.rate,
                          .histograms = rebucket(samples_at, whole)},
-                .symbols = list_symbols(map, gaps, whole, binary)};
+                .symbols = list_symbols(facts, gaps, whole)};
   for (const TrueProfile::Call& call : truth.arcs) repair.gmon.arcs.push_back({call.site, call.self, call.count});
   describe_repair(profiles, fits, repair);
   repair.changes.push_back(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/code.hpp"
 #include "model/facts.hpp"
 #include "model/repair.hpp"
 
@@ -7,7 +8,7 @@ namespace fprofdoctor {
 
 Repair make_repair(const Facts& facts);
 
-/// A name as the symbol file can hold it: gprof reads short lines and splits them at blanks.
-std::string name_for_symbol_file(std::string_view name);
+/// What the symbol file calls a routine.
+std::string repaired_name(const Routine& routine, const Naming& naming);
 
 }  // namespace fprofdoctor

@@ -7,7 +7,6 @@
 #include "model/facts.hpp"
 #include "render/snippets.hpp"
 #include "support/errors.hpp"
-#include "support/printable.hpp"
 
 namespace fprofdoctor {
 
@@ -180,7 +179,7 @@ ExitStatus run_command_line(Words arguments) {
 }
 
 ExitStatus complain(std::string_view message, ExitStatus status) {
-  print_error(fmt::format("fprofdoctor: {}\n", printable(message)));
+  print_message(message);
   return status;
 }
 
@@ -194,6 +193,8 @@ ExitStatus run_and_report(const Words& arguments) {
     return complain(error.what(), exit_bad_input);
   } catch (const MissingFact& missing) {
     return complain(missing.what(), exit_bad_input);
+  } catch (const std::bad_alloc&) {
+    return complain("there is not enough memory for these inputs", exit_bad_input);
   } catch (const std::exception& fault) {
     return complain(fmt::format("a fault in fprofdoctor itself; please report it: {}", fault.what()), exit_fault);
   }

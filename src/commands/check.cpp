@@ -86,7 +86,7 @@ ExitStatus conclude(const Report& report, const CheckOptions& options) {
 
 ExitStatus run_check(const CheckOptions& options) {
   std::ranges::for_each(options.ignored, require_check);
-  Workbench workbench{.show_step = show_step};
+  Workbench workbench{.show_step = show_step, .tell = print_message};
   Setup setup = setup_from(options, workbench.environment);
   const Words choices = take_inputs(options.inputs, setup);
   choose_profiler(options, setup);

@@ -52,9 +52,10 @@ std::string translated_line(std::string_view line, const KnownNames& known) {
   std::string result;
   while (!line.empty()) {
     std::string_view word(line.begin(), std::ranges::find_if_not(line, is_symbol_letter));
+    const std::size_t taken = std::min(line.size(), word.size() + 1);
     word = word.substr(0, word.find_last_not_of('.') + 1);
-    result += word.empty() ? std::string(1, line[0]) : translated_word(word, known);
-    line.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    result.append(translated_word(word, known)).append(line.substr(word.size(), taken - word.size()));
+    line.remove_prefix(taken);
   }
   return result;
 }

@@ -15,7 +15,6 @@ namespace {
 
 /// A file that was edited after the build would show the wrong text, so it shows none.
 void add_source_text(ProfileTable& table, const Binary& binary) {
-  constexpr std::size_t largest_source = std::size_t{64} << 20U;
   std::map<std::string, std::vector<ProfileTable::Line*>> lines_of;
   for (ProfileTable::Line& line : table.lines) {
     if (!line.file.empty()) lines_of[line.file].push_back(&line);
@@ -24,7 +23,7 @@ void add_source_text(ProfileTable& table, const Binary& binary) {
   Words edited;
   for (const auto& [file, lines] : lines_of) {
     const Path path = is_file(file) || Path(file).is_absolute() ? Path(file) : folder_of(binary.path) / file;
-    const std::optional<std::string> text = try_read_file(path, largest_source);
+    const std::optional<std::string> text = try_read_file(path, largest_text);
     if (!text || modified_time(path) > binary.modified + 2) {
       (text ? edited : absent).emplace_back(base_name(file));
       continue;

@@ -51,7 +51,12 @@ ExitStatus run_repair(const RepairOptions& options) {
   require_fitting_data(facts);
 
   const auto& repair = facts.need<Repair>();
-  const auto* rescue = facts.find<Rescue>();
+  Rescue rescue;
+  try {
+    rescue = facts.need<Rescue>();
+  } catch (const MissingFact& missing) {
+    rescue.detail = missing.what();
+  }
   stop_if_interrupted();
   write_repair(repair, options.folder);
 
@@ -63,18 +68,15 @@ ExitStatus run_repair(const RepairOptions& options) {
     lines.emplace_back(
         "  the program is stripped, so its routines are listed by address; repair against an unstripped copy for "
         "names");
-  const bool disagrees = rescue != nullptr && rescue->gprof_ran && !rescue->agrees;
-  if (rescue != nullptr && rescue->agrees) {
-    lines.push_back("Checked: " + rescue->detail + ".");
-  } else {
-    lines.push_back((disagrees ? "The check FAILED: " : "Not checked: ") +
-                    (rescue != nullptr ? rescue->detail : "there is no gprof") + ".");
-  }
+  const bool disagrees = rescue.gprof_ran && !rescue.agrees;
+  const char* otherwise = disagrees ? "The check FAILED" : "Not checked";
+  lines.push_back(fmt::format("{}: {}.", rescue.agrees ? "Checked" : otherwise, rescue.detail));
   // With no arcs, gprof refuses to print a call graph.
   const Words flat_only = repair.gmon.arcs.empty() ? Words{"-p"} : Words{};
   const Words command = facts.need<GprofChoice>().command + flat_only +
-                        Words{"-S", symbols.string(), setup.executable.string(), profile.string()};
-  lines = lines + Words{"", "Read it with:", "  " + command_text(command, host_shell)};
+                        Words{"-S", file_argument(symbols.string()), file_argument(setup.executable.string()),
+                              file_argument(profile.string())};
+  lines += Words{"", "Read it with:", "  " + command_text(command, host_shell)};
   for (std::string& line : lines) line = printable(line);
   print_output(join(lines, "\n") + "\n");
   return disagrees ? exit_findings : exit_clean;

@@ -37,6 +37,8 @@ Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
     return {missing.status, missing.what()};
   } catch (const InputError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& fault) {
     faulted = true;
     return unknown(fmt::format("a fault in fprofdoctor: {}", fault.what()));
@@ -100,7 +102,7 @@ std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
     for (const Finding& other : all) {
       if (other.caused_by == finding.id) worst = std::min(worst, other.severity);
     }
-    return std::pair(!finding.caused_by.empty(), worst);
+    return std::tuple(!finding.caused_by.empty(), worst, finding.serious() ? -finding.share : 0);
   };
   std::ranges::stable_sort(findings, std::less(), std::cref(urgency));
   std::vector<Finding> ordered;

@@ -2,6 +2,7 @@
 
 #include "analysis/naming.hpp"
 #include "formats/build_files.hpp"
+#include "formats/library_routines.hpp"
 #include "formats/tool_identity.hpp"
 #include "host/platform.hpp"
 #include "model/clues.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 std::string default_compiler(const Naming& naming, const Binary& binary, const System& system) {
   const Language language = naming.language;
+  if (uses_mpi(binary) && binary.format != Format::pe) {
+    const char* for_c_or_cxx = language == Language::cxx ? "mpicxx" : "mpicc";
+    return language == Language::fortran ? "mpif90" : for_c_or_cxx;
+  }
   if (naming.family == Family::intel) return "ifx";
   if (naming.family == Family::flang) return "flang";
   if (naming.family == Family::nvidia) return "nvfortran";
@@ -21,6 +26,11 @@ std::string default_compiler(const Naming& naming, const Binary& binary, const S
   const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
   const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
   return std::string(cross ? prefix : "") + (language == Language::fortran ? "gfortran" : c_or_cxx);
+}
+
+const char* openmp_flag(Family family) {
+  if (family == Family::intel) return "-qopenmp";
+  return family == Family::nvidia ? "-mp" : "-fopenmp";
 }
 
 /// The variable by which one added line can reach this command.
@@ -38,12 +48,12 @@ std::string best_variable(const BuildCommand& command, bool for_link) {
   return best == command.variables.end() || merit(*best) == 0 ? "" : *best;
 }
 
-/// Empty if some command is out of reach.
+/// Empty if some command is out of reach, or if it takes too many.
 Words variables_reaching(const std::vector<BuildCommand>& commands, bool for_link) {
   Words names;
   for (const BuildCommand& command : commands) {
     if (!(for_link ? command.links : command.compiles)) continue;
-    if (best_variable(command, for_link).empty()) return {};
+    if (best_variable(command, for_link).empty() || names.size() == 20) return {};
     add_once(names, best_variable(command, for_link));
   }
   return names;
@@ -96,11 +106,13 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
                 .compile_flags = setup.compile_flags,
                 .link_flags = setup.link_flags,
                 .gprof = {"gprof"},
-                .executable = setup.executable.string()};
+                .executable = file_argument(setup.executable.string())};
   if (const auto* compiler = facts.find<Compiler>()) {
     recipe.language = compiler->language;
     recipe.compiler = compiler->command;
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
+    if (const auto* build = facts.find<Build>())
+      std::ranges::transform(build->sources, std::back_inserter(recipe.sources), file_argument);
   } else if (binary != nullptr) {
     recipe.language = language_of_program(*binary);
     recipe.compiler = setup.compiler.empty()
@@ -109,11 +121,16 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
     const auto* optimisation = facts.find<Optimisation>();
     if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
       recipe.compile_flags.push_back(optimisation->entries[0].level);
+    // Without it, the example would not link.
+    if (uses_openmp(*binary)) {
+      add_once(recipe.compile_flags, openmp_flag(facts.need<Naming>().family));
+      add_once(recipe.link_flags, openmp_flag(facts.need<Naming>().family));
+    }
   }
   if (const auto* script = facts.find<BuildScript>()) follow_build_script(recipe, *script, facts);
   if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
-  for (const Path& profile : setup.profiles) recipe.profiles.push_back(profile.string());
+  for (const Path& profile : setup.profiles) recipe.profiles.push_back(file_argument(profile.string()));
   if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};
   choose_spelling(recipe, facts, build_system);
   return recipe;

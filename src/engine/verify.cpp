@@ -4,6 +4,7 @@
 
 #include "model/attribution.hpp"
 #include "model/probe.hpp"
+#include "support/errors.hpp"
 
 namespace fprofdoctor {
 
@@ -63,6 +64,15 @@ void mark(Fix& fix, Verified verified, std::string trial) {
   fix.trial = std::move(trial);
 }
 
+/// The diagnosis may have cost a night's run, and stands even if no fix can be tried.
+void if_there_is_room(Fix& fix, const std::function<void()>& try_it) {
+  try {
+    try_it();
+  } catch (const ScratchError& error) {
+    mark(fix, Verified::untested, error.what());
+  }
+}
+
 class Verifier {
  public:
   Verifier(Trial& original, Trials& trials, const ExamineOptions& options)
@@ -92,24 +102,24 @@ class Verifier {
     for (Fix& fix : finding.fixes) {
       fix.earlier = earlier;
       if (has_change(fix, {Kind::repair, Kind::show_profile})) {
-        if (finding.serious()) try_rescue(fix, seen_in.facts);
+        if (finding.serious()) if_there_is_room(fix, [&] { try_rescue(fix, seen_in.facts); });
       } else if (has_change(fix, {Kind::use_profiler})) {
         // Such a fix is offered only for a profiler that has passed.
         mark(fix, Verified::probe, "");
       } else if (worth_a_trial && can_be_applied(fix)) {
-        seen_in.facts.announce("trying a fix for " + finding.id);
-        const bool needs_sources = seen_in.facts.setup().subject == Subject::build &&
-                                   !has_change(fix, {Kind::use_gprof, Kind::use_executable});
-        if (needs_sources) {
-          try_on_probe(fix, finding, seen_in.facts);
-        } else {
-          try_in_place(fix, finding, seen_in);
-          if (fix.verified == Verified::untested && seen_in.facts.setup().subject == Subject::sample)
-            try_on_probe(fix, finding, seen_in.facts);
-        }
+        if_there_is_room(fix, [&] { try_changes(fix, finding, seen_in); });
       }
     }
     std::ranges::stable_partition(finding.fixes, [](const Fix& fix) { return fix.verified != Verified::failed; });
+  }
+
+  void try_changes(Fix& fix, const Finding& finding, Trial& seen_in) {
+    seen_in.facts.announce("trying a fix for " + finding.id);
+    const Subject subject = seen_in.facts.setup().subject;
+    const bool needs_sources = subject == Subject::build && !has_change(fix, {Kind::use_gprof, Kind::use_executable});
+    if (!needs_sources) try_in_place(fix, finding, seen_in);
+    if (needs_sources || (fix.verified == Verified::untested && subject == Subject::sample))
+      try_on_probe(fix, finding, seen_in.facts);
   }
 
   static Verified level_of(const Facts& facts) {
@@ -260,6 +270,11 @@ class Verifier {
       all.changes.insert(all.changes.end(), fix->changes.begin(), fix->changes.end());
     }
     if (cured.size() < 2) return std::nullopt;
+    if_there_is_room(all, [&] { try_together(all, cured); });
+    return all;
+  }
+
+  void try_together(Fix& all, const Words& cured) {
     Trial& after = trial_of(original_.facts, all.changes);
     const auto is_left = [&](const Finding& finding) {
       return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id));
@@ -268,7 +283,6 @@ class Verifier {
     const bool clean = left == after.judgement().findings.end();
     mark(all, clean ? level_of(after.facts) : Verified::failed,
          clean ? what_changed(original_.facts, after.facts) : "then: " + left->summary);
-    return all;
   }
 
   Trial& original_;

@@ -1,6 +1,7 @@
 // Build files and logs are read, and never evaluated. What only running them could tell is marked as uncertain.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "model/build_script.hpp"
@@ -12,7 +13,13 @@ using FileLookup = std::function<std::optional<std::string>(const std::string& n
 
 inline std::optional<std::string> no_file(const std::string& /*name*/) { return std::nullopt; }
 
-enum class ScriptKind : std::uint8_t { sh, batch, pasted };
+/// How many bytes the variables of a file may expand to. Definitions that double at every step would never end.
+constexpr std::size_t room_to_expand(std::size_t size) {
+  return std::min(256 * size, (std::size_t{16} << 20U) + 2 * size);
+}
+
+/// A recipe is sh from a Makefile, which has had its room already.
+enum class ScriptKind : std::uint8_t { sh, recipe, batch, pasted };
 std::vector<BuildCommand> read_script(std::string_view text, ScriptKind kind, const FileLookup& lookup);
 std::vector<BuildCommand> read_makefile(std::string_view text, const FileLookup& lookup);
 std::vector<BuildCommand> read_ninja_file(std::string_view text, const FileLookup& lookup);

@@ -76,6 +76,8 @@ std::string shell_word(std::string_view word, Shell shell) {
   return shell == Shell::sh ? quoted_for_sh(word) : quoted_for_cmd(word);
 }
 
+std::string file_argument(const std::string& file) { return starts_with_any(file, {"-", "@"}) ? "./" + file : file; }
+
 std::string command_text(const Words& words, Shell shell) {
   Words spelled;
   for (const std::string& word : words) spelled.push_back(shell_word(word, shell));

@@ -13,6 +13,9 @@ Words split_command(std::string_view line, Shell shell = Shell::sh);
 
 /// One word, such that the shell passes it on unchanged and runs nothing in it.
 std::string shell_word(std::string_view word, Shell shell = Shell::sh);
+/// A file's name in a form that no tool takes for an option or for a file of options.
+std::string file_argument(const std::string& file);
+
 std::string command_text(const Words& words, Shell shell = Shell::sh);
 
 /// The one string from which a Windows program's C library gets these words back.

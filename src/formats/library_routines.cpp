@@ -76,6 +76,13 @@ bool can_be_costly(std::string_view symbol) {
          symbol == "qsort";
 }
 
+bool uses_openmp(const Binary& binary) {
+  const Choices starters{"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call"};
+  return std::ranges::any_of(starters, [&](std::string_view name) {
+    return binary.import(name) != nullptr || binary.symbol(name) != nullptr;
+  });
+}
+
 bool uses_mpi(const Binary& binary) {
   const auto starts_mpi = [](std::string_view name) {
     return is_one_of(name, {"mpi_init_", "mpi_init_f08_", "mpi_init_thread_", "MPI_Init", "MPI_Init_thread"});

@@ -10,6 +10,7 @@ std::string intrinsic_of(std::string_view symbol);
 /// Whether programs often spend much of their time in this library routine.
 bool can_be_costly(std::string_view symbol);
 
+bool uses_openmp(const Binary& binary);
 bool uses_mpi(const Binary& binary);
 bool is_mpi_library(std::string_view file_name);
 /// The C library's routines in which a waiting rank passes its time.

@@ -46,7 +46,7 @@ Build carry_out(const BuildPlan& plan, const Investigation& facts) {
   for (const std::string& source : plan.sources) {
     if (!facts.on_probe()) facts.announce("compiling " + std::string(base_name(source)));
     const std::string stem = Path(source).stem().string();
-    objects.push_back(has_word(objects, stem + ".o") || stem.starts_with('-')
+    objects.push_back(has_word(objects, stem + ".o") || starts_with_any(stem, {"-", "@"})
                           ? fmt::format("{}{}.o", objects.size(), stem)
                           : stem + ".o");
     build.compiles.push_back(
@@ -75,7 +75,7 @@ Build build_probe(const Investigation& facts, const Words& compile_flags, const 
                  "probe",
                  60};
   if (language == Language::fortran) plan.sources = {"probe_work.f90", "probe_main.f90"};
-  for (const EmbeddedFile& file : probe_files()) write_file(plan.folder / file.name, file.text);
+  for (const EmbeddedFile& file : probe_files()) write_scratch_file(plan.folder / file.name, file.text);
   return carry_out(plan, facts);
 }
 
@@ -85,20 +85,25 @@ Build build_sample(const Investigation& facts) {
   bool has_cxx = false;
   for (const Path& source : setup.sources) {
     const std::optional<Language> language = source_language(source.string());
-    modules.push_back(language == Language::fortran ? scan_modules(read_file(source)) : ModuleUse());
+    modules.push_back(language == Language::fortran ? scan_modules(read_file(source, largest_text)) : ModuleUse());
     has_cxx = has_cxx || language == Language::cxx;
   }
   // Built where the user stands, the sources would find that folder's modules and headers.
   BuildPlan plan{
       facts.new_folder("build"), {}, setup.compile_flags + Words{"-I" + working_directory().string()}, {}, "app", 600};
-  for (const std::size_t index : compile_order(modules))
+  Words as_named;
+  for (const std::size_t index : compile_order(modules)) {
     plan.sources.push_back(absolute_path(setup.sources[index]).string());
+    as_named.push_back(setup.sources[index].string());
+  }
   for (const Path& object : setup.objects) plan.link_flags.push_back(absolute_path(object).string());
-  plan.link_flags = plan.link_flags + setup.link_flags;
+  plan.link_flags += setup.link_flags;
   const Language driver = facts.need<Compiler>().language;
   if (has_cxx && driver != Language::cxx) plan.link_flags.emplace_back("-lstdc++");
   if (driver == Language::c) plan.link_flags.emplace_back("-lm");
-  return carry_out(plan, facts);
+  Build build = carry_out(plan, facts);
+  build.sources = std::move(as_named);
+  return build;
 }
 
 }  // namespace fprofdoctor

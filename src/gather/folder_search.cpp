@@ -6,7 +6,9 @@
 #include "formats/build_files.hpp"
 #include "formats/file_kind.hpp"
 #include "formats/pasted_text.hpp"
+#include "formats/runtime_code.hpp"
 #include "gather/nearby.hpp"
+#include "gather/text_input.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "support/errors.hpp"
@@ -21,6 +23,8 @@ constexpr std::size_t most_programs = 50;
 struct FolderContents {
   std::vector<Path> programs;
   std::vector<Path> profiles;  ///< Those of the nearest folder that has any.
+  bool has_sources = false;
+  bool is_whole = true;
 };
 
 /// Build systems keep their own test programs in these.
@@ -37,14 +41,27 @@ FolderContents walk(const Path& top) {
     const Path folder = waiting.front();
     if (contents.profiles.empty()) contents.profiles = profiles_in(folder);
     for (const std::string& name : names_in(folder)) {
+      // There may be one for each of many thousand ranks.
+      if (name.starts_with("gmon.out.")) continue;
       const Path path = (folder / name).lexically_normal();
+      contents.has_sources = contents.has_sources || source_language(name);
       if (std::error_code error; ++entries > most_entries || std::filesystem::is_symlink(path, error)) continue;
       if (is_folder(path) && !is_private_folder(name)) waiting.push_back(path);
       if (kind_of_file(path, try_read_file(path, sniff_size).value_or("")) == FileKind::executable)
         contents.programs.push_back(path);
     }
   }
+  contents.is_whole = entries < most_entries;
   return contents;
+}
+
+std::string why_no_program(const Path& folder, const FolderContents& contents) {
+  if (!contents.is_whole) {
+    return fmt::format("the first {} files in {} hold no program, which is as far as the search goes. Name the program",
+                       with_commas(most_entries), folder.string());
+  }
+  return fmt::format("{} holds no program. Build it first, or name the files{}", folder.string(),
+                     contents.has_sources ? ": given the sources and --run, the doctor builds and runs them" : "");
 }
 
 /// Of the files that describe a folder's build, those that say the most.
@@ -113,10 +130,7 @@ Words search_folder(const Path& folder, Setup& setup) {
     choices.push_back(fmt::format("chose {}{}", setup.profiles[0].lexically_normal().string(), others));
   }
   const std::vector<Path> build_files = setup.texts.empty() ? build_files_in(folder) : std::vector<Path>();
-  for (const Path& file : build_files) {
-    setup.texts.push_back({file.lexically_normal().string(),
-                           std::make_shared<const std::string>(decoded_text(read_file(file, largest_text)))});
-  }
+  for (const Path& file : build_files) setup.texts.push_back(read_text_input(file.lexically_normal()));
   if (!build_files.empty())
     choices.push_back("read the build from " + setup.texts[0].file +
                       (build_files.size() > 1 ? " and the files below it" : ""));
@@ -127,8 +141,7 @@ Words search_folder(const Path& folder, Setup& setup) {
       if (setup.profiles == contents.profiles) setup.profiles.clear();
       return {"found no program", "read the build from " + setup.texts[0].file};
     }
-    if (setup.executable.empty())
-      throw InputError(fmt::format("{} holds no program. Build it first, or name the files", folder.string()));
+    if (setup.executable.empty()) throw InputError(why_no_program(folder, contents));
     choices.insert(choices.begin(), fmt::format("chose {}{}", setup.executable.string(), reason));
   }
   return choices;

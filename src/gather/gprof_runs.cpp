@@ -51,7 +51,7 @@ GprofRun report_by(const Investigation& facts, const Tool& gprof, bool only_open
   if (!only_open) return call_gprof(facts, gprof, {"-z"}, paths);
   // A symbol file of one line spares gprof the slow part.
   const Path symbols = facts.new_folder("gprof") / "symbols.txt";
-  write_file(symbols, "0 T program\n");
+  write_scratch_file(symbols, "0 T program\n");
   GprofRun run = call_gprof(facts, gprof, {"-S", symbols.string()}, {paths.front()});
   run.only_opened = true;
   return run;
@@ -103,8 +103,8 @@ Rescue gather_rescue(const Investigation& facts) {
   const auto& repair = facts.need<Repair>();
   const auto& gprof = facts.need<Gprof>();
   const Path folder = facts.new_folder("repair");
-  write_file(folder / "gmon.out", write_gmon(repair.gmon));
-  write_file(folder / "symbols.txt", repair.symbols);
+  write_scratch_file(folder / "gmon.out", write_gmon(repair.gmon));
+  write_scratch_file(folder / "symbols.txt", repair.symbols);
   const GprofRun run = call_gprof(facts, gprof, {"-S", (folder / "symbols.txt").string()}, {folder / "gmon.out"});
   if (!run.execution.succeeded()) {
     return {false,
@@ -116,11 +116,9 @@ Rescue gather_rescue(const Investigation& facts) {
 
   TrueProfile truth = facts.need<TrueProfile>();
   for (const std::size_t region : repair.linked_regions) ++truth.calls[region];
-  NamedTotals expected;
-  for (const auto& [name, total] : true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth).by_name) {
-    NamedTotals::Total& sum = expected.by_name[name_for_symbol_file(name)];
-    sum = {sum.seconds + total.seconds, sum.calls + total.calls};
-  }
+  const NamedTotals expected =
+      true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth,
+                  [&](const Routine& routine) { return repaired_name(routine, facts.need<Naming>()); });
   // gprof prints hundredths of a second.
   const std::optional<std::string> difference = first_difference(expected, NamedTotals(run.flat), 0.0151);
   const std::string agreement = fmt::format("{} then prints {}, with the true times and calls", gprof.name(),

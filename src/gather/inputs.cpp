@@ -5,12 +5,12 @@
 #include "formats/binary_reader.hpp"
 #include "formats/build_files.hpp"
 #include "formats/file_kind.hpp"
-#include "formats/pasted_text.hpp"
 #include "gather/folder_search.hpp"
 #include "gather/nearby.hpp"
+#include "gather/text_input.hpp"
 #include "gather/wrappers.hpp"
-#include "host/console.hpp"
 #include "host/files.hpp"
+#include "host/platform.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -34,17 +34,8 @@ void take_executable(const Path& file, Setup& setup) {
   setup.executable = file;
 }
 
-TextInput text_input(const std::string& file, const std::string& bytes) {
-  const std::string name = file.empty() ? "standard input" : file;
-  if (bytes.size() > largest_text)
-    throw InputError(fmt::format("{} is larger than {} MiB, the limit for text", name, largest_text >> 20U));
-  if (!bytes.empty() && !looks_like_text(bytes.substr(0, sniff_size)))
-    throw InputError(name + " is not text. Name a program or a profile as a file");
-  return {file, std::make_shared<const std::string>(decoded_text(bytes))};
-}
-
 void take_text(const Path& file, Setup& setup) {
-  TextInput input = text_input(file.string(), read_file(file, largest_text + 1));
+  TextInput input = read_text_input(file);
   const std::string& text = *input.text;
   const bool only_starts = text.starts_with("#!") &&
                            (contains(text, "wrapper script for") || read_script(text, ScriptKind::sh, no_file).empty());
@@ -65,7 +56,10 @@ void take_file(const Path& file, Setup& setup) {
   switch (kind_of_file(file, start)) {
     case FileKind::executable: take_executable(file, setup); break;
     case FileKind::profile: setup.profiles.push_back(file); break;
-    case FileKind::source: setup.sources.push_back(file); break;
+    case FileKind::source:
+      refuse_if_larger(file, largest_text, "a source");
+      setup.sources.push_back(file);
+      break;
     case FileKind::object: setup.objects.push_back(file); break;
     case FileKind::text: take_text(file, setup); break;
     case FileKind::unknown:
@@ -73,6 +67,13 @@ void take_file(const Path& file, Setup& setup) {
           fmt::format("{} is {}. Give a program, its gmon.out, their folder, sources, a build file or a log",
                       file.string(), start.empty() ? "empty" : "of no kind that fprofdoctor knows"));
   }
+}
+
+void refuse_if_too_many(std::size_t files) {
+  if (files <= most_input_files) return;
+  throw InputError(
+      fmt::format("there are {}, and the limit is {}. Merge profiles in groups first, with fprofdoctor repair",
+                  counted(files, "file"), with_commas(most_input_files)));
 }
 
 /// Those in the working directory, unless only those beside the program are its own.
@@ -108,9 +109,12 @@ Words take_inputs(const Words& inputs, Setup& setup) {
   if (inputs.empty()) return {};
   setup.subject = Subject::build;
   std::vector<Path> folders;
-  for (const std::string& input : with_patterns_expanded(inputs)) {
+  const Words expanded = with_patterns_expanded(inputs);
+  refuse_if_too_many(expanded.size());
+  for (const std::string& input : expanded) {
+    stop_if_interrupted();
     if (input == "-") {
-      setup.texts.push_back(text_input("", read_standard_input(largest_text + 1)));
+      setup.texts.push_back(read_text_input({}));
     } else if (is_folder(input)) {
       folders.emplace_back(input);
     } else {
@@ -128,9 +132,10 @@ Words take_inputs(const Words& inputs, Setup& setup) {
     return {};
   }
   Words choices;
-  for (const Path& folder : folders) choices = choices + search_folder(folder, setup);
+  for (const Path& folder : folders) choices += search_folder(folder, setup);
   if (setup.executable.empty() && setup.profiles.empty() && setup.objects.empty()) setup.subject = Subject::text;
   if (setup.profiles.empty() && !setup.executable.empty()) setup.profiles = default_profiles(setup.executable);
+  refuse_if_too_many(setup.profiles.size());
   return choices;
 }
 

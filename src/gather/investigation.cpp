@@ -3,6 +3,7 @@
 #include "formats/command_line.hpp"
 #include "gather/gatherers.hpp"
 #include "host/platform.hpp"
+#include "support/errors.hpp"
 
 namespace fprofdoctor {
 
@@ -41,6 +42,11 @@ const void* Investigation::lookup(std::type_index fact) const {
     Slot slot;
     try {
       slot.value = gatherer_of(fact)(*this);
+    } catch (const ScratchError& error) {
+      // A finished program and its run can be judged without one.
+      slot.failure = setup_.subject == Subject::build
+                         ? std::make_exception_ptr(MissingFact(Status::unknown, error.what()))
+                         : std::current_exception();
     } catch (const std::exception&) {
       slot.failure = std::current_exception();
     }
@@ -75,6 +81,8 @@ void Investigation::log(const Words& words, const Execution& execution) const {
 Execution Investigation::run(const Command& command) const {
   Execution execution = execute(command);
   log(command.words, execution);
+  // Tools are given a folder only when it is a scratch folder.
+  if (!execution.succeeded() && !command.directory.empty()) require_room(command.directory, execution.all_output());
   return execution;
 }
 

@@ -15,6 +15,9 @@ namespace fprofdoctor {
 struct Workbench {
   Environment environment = Environment::current();
   std::function<void(std::string_view step)> show_step = [](std::string_view /*step*/) {};
+  /// For what must stay on the screen.
+  std::function<void(std::string_view news)> tell = [](std::string_view /*news*/) {};
+  unsigned runs_of_program = 0;
   Words commands;  ///< Every command run so far, with how it ended.
   std::map<Words, Execution> answers;
 };

@@ -53,9 +53,17 @@ std::unique_ptr<MappedLibrary> try_map_library(const Path& file) {
   return library;
 }
 
+Gmon read_profile(const Path& file, const Binary* executable) {
+  refuse_if_larger(file, largest_profile, "a profile");
+  return read_gmon(read_file(file), executable);
+}
+
 bool wrote_profile(const Binary& binary, const Path& profile) {
-  return fit_profile(read_gmon(try_read_file(profile).value_or(""), &binary), binary, find_instrumentation(binary))
-      .usable();
+  try {
+    return fit_profile(read_profile(profile, &binary), binary, find_instrumentation(binary)).usable();
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 std::vector<Path> profiles_in(const Path& folder) {

@@ -10,6 +10,9 @@ std::optional<Binary> try_read_binary(const Path& file);
 /// Null if it cannot be read.
 std::unique_ptr<MappedLibrary> try_map_library(const Path& file);
 
+/// Throws InputError.
+Gmon read_profile(const Path& file, const Binary* executable = nullptr);
+
 /// Whether the profile is this executable's, moved or not.
 bool wrote_profile(const Binary& binary, const Path& profile);
 

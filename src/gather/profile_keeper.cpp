@@ -7,6 +7,7 @@
 
 #include "host/files.hpp"
 #include "host/platform.hpp"
+#include "host/scratch.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -122,7 +123,7 @@ void ProfileKeeper::collect(Run& run, const Path& scratch) {
     const Path folder = scratch / std::to_string(i);
     run.profiles[i] = folder / run.written[i].filename();
     fs::create_directory(folder, error);
-    write_file(run.profiles[i], read_file(run.written[i]));
+    write_scratch_file(run.profiles[i], read_file(run.written[i]));
     fs::remove(run.written[i], error);
   }
 }

@@ -54,6 +54,7 @@ class ProfilerTester {
     if (!build.executable)
       trial_.evidence = Words{fmt::format("The probe does not build with {}:", join(extra_flags))} + build.complaint();
     probe_ = build.executable.value_or(Path());
+    if (build.executable) require_runnable(probe_);
     return build.executable.has_value();
   }
 

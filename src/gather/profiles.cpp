@@ -3,8 +3,8 @@
 #include "analysis/gprof_trust.hpp"
 #include "analysis/inlining.hpp"
 #include "analysis/true_profile.hpp"
-#include "formats/gmon_reader.hpp"
 #include "gather/gatherers.hpp"
+#include "gather/nearby.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 
@@ -25,20 +25,18 @@ Profiles gather_profiles(const Investigation& facts) {
   const std::vector<Path>& paths = from_run ? facts.need<Run>().profiles : facts.setup().profiles;
   if (paths.empty())
     not_applicable(from_run ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
+  const auto* binary = facts.find<Binary>();
   Profiles profiles;
   for (const Path& path : paths) {
     stop_if_interrupted();
-    profiles.files.push_back({path, modified_time(path), read_gmon(read_file(path), facts.find<Binary>())});
+    profiles.files.push_back({path, modified_time(path), read_profile(path, binary)});
   }
   return profiles;
 }
 
 Fits gather_fits(const Investigation& facts) {
-  Fits fits;
-  for (const ProfileFile& file : facts.need<Profiles>().files) {
-    fits.of_file.push_back(fit_profile(file.gmon, facts.need<Binary>(), facts.need<Instrumentation>()));
-  }
-  return fits;
+  const auto& profiles = facts.need<Profiles>();
+  return fit_profiles(profiles, facts.need<Binary>(), facts.need<Instrumentation>());
 }
 
 TrueProfile gather_true_profile(const Investigation& facts) {

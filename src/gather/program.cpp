@@ -69,8 +69,12 @@ CodeMap gather_code_map(const Investigation& facts) {
 }
 
 Naming gather_naming(const Investigation& facts) {
-  const auto* scopes = facts.find<Scopes>();
-  return make_naming(facts.need<Binary>(), scopes != nullptr ? *scopes : Scopes());
+  const auto& map = facts.need<CodeMap>();
+  const bool only_debug_info_names_some = std::ranges::any_of(map.routines, [](const Routine& routine) {
+    return routine.kind == Routine::Kind::unnamed && routine.has_debug_info && routine.users;
+  });
+  const Scopes* scopes = only_debug_info_names_some ? facts.find<AllScopes>() : facts.find<Scopes>();
+  return make_naming(facts.need<Binary>(), map, scopes != nullptr ? *scopes : Scopes());
 }
 
 }  // namespace fprofdoctor

@@ -1,5 +1,4 @@
 #include "analysis/ledger.hpp"
-#include "formats/gmon_reader.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/gatherers.hpp"
 #include "gather/nearby.hpp"
@@ -21,19 +20,21 @@ std::string runner_advice(const Binary& binary) {
 Run run_probe_once(const Investigation& facts, const Binary& binary, bool longer) {
   Run run{.directory = facts.new_folder("run")};
   // The probe looks for this file: a runner need not pass on arguments or variables.
-  if (longer) write_file(run.directory / "longer", "");
+  if (longer) write_scratch_file(run.directory / "longer", "");
   Command command = facts.tool_command(anchored(facts.setup().runner) + Words{binary.path.string()}, run.directory);
   // A runner may have much to set up on its first start.
   if (!facts.setup().runner.empty()) command.deadline_seconds = facts.setup().timeout.value_or(180);
   command.environment.unset("GMON_OUT_PREFIX");
   run.execution = facts.run(command);
+  // The runtime says nothing when it cannot write all of gmon.out.
+  require_room(run.directory);
   if (is_file(run.directory / "gmon.out")) run.profiles.push_back(run.directory / "gmon.out");
   return run;
 }
 
 /// A busy machine can starve the timer for a moment; a broken one does so every time.
 bool was_starved(const Run& run) {
-  return !run.profiles.empty() && read_gmon(read_file(run.profiles[0])).samples() < probe_fewest_samples;
+  return !run.profiles.empty() && read_profile(run.profiles[0]).samples() < probe_fewest_samples;
 }
 
 Run run_probe(const Investigation& facts, const Binary& binary) {
@@ -64,6 +65,12 @@ Run run_users_program(const Investigation& facts, const Binary& binary) {
   if (setup.runner.empty() && !facts.environment().find(command.words[0]))
     throw InputError(fmt::format("{} is not marked as executable: chmod +x", start.string()));
 
+  if (facts.workbench().runs_of_program++ > 0) {
+    Words settings = users_flags(setup);
+    for (const auto& [name, value] : setup.variables) settings.push_back(fmt::format("{}={}", name, value));
+    facts.workbench().tell(fmt::format("running the program again to try a fix, with: {}",
+                                       settings.empty() ? "no flags of yours" : command_text(settings)));
+  }
   ProfileKeeper keeper(facts.environment(), setup.subject == Subject::sample);
   Watched watched = facts.watch(command, binary.path, may_trace(facts, binary));
   Run run{
@@ -80,11 +87,7 @@ Run gather_run(const Investigation& facts) {
   if (!facts.on_probe() && !setup.run) not_applicable("the program was not run; --run does that");
   const auto& binary = facts.need<Binary>();
   if (setup.runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(runner_advice(binary));
-  if (setup.subject != Subject::build && !allows_programs(binary.path.parent_path())) {
-    throw InputError(
-        fmt::format("programs cannot be started in {}, which is mounted noexec. Set TMPDIR to another folder",
-                    binary.path.parent_path().parent_path().parent_path().string()));
-  }
+  if (setup.subject != Subject::build) require_runnable(binary.path);
   Run run = facts.on_probe() ? run_probe(facts, binary) : run_users_program(facts, binary);
   const bool other_width = binary.machine != machine_of(facts.need<System>().machine);
   if (run.execution.ending == Execution::Ending::not_started && setup.runner.empty() && other_width)

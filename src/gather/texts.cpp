@@ -16,6 +16,7 @@ BuildScript script_in(const TextInput& input) {
   if (input.file.empty() || !script.is_build_file) return script;
   std::size_t budget = largest_text;
   return read_build_file(input.file, text, [&](const std::string& name) -> std::optional<std::string> {
+    if (budget == 0) return std::nullopt;
     const std::optional<std::string> bytes = try_read_file(folder_of(input.file) / name, budget);
     budget -= std::min(budget, bytes.value_or("").size() + 4096);
     return bytes && budget > 0 ? std::optional(decoded_text(*bytes)) : std::nullopt;

@@ -39,6 +39,8 @@ void print_error(std::string_view text) {
   write_to(stderr, text);
 }
 
+void print_message(std::string_view message) { print_error(fmt::format("fprofdoctor: {}\n", printable(message))); }
+
 void show_step(std::string_view step) {
   if (!is_terminal(stderr)) return;
   clear_step();

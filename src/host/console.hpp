@@ -14,6 +14,8 @@ std::string read_standard_input(std::size_t most);
 /// Writes to standard output. Throws InputError if that fails.
 void print_output(std::string_view text);
 void print_error(std::string_view text);
+/// One line on standard error, under the doctor's name.
+void print_message(std::string_view message);
 
 /// Shows the running step on standard error, if that is a terminal. The next step, an empty one included, or
 /// the next output replaces it.

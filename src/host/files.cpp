@@ -8,6 +8,7 @@
 #include <random>
 
 #include "host/platform.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -21,24 +22,28 @@ namespace {
 }
 
 void write_as(const Path& file, std::string_view bytes, const Path& name_in_errors) {
-  std::ofstream stream(file, std::ios::binary);
-  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  stream.close();
-  if (!stream) fail_on(name_in_errors, "write", std::strerror(errno));
+  if (const std::error_code error = try_write_file(file, bytes)) fail_on(name_in_errors, "write", error.message());
 }
 
 }  // namespace
 
 std::string read_file(const Path& file, std::size_t most) {
   // Opening a pipe would wait for a writer.
+  if (std::error_code error; fs::is_fifo(file, error))
+    fail_on(file, "read", "it is a pipe. Save its contents in a file, or for text use: fprofdoctor check - <PIPE");
   if (std::error_code error; fs::is_other(file, error) || is_folder(file)) fail_on(file, "read", "not a regular file");
+  if (most == whole_file) refuse_if_larger(file, largest_binary, "any file");
   std::ifstream stream(file, std::ios::binary);
   if (!stream) fail_on(file, "read", std::strerror(errno));
   std::string bytes;
   // Files under /proc claim to be empty, so the size is only a first guess.
   for (std::size_t step = size_of(file) + 1; stream && bytes.size() < most; step = 65536) {
     const std::size_t held = bytes.size();
-    bytes.resize(held + std::min(step, most - held));
+    try {
+      bytes.resize(held + std::min(step, most - held));
+    } catch (const std::bad_alloc&) {
+      fail_on(file, "read", "there is not enough memory for its " + counted(size_of(file), "byte"));
+    }
     stream.read(bytes.data() + held, static_cast<std::streamsize>(bytes.size() - held));
     bytes.resize(held + static_cast<std::size_t>(stream.gcount()));
   }
@@ -52,6 +57,20 @@ std::optional<std::string> try_read_file(const Path& file, std::size_t most) {
   } catch (const InputError&) {
     return std::nullopt;
   }
+}
+
+void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view kind) {
+  if (size_of(file) <= limit) return;
+  throw InputError(fmt::format("{} has {}, and the limit for {} is {}", file.string(), counted(size_of(file), "byte"),
+                               kind, size_text(limit)));
+}
+
+std::error_code try_write_file(const Path& file, std::string_view bytes) {
+  errno = EIO;
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  return {stream ? 0 : errno, std::generic_category()};
 }
 
 void write_file(const Path& file, std::string_view bytes) { write_as(file, bytes, file); }

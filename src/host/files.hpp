@@ -12,8 +12,12 @@ inline constexpr std::size_t whole_file = std::numeric_limits<std::size_t>::max(
 /// Up to `most` bytes from the start. Throws InputError.
 std::string read_file(const Path& file, std::size_t most = whole_file);
 std::optional<std::string> try_read_file(const Path& file, std::size_t most = whole_file);
+/// Throws InputError. `kind` completes "the limit for ...".
+void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view kind);
+
 /// Throws InputError.
 void write_file(const Path& file, std::string_view bytes);
+std::error_code try_write_file(const Path& file, std::string_view bytes);
 
 struct FileToWrite {
   Path path;

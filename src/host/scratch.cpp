@@ -19,17 +19,15 @@ Path temporary_folder() {
   return std::filesystem::temp_directory_path(error);
 }
 
+[[noreturn]] void refuse_scratch(std::string_view cause) {
+  throw ScratchError(fmt::format("cannot work in the temporary folder {}: {}. Set {} to another folder",
+                                 temporary_folder().string(), cause, host_shell == Shell::cmd ? "TMP" : "TMPDIR"));
+}
+
 }  // namespace
 
-ScratchFolder::ScratchFolder() {
-  const Path parent = temporary_folder();
-  std::random_device random;
-  path_ = parent / fmt::format("fprofdoctor-{:08x}", random());
-  std::error_code error;
-  if (!make_private_folder(path_, error)) {
-    throw InputError(fmt::format("cannot make a scratch folder in {}: {}. Set TMPDIR to a folder that you can write to",
-                                 parent.string(), error.message()));
-  }
+ScratchFolder::ScratchFolder() : path_(temporary_folder() / fmt::format("fprofdoctor-{:08x}", std::random_device()())) {
+  if (std::error_code error; !make_private_folder(path_, error)) refuse_scratch(error.message());
 }
 
 ScratchFolder::~ScratchFolder() {
@@ -39,10 +37,27 @@ ScratchFolder::~ScratchFolder() {
 
 Path ScratchFolder::make_folder(std::string_view purpose) {
   Path folder = path_ / fmt::format("{}{}", purpose, ++folders_made_);
-  if (std::error_code error; !make_private_folder(folder, error)) {
-    throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  }
+  if (std::error_code error; !make_private_folder(folder, error)) refuse_scratch(error.message());
   return folder;
+}
+
+void write_scratch_file(const Path& file, std::string_view bytes) {
+  if (const std::error_code error = try_write_file(file, bytes)) refuse_scratch(error.message());
+}
+
+void require_room(const Path& folder, std::string_view messages) {
+  // A tool that runs out of room deletes what it had written, so its own word counts too.
+  for (const std::string_view cause : {"No space left on device", "Disk quota exceeded"}) {
+    if (contains(messages, cause)) refuse_scratch(cause);
+  }
+  // Only writing shows a quota.
+  write_scratch_file(folder / "room", std::string(std::size_t{256} << 10U, 'x'));
+  std::error_code error;
+  std::filesystem::remove(folder / "room", error);
+}
+
+void require_runnable(const Path& program) {
+  if (!allows_programs(program.parent_path())) refuse_scratch("it is mounted noexec, so no program can start there");
 }
 
 }  // namespace fprofdoctor

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "support/path.hpp"
 
 namespace fprofdoctor {
@@ -7,7 +9,7 @@ namespace fprofdoctor {
 /// A private temporary folder. It is removed with the object.
 class ScratchFolder {
  public:
-  /// Throws InputError if there is no usable place for one.
+  /// Throws ScratchError if there is no usable place for one.
   ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
@@ -21,5 +23,11 @@ class ScratchFolder {
   Path path_;
   unsigned folders_made_ = 0;
 };
+
+// Each of these is for a place in a ScratchFolder, and throws ScratchError.
+void write_scratch_file(const Path& file, std::string_view bytes);
+/// Tells a full disk from a fault of the tool that has worked in `folder`, and has printed `messages`.
+void require_room(const Path& folder, std::string_view messages = "");
+void require_runnable(const Path& program);
 
 }  // namespace fprofdoctor

@@ -37,6 +37,7 @@ struct TrueProfile {
   [[nodiscard]] bool is_material(double moved) const {
     return moved >= 3 && moved >= 0.05 * static_cast<double>(total);
   }
+  [[nodiscard]] double fraction(double part) const { return part / std::max(1.0, static_cast<double>(total)); }
   [[nodiscard]] std::string share(double part) const { return percent(part, static_cast<double>(total)); }
 };
 

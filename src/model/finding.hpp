@@ -19,6 +19,8 @@ struct Finding {
   std::optional<Changes> reproduction;
   /// A note that becomes a warning, and the cause of the errors, if one of its fixes cures them.
   bool suspect = false;
+  /// How much of the time it spoils. Among faults of one severity, the larger comes first.
+  double share = 1;
 
   // The engine fills in the rest.
   std::string id;

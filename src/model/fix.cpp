@@ -13,7 +13,7 @@ void edit_flags(Words& flags, const Change& change) {
     if (found.empty()) break;
     flags.erase(found.begin(), found.end());
   }
-  if (change.kind == Change::Kind::add_flag) flags = flags + change.words;
+  if (change.kind == Change::Kind::add_flag) flags += change.words;
 }
 
 }  // namespace
@@ -21,7 +21,7 @@ void edit_flags(Words& flags, const Change& change) {
 Words flags_changed(const Changes& changes, Change::Kind kind, Step step) {
   Words flags;
   for (const Change& change : changes) {
-    if (change.kind == kind && (change.step == step || change.step == Step::both)) flags = flags + change.words;
+    if (change.kind == kind && (change.step == step || change.step == Step::both)) flags += change.words;
   }
   return flags;
 }

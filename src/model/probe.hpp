@@ -32,6 +32,7 @@ inline constexpr std::string_view probe_hazard = "probe_hazard";
 
 /// The doctor's own compile and link.
 struct Build {
+  Words sources;  ///< The user's, as they were named, in the order of compiling.
   std::vector<Execution> compiles;
   std::vector<Path> objects;
   std::optional<Execution> link;

@@ -45,6 +45,7 @@ struct Recipe {
   Words compiler;
   Words compile_flags;
   Words link_flags;
+  Words sources;  ///< Of a sample build, in an order that compiles.
   Words gprof;
   std::string executable;
   Words profiles;

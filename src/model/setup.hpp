@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "model/limits.hpp"
 #include "support/path.hpp"
 #include "support/text.hpp"
 
@@ -15,9 +16,6 @@ enum class Subject : std::uint8_t {
   sample,     ///< The doctor builds the program from the user's sources.
   text,       ///< There are only posts, logs and build files.
 };
-
-/// Far above any real post, log or build file.
-inline constexpr std::size_t largest_text = std::size_t{64} << 20U;
 
 struct TextInput {
   std::string file;  ///< Empty for standard input.

@@ -34,7 +34,7 @@ class PostWriter {
       paragraph(fmt::format("{} more did not fit.", report_.findings.size() - budget_.findings));
     if (report_.combined_fix) write_fix(*report_.combined_fix);
 
-    text_ += markup_.heading("Details");
+    const std::size_t details_start = text_.size();
     for (std::size_t i = 0; i < std::min(report_.details.size(), budget_.findings + 8); ++i)
       folded(report_.details[i].title, report_.details[i].lines);
     folded("Compilers on PATH (* was examined)", compiler_table(report_));
@@ -44,8 +44,9 @@ class PostWriter {
     }
     folded("What could not be checked", unchecked);
     folded("Commands that were run", report_.commands);
+    if (text_.size() > details_start) text_.insert(details_start, markup_.heading("Details"));
     paragraph("To reproduce:");
-    verbatim({report_.invocation});
+    commands(report_.invocation);
     text_.pop_back();
     return std::move(text_);
   }
@@ -68,6 +69,16 @@ class PostWriter {
     if (!lines.empty()) text_ += markup_.verbatim(shortened(lines));
   }
 
+  /// A command that is cut short could leave a quotation open, so it is given whole or not at all.
+  void commands(std::string_view text) {
+    const std::vector<std::string_view> lines = split_lines(text);
+    if (text.size() > budget_.lines * budget_.line_length) {
+      paragraph("(The commands are too long for a post.)");
+    } else if (!lines.empty()) {
+      text_ += markup_.commands({lines.begin(), lines.end()}, report_.recipe.shell);
+    }
+  }
+
   void folded(const std::string& title, const Words& lines) {
     if (!lines.empty()) text_ += markup_.folded(shortened(title), shortened(lines));
   }
@@ -75,8 +86,7 @@ class PostWriter {
   void write_fix(const Fix& fix) {
     const std::string trial = trial_of(fix);
     paragraph(fmt::format("Fix: {}{}", fix.summary, trial.empty() ? "" : " (" + trial + ")"));
-    const std::vector<std::string_view> lines = split_lines(fix.snippet);
-    if (fix.verified != Verified::failed) verbatim({lines.begin(), lines.end()});
+    if (fix.verified != Verified::failed) commands(fix.snippet);
   }
 
   void write_finding(const Finding& finding) {

@@ -97,7 +97,8 @@ std::string render_json(const Report& report) {
       {"details", list_of(report.details,
                           [](const Detail& detail) { return Json{{"title", detail.title}, {"lines", detail.lines}}; })},
       {"commands", report.commands},
-      {"invocation", report.invocation}};
+      {"invocation", report.invocation},
+      {"shell", name_of(report.recipe.shell)}};
   if (report.ledger) json["time"] = ledger_json(*report.ledger);
   return dumped(json);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/mail_wrapping.hpp"
 #include "render/wording.hpp"
 #include "support/printable.hpp"
 
@@ -9,7 +10,7 @@ namespace fprofdoctor {
 
 namespace {
 
-/// Code spans and fences then cannot be closed from inside.
+/// A code span then cannot be closed from inside.
 std::string without_backticks(std::string_view text) { return replace_all(printable(text), "`", "'"); }
 
 /// A word that Markdown, a mention, an emoji or a link could act on goes in a code span.
@@ -27,9 +28,10 @@ std::string markdown_text(std::string_view text) {
   return join(words);
 }
 
+/// Only three backticks can close a fence. A quote mark in their place would undo a command's own quoting.
 std::string markdown_verbatim(const Words& lines) {
   std::string text = "```text\n";
-  for (const std::string& line : lines) text += without_backticks(line) + "\n";
+  for (const std::string& line : lines) text += replace_all(printable(line), "```", R"(\x60\x60\x60)") + "\n";
   return text + "```\n\n";
 }
 
@@ -39,14 +41,20 @@ std::string plain_paragraph(std::string_view text) {
   return join(wrapped(ascii_only(printable(text)), plain_width, true), "\n") + "\n\n";
 }
 
-/// A long line goes on after a backslash, as in a shell.
 std::string plain_verbatim(const Words& lines) {
   std::string text;
   for (const std::string& line : lines) {
     const std::string spelled = ascii_only(printable(line));
     const Words parts = spelled.size() <= plain_width - 2 ? Words{spelled} : wrapped(spelled, plain_width - 6, true);
-    text += "  " + join(parts, spelled.starts_with('#') ? "\n  # " : " \\\n    ") + "\n";
+    text += "  " + join(parts, "\n      ") + "\n";
   }
+  return text + "\n";
+}
+
+std::string plain_commands(const Words& lines, Shell shell) {
+  std::string text;
+  for (const std::string& line : lines)
+    text += "  " + join(wrapped_for_pasting(ascii_only(printable(line)), shell, plain_width - 2), "\n  ") + "\n";
   return text + "\n";
 }
 
@@ -60,6 +68,7 @@ std::string plain_heading(std::string_view text) {
 Markup markdown_markup() {
   return {[](std::string_view text) { return "### " + markdown_text(text) + "\n\n"; },
           [](std::string_view text) { return markdown_text(text) + "\n\n"; }, markdown_verbatim,
+          [](const Words& lines, Shell /*shell*/) { return markdown_verbatim(lines); },
           [](std::string_view title, const Words& lines) {
             const std::string summary = replace_all(replace_all(without_backticks(title), "<", "&lt;"), "@", " ");
             return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, markdown_verbatim(lines));
@@ -67,7 +76,8 @@ Markup markdown_markup() {
 }
 
 Markup plain_markup() {
-  return {plain_heading, plain_paragraph, plain_verbatim, [](std::string_view title, const Words& lines) {
+  return {plain_heading, plain_paragraph, plain_verbatim, plain_commands,
+          [](std::string_view title, const Words& lines) {
             const std::string caption = plain_paragraph(std::string(title) + ":");
             return caption.substr(0, caption.size() - 1) + plain_verbatim(lines);
           }};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "formats/command_line.hpp"
 
 namespace fprofdoctor {
 
@@ -9,6 +9,8 @@ struct Markup {
   std::string (*heading)(std::string_view text);
   std::string (*paragraph)(std::string_view text);
   std::string (*verbatim)(const Words& lines);
+  /// What a reader will paste.
+  std::string (*commands)(const Words& lines, Shell shell);
   std::string (*folded)(std::string_view title, const Words& lines);
 };
 

@@ -52,7 +52,7 @@ std::vector<Secret> secrets_of(const Identity& identity) {
 std::size_t home_owner_at(std::string_view text, std::size_t at) {
   const std::string_view before = text.substr(0, at);
   if (!ends_with_any(before, {"/home/", "/users/", "/users//", "/documents and settings/"})) return 0;
-  const std::string_view rest = text.substr(at);
+  const std::string_view rest = text.substr(at, 256);
   const std::size_t slash = rest.find('/');
   // A Windows name may hold spaces, which is plain only when the path goes on after it.
   const std::size_t stop = rest.find_first_of("/'\":;,()\n");
@@ -109,8 +109,12 @@ Report redacted(Report report, const Identity& identity) {
   if (report.combined_fix) clean_fix(*report.combined_fix);
   for (CheckResult& check : report.checks) clean(check.reason);
   for (CompilerRow& row : report.compilers) clean(row.path, row.version, row.target, row.installation);
-  for (Detail& detail : report.details) clean_all(detail.lines);
+  for (Detail& detail : report.details) {
+    clean(detail.title);
+    clean_all(detail.lines);
+  }
   if (!report.ledger) return report;
+  clean(report.ledger->blind_because);
   for (Ledger::Entry& entry : report.ledger->entries) {
     clean(entry.name);
     for (Ledger::Part& part : entry.parts) clean(part.name);

@@ -100,6 +100,7 @@ Report stored_report(const Stored& json) {
                            [](const Stored& item) { return Detail{text_at(item, "title"), words_at(item, "lines")}; });
   report.commands = words_at(json, "commands");
   report.invocation = text_at(json, "invocation");
+  if (json.contains("shell")) report.recipe.shell = enum_at(json, "shell", Shell::powershell);
 
   // The renderers follow causes to their symptoms, so each must come before its symptom, and only once.
   Words seen;

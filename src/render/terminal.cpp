@@ -133,7 +133,11 @@ class TextWriter {
                           : tint_of(report_.verdict == Verdict::broken ? Severity::error : Severity::warning);
     text_ +=
         fmt::format("\n{} {}.\n", style_.tinted(tint, "Verdict: " + verdict_line(report_) + "."), tally_line(report_));
-    if (!report_.findings.empty()) text_ += printable("More: fprofdoctor explain " + report_.findings[0].id) + "\n";
+    Words more;
+    if (!report_.findings.empty()) more.push_back("fprofdoctor explain " + report_.findings[0].id);
+    if (!style_.verbose && std::ranges::count(report_.checks, Status::unknown, &CheckResult::status) > 0)
+      more.emplace_back("-v says what could not be checked");
+    if (!more.empty()) text_ += printable("More: " + join(more, "; ")) + "\n";
   }
 
   const Report& report_;

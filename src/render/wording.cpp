@@ -22,6 +22,7 @@ std::string_view name_of(Verdict verdict) { return pick(verdict, {"healthy", "mi
 std::string_view name_of(Ledger::Kind kind) {
   return pick(kind, {"seen", "library", "hooks", "mpi", "unsampled", "queued", "waiting"});
 }
+std::string_view name_of(Shell shell) { return pick(shell, {"sh", "cmd", "powershell"}); }
 std::string_view mark_of(Status status) { return pick(status, {"ok", "FAIL", "skip", "?"}); }
 
 std::string label_of(const Finding& finding) {
@@ -74,10 +75,12 @@ Words compiler_table(const Report& report) {
 }
 
 Words aligned(const std::vector<Words>& rows) {
+  // One long cell does not widen every row.
+  constexpr std::size_t widest = 100;
   std::vector<std::size_t> widths;
   for (const Words& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], std::min(row[i].size(), widest));
   }
   Words lines;
   for (const Words& row : rows) {

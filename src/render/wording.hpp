@@ -11,6 +11,7 @@ std::string_view name_of(Status status);
 std::string_view name_of(Verified verified);
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Ledger::Kind kind);
+std::string_view name_of(Shell shell);
 
 /// "ok", "FAIL", "skip" or "?".
 std::string_view mark_of(Status status);

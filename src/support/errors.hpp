@@ -9,6 +9,11 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The temporary folder is full, read-only or noexec. What then fails there says nothing about the user's tools.
+struct ScratchError : InputError {
+  using InputError::InputError;
+};
+
 /// Ctrl-C or a request to end. It is no std::exception, so it passes every handler that turns faults into results.
 struct Interrupted {
   int signal;

@@ -106,6 +106,11 @@ std::string join(const Words& words, std::string_view separator) {
 }
 
 Words operator+(Words first, const Words& second) {
+  first += second;
+  return first;
+}
+
+Words& operator+=(Words& first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
@@ -164,6 +169,10 @@ std::string duration_text(double seconds) {
   if (seconds < 7200) return fmt::format("{:.0f} minutes", seconds / 60);
   if (seconds < 172800) return fmt::format("{:.0f} hours", seconds / 3600);
   return fmt::format("{:.0f} days", seconds / 86400);
+}
+
+std::string size_text(std::uint64_t bytes) {
+  return bytes >> 30U > 0 ? fmt::format("{} GiB", bytes >> 30U) : fmt::format("{} MiB", bytes >> 20U);
 }
 
 }  // namespace fprofdoctor

@@ -33,6 +33,7 @@ std::vector<std::string_view> split_fields(std::string_view text);
 Words split_words(std::string_view text);
 std::string join(const Words& words, std::string_view separator = " ");
 Words operator+(Words first, const Words& second);
+Words& operator+=(Words& first, const Words& second);
 void add_once(Words& words, std::string_view word);
 
 /// What follows the last slash of either kind: recorded paths may come from another system.
@@ -48,5 +49,7 @@ std::string with_commas(std::uint64_t number);
 std::string listed(const Words& items, std::size_t most = 4);
 std::string percent(double part, double whole);
 std::string duration_text(double seconds);
+/// "64 MiB", "2 GiB"
+std::string size_text(std::uint64_t bytes);
 
 }  // namespace fprofdoctor

@@ -1,10 +1,17 @@
-// One libFuzzer program for every parser that is written here; FUZZ_TARGET chooses among them. tools/fuzz runs it.
-#include <cstdlib>
+#include "targets.hpp"
+
+#include <stdexcept>
 
 #include "analysis/clues.hpp"
+#include "analysis/code_map.hpp"
+#include "analysis/distortion.hpp"
+#include "analysis/fit.hpp"
+#include "analysis/instrumentation.hpp"
+#include "analysis/true_profile.hpp"
 #include "formats/archive.hpp"
 #include "formats/build_files.hpp"
 #include "formats/command_line.hpp"
+#include "formats/file_kind.hpp"
 #include "formats/flags.hpp"
 #include "formats/fortran_modules.hpp"
 #include "formats/gmon_reader.hpp"
@@ -14,25 +21,56 @@
 #include "formats/pasted_text.hpp"
 #include "formats/pe_reader.hpp"
 #include "formats/pe_records.hpp"
+#include "formats/profiler_output.hpp"
 #include "formats/tool_identity.hpp"
+#include "render/forum.hpp"
+#include "render/json.hpp"
+#include "render/redaction.hpp"
+#include "render/stored_report.hpp"
+#include "render/terminal.hpp"
+#include "support/errors.hpp"
 
 namespace fprofdoctor::fuzzing {
 
 namespace {
 
 void require(bool holds) {
-  if (!holds) std::abort();
+  if (!holds) throw std::logic_error("a parser broke its promise");
+}
+
+/// Two routines, with the end of the code wherever the profile says, so that the data gets past the test of fit.
+Binary program_for(const Gmon& gmon) {
+  const Range code = gmon.range();
+  Binary binary{.pointer_size = gmon.pointer_size, .big_endian = gmon.big_endian, .has_symbol_table = true};
+  binary.sections = {{".text", code, true}};
+  for (const auto& [name, address] :
+       {std::pair{"main", code.start}, {"inner.0", code.start + code.size() / 2}, {"etext", code.end}}) {
+    binary.symbols.push_back({.name = name, .address = address, .kind = Symbol::Kind::function, .in_code = true});
+  }
+  return binary;
 }
 
 void gmon(std::string_view bytes) {
-  const Gmon read = read_gmon(bytes);
+  const Profiles profiles{{{.gmon = read_gmon(bytes)}}};
+  const Gmon& read = profiles.files[0].gmon;
   require(read.rate > 0 && read.arcs.size() <= bytes.size());
+  const Binary binary = program_for(read);
+  const Fits fits{{fit_profile(read, binary, {})}};
+  if (!fits.of_file[0].usable()) return;
+  const CodeMap map = map_code(binary, {}, [] { return std::vector<Range>(); });
+  const TrueProfile truth = attribute(profiles, fits, map, binary);
+  require(truth.total == read.samples());
+  find_distortion(binary, profiles, map, truth);
 }
 
 void pe(std::string_view bytes) {
   Binary binary;
-  if (read_pe(bytes, binary))
+  kind_of_file("file", bytes);
+  if (read_pe(bytes, binary)) {
     for_each_call(binary, [](Address /*end*/, const Branch& call) { require(call.target || call.slot); });
+    const CodeMap map = map_code(binary, find_instrumentation(binary), [&] { return binary.unwind_ranges; });
+    require(std::ranges::is_sorted(map.routines, {}, [](const Routine& routine) { return routine.range.start; }));
+  }
   read_coff_object(bytes);
   read_archive(bytes);
 }
@@ -46,6 +84,8 @@ void text(std::string_view bytes) {
   add_table_clues(pasted, clues);
   add_command_clues(pasted, script, {}, clues);
   rank_causes(pasted, clues);
+  for (const auto read : {read_perf_report, read_gprofng_report, read_callgrind_file, read_gcov_file})
+    require(read(bytes, "heavy").total >= 0);
 }
 
 void command_lines(std::string_view bytes) {
@@ -71,16 +111,32 @@ void names(std::string_view bytes) {
   intrinsic_of(bytes);
 }
 
+void reports(std::string_view bytes) {
+  std::optional<Report> report;
+  try {
+    report = read_stored_report(bytes, "report.json");
+  } catch (const InputError&) {
+    return;
+  }
+  if (!report) return;
+  const Report shared = redacted(*report, {{"ann"}, {"box"}, {"/home/ann"}});
+  for (const std::string& post : {render_markdown(shared), render_plain(shared)})
+    require(post.size() <= forum_limit && !contains(post, "\x1b"));
+  require(!contains(render_text(*report, {.verbose = true}), "\x1b"));
+  require(read_stored_report(render_json(*report), "").has_value());
+}
+
 }  // namespace
 
-}  // namespace fprofdoctor::fuzzing
-
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace fprofdoctor::fuzzing;
-  static const auto target = std::map<std::string, void (*)(std::string_view)>{
-      {"gmon", gmon},  {"pe", pe}, {"text", text}, {"command_lines", command_lines}, {"build_files", build_files},
-      {"names", names}}.at(std::getenv("FUZZ_TARGET"));
-  target({reinterpret_cast<const char*>(data), size});
-  return 0;
+Target target_named(std::string_view name) {
+  static const std::map<std::string_view, Target> targets{{"gmon", gmon},
+                                                          {"pe", pe},
+                                                          {"text", text},
+                                                          {"command_lines", command_lines},
+                                                          {"build_files", build_files},
+                                                          {"names", names},
+                                                          {"reports", reports}};
+  return targets.at(name);
 }
+
+}  // namespace fprofdoctor::fuzzing

@@ -136,6 +136,38 @@ test_local_symbols_stripped() {
   check app
   causes local-symbols-stripped
   symptom misattributed-time local-symbols-stripped
+  mentions local-symbols-stripped 'without -Wl,-x'
+}
+
+test_routine_that_only_the_debug_information_names() {
+  gcc -g -pg "$src/statics.c" -o app
+  ./app
+  objcopy --strip-symbol=seen app
+  touch gmon.out
+  check app
+  causes local-symbols-stripped
+  mentions local-symbols-stripped 'no symbol: seen.*objcopy'
+  not mentions local-symbols-stripped 'Wl,-x|static'
+  exits 0 repair app -o fixed
+  prints '^Checked' cat out.txt
+  equal "$(calls seen -S fixed/symbols.txt app fixed/gmon.out)" 1
+}
+
+test_example_commands_build_the_program() {
+  gfortran -fopenmp -pg -c "$src/openmp.f90"
+  gfortran -fopenmp openmp.o -o app
+  check app
+  snippet pg-missing-at-link | bash -e
+  check app
+  quiet pg-missing-at-link
+  rm app ./*.o ./*.mod
+  mkdir sources
+  cp "$src/kernels.f90" sources/z.f90
+  cp "$src/main.f90" sources/a.f90
+  check sources/*.f90 --link-flags=-s
+  snippet symbols-stripped | bash -e
+  check app
+  quiet symbols-stripped
 }
 
 test_inlined() {

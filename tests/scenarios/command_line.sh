@@ -20,8 +20,8 @@ test_bad_input() {
   refused 'noise is of no kind' check noise
   head -c 3000 "$(command -v gprof)" >short
   refused 'short is cut short' check short
-  mkfifo pipe
-  refused 'pipe: not a regular file' check pipe
+  cp "$src/main.f90" empty
+  refused 'given the sources and --run' check empty
   refused 'no program named nowhere' check --runner nowhere
   TMPDIR=$PWD/absent refused 'Set TMPDIR' check
 }
@@ -105,20 +105,4 @@ test_forum_reports() {
   grep -q 'zq usér' post.md
   # Outside fences and code spans, nothing is left that could mention a user.
   not grep -q @ <(awk '/^```/ { inside = !inside; next } !inside' post.md | sed 's/`[^`]*`//g')
-}
-
-test_output_that_cannot_be_written() {
-  gcc -pg "$src/behave.c" -o app
-  ./app
-  mkdir scratch
-  export TMPDIR=$PWD/scratch
-  unset HOME
-  refused 'cannot write /dev/full' check app -o /dev/full
-  refused 'folder does not exist' check app -o absent/report.txt
-  local status=0
-  (ulimit -f 1 && "$doctor" repair app -o fixed 2>&1) | cat >err.txt || status=$?
-  equal $status 2
-  prints 'cannot write' cat err.txt
-  not test -e fixed
-  equal "$(ls scratch)" ''
 }

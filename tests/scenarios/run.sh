@@ -253,8 +253,9 @@ test_fixes_are_verified_on_the_users_sources() {
 
 test_fix_that_breaks_the_program_is_reported_as_failed() {
   sed 's/^  if (total == 0)/!$omp parallel\n!$omp end parallel\n&/; s/total == 0/total \/= 0/' "$src/intrinsics.f90" >p.f90
-  OMP_NUM_THREADS=1 check p.f90 --flags=-fopenmp --run --verify
-  finding time-in-libraries '[.fixes[].verified] == ["build", "failed"] and (.fixes[1].trial | test("SIGSEGV"))'
+  OMP_NUM_THREADS=1 check p.f90 --flags=-fopenmp --run --verify 2>err.txt
+  finding time-in-libraries '[.fixes[].verified] == ["build", "untested", "failed"] and (.fixes[2].trial | test("SIGSEGV"))'
+  prints '^fprofdoctor: running the program again to try a fix, with: -fopenmp -static$' cat err.txt
 }
 
 test_library_that_is_not_found_or_too_old() {

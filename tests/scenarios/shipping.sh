@@ -4,25 +4,42 @@ test_check_index_is_current() {
   "$root/tools/write-check-index" | diff - "$root/docs/checks.md"
 }
 
+# works_alone PREFIX: with no variables, and with empty folders mounted over the checkout and the cache.
+works_alone() {
+  program spy "env >'$PWD/seen'" 'exec gfortran "$@"'
+  unshare --map-root-user --mount bash -ec 'for folder in "${@:2}"; do mount -t tmpfs none "$folder"; done
+    exec env -i PATH=/usr/bin:/bin "$1/bin/fprofdoctor" check --compiler ./spy --format json' - "$1" "$cache" "$root" >report.json
+  report '.verdict == "healthy"'
+  not grep -q ^LD_ seen
+  local file
+  for file in man/man1/fprofdoctor.1 bash-completion/completions/fprofdoctor zsh/site-functions/_fprofdoctor \
+    fish/vendor_completions.d/fprofdoctor.fish doc/fprofdoctor/{LICENSE,licenses/libdwarf/SPDX}; do
+    test -s "$1/share/$file"
+  done
+}
+
 test_packages_work_in_a_bare_environment() {
   needs dpkg-deb "$win-g++-posix"
+  needs_own_mounts
   can_use_conda || needs micromamba
   "$root/tools/package" dist
   mkdir 'else where'
   tar -xf dist/*.tar.gz -C 'else where' --strip-components=1
+  works_alone 'else where'
   dpkg-deb -x dist/*.deb unpacked
-  program spy "env >'$PWD/seen'" 'exec gfortran "$@"'
-  local prefix
-  for prefix in 'else where' unpacked/usr; do
-    env -i PATH=/usr/bin:/bin "$prefix/bin/fprofdoctor" check --compiler ./spy --format json >report.json
-    report '.verdict == "healthy"'
-    not grep -q ^LD_ seen
-    equal "$(ldd "$prefix/bin/fprofdoctor" | grep -cF -e "$cache" -e "$root" -e 'not found' || true)" 0
-    test -s "$prefix/share/man/man1/fprofdoctor.1"
-    test -s "$prefix/share/doc/fprofdoctor/licenses/libdwarf/SPDX"
-  done
+  works_alone unpacked/usr
   equal "$(objdump -T unpacked/usr/bin/* unpacked/usr/lib/*/* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -1)" GLIBC_2.17
   grep -qa fprofdoctor.exe dist/*.zip
+}
+
+test_install_from_a_git_url() {
+  [ -n "${CI:-}" ] || cannot_test "it builds the last commit from nothing, so it runs only with CI=true"
+  needs git
+  needs_own_mounts
+  git clone --quiet "file://$root" clone
+  env -u FPROFDOCTOR_BUILD clone/tools/install --prefix 'my tools'
+  rm -rf clone
+  works_alone 'my tools'
 }
 
 test_bash_completion() {
@@ -36,6 +53,21 @@ test_bash_completion() {
   equal "$(completes explain aslr)" aslr-enabled
   equal "$(completes check --runn)" --runner
   equal "$(completes check --format mark)" markdown
+}
+
+test_zsh_and_fish_completion() {
+  needs zsh fish script
+  export PATH=${doctor%/*}:$PATH HOME=$PWD
+  in_fish() { fish --no-config -c 'source $argv[1]; complete -C $argv[2]' "$root/tools/completions/fprofdoctor.fish" "fprofdoctor $1"; }
+  prints '^aslr-enabled' in_fish 'explain aslr'
+  equal "$(in_fish 'check --runn')" --runner
+  # zsh completes only on a terminal.
+  in_zsh() {
+    printf '%s\n' 'autoload compinit; compinit -uD' "fprofdoctor $1"$'\t\001echo typed:' exit |
+      FPATH=$root/tools/completions:$(zsh -fc 'echo $FPATH') TERM=xterm timeout 60 script -qc 'zsh -fi' /dev/null
+  }
+  prints 'typed:fprofdoctor explain aslr-enabled' in_zsh 'explain aslr'
+  prints 'typed:fprofdoctor check --runner' in_zsh 'check --runn'
 }
 
 test_reports_follow_the_schema() {

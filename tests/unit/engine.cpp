@@ -37,6 +37,13 @@ TEST_CASE("symptoms follow their causes, and a note explains no error") {
   CHECK(order == Words{"other<", "cause<", "symptom<cause", "remark<"});
 }
 
+TEST_CASE("of two warnings, the one that spoils more of the time comes first") {
+  const std::vector<Finding> ordered = in_reading_order({{.severity = Severity::warning, .share = 0.3, .id = "less"},
+                                                         {.severity = Severity::warning, .share = 0.9, .id = "more"},
+                                                         {.severity = Severity::error, .share = 0.1, .id = "error"}});
+  CHECK(Words{ordered[0].id, ordered[1].id, ordered[2].id} == Words{"error", "more", "less"});
+}
+
 TEST_CASE("the verdict is unknown only when nothing was judged") {
   CHECK(verdict_of({}, {{"a", Status::skipped}, {"b", Status::unknown}}) == Verdict::unknown);
   CHECK(verdict_of({{.severity = Severity::note}}, {{"a", Status::failed}, {"b", Status::unknown}}) ==

@@ -144,7 +144,7 @@ class CommandReader {
     Words evidence{fmt::format("{} {}:", command.place(), what), join(first_lines(join(command.words), 1))};
     if (command.made_up) evidence = {fmt::format("{} {}.", command.place(), what)};
     const auto [entry, is_new] = clues_.suspected.try_emplace(id);
-    entry->second.evidence = entry->second.evidence + evidence;
+    entry->second.evidence += evidence;
     entry->second.runner_up = false;
   }
 

@@ -76,14 +76,14 @@ void add_name_clues(const Pasted& pasted, Clues& clues) {
   Words lines;
   std::string text = pasted.text.substr(0, 1U << 20U);
   std::ranges::replace_if(text, [](char c) { return contains("\"'`,;:()[]?", std::string_view(&c, 1)); }, ' ');
+  const bool speaks_of_hosts = contains_any(lower(text), {"contain", "internal"});
   for (std::string_view word : split_fields(text)) {
     word = word.substr(0, word.find_last_not_of('.') + 1);
     const std::optional<Demangled> reading =
         lines.size() < 8 && contains_any(word, {"_mp_", "_IP_", "_QM", "_QF", "._omp_fn"}) ? demangle(word)
                                                                                            : std::nullopt;
     if (!reading) continue;
-    const bool may_hide_host =
-        contains(word, "_mp_") && contains_any(lower(pasted.text.substr(0, 1U << 16U)), {"contain", "internal"});
+    const bool may_hide_host = contains(word, "_mp_") && speaks_of_hosts;
     add_once(
         lines,
         fmt::format("{} is {}{}", word, reading->source.text(),

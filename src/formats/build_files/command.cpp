@@ -58,7 +58,7 @@ Words command_in_prose(const Words& words) {
 std::optional<BuildCommand> as_fpm_command(const Words& words) {
   BuildCommand command{.words = {"gfortran"}, .compiles = true, .links = true};
   for (std::size_t i = 1; i + 1 < words.size(); ++i) {
-    if (words[i] == "--flag" || words[i] == "--link-flag") command.words = command.words + split_command(words[i + 1]);
+    if (words[i] == "--flag" || words[i] == "--link-flag") command.words += split_command(words[i + 1]);
     if (words[i] == "--compiler") command.words[0] = words[i + 1];
   }
   command.uncertain = has_word(words, "--profile") || contains(join(words), unknown_value);

@@ -44,7 +44,7 @@ std::vector<BuildCommand> read_ninja_file(std::string_view text, const FileLooku
     for (std::size_t k = i + 1; k < lines.size() && lines[k].starts_with(' '); ++k) {
       const std::string_view line = trim(lines[k]);
       if (starts_with_any(line, {"FLAGS = ", "LINK_FLAGS = ", "LINK_LIBRARIES = ", "ARGS = ", "LINK_ARGS = "}))
-        words = words + split_command(line.substr(line.find('=') + 1));
+        words += split_command(line.substr(line.find('=') + 1));
     }
     add_if_command(commands, words, i + 1, lookup);
   }

@@ -35,8 +35,8 @@ void MakeVariables::assign(const std::string& name, std::string_view operation, 
 std::string MakeVariables::expand(std::string_view text, Words* named) { return expand_at(text, 0, named); }
 
 std::string MakeVariables::expand_at(std::string_view text, int depth, Words* named) {
-  if (depth > 20 || budget_ <= text.size()) return std::string(unknown_value);
-  budget_ -= text.size() + 1;
+  if (depth > 20 || bytes_expanded_ + text.size() >= room_to_expand(bytes_read_)) return std::string(unknown_value);
+  bytes_expanded_ += text.size() + 1;
   std::string result;
   for (std::size_t at = 0; (at = text.find('$')) != std::string_view::npos;) {
     const std::string_view whole = text.substr(at, reference_length(text.substr(at)));

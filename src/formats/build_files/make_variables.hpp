@@ -19,14 +19,17 @@ class MakeVariables {
   /// `named` gets the variables that the text itself refers to.
   std::string expand(std::string_view text, Words* named = nullptr);
 
+  /// Each file that is read adds to the room for expanding.
+  void note_file(std::size_t size) { bytes_read_ += size; }
+
  private:
   std::string expand_at(std::string_view text, int depth, Words* named);
   std::string value_of(std::string_view reference, int depth);
 
   std::map<std::string, std::string> values_{{"CC", "cc"}, {"CXX", "g++"}, {"FC", "f77"}};
   std::set<std::string> overridden_;
-  /// Ends definitions that double at every step.
-  std::size_t budget_ = std::size_t{16} << 20U;
+  std::size_t bytes_read_ = 0;
+  std::size_t bytes_expanded_ = 0;
 };
 
 }  // namespace fprofdoctor

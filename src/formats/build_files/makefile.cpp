@@ -42,6 +42,12 @@ class MakefileReader {
  public:
   explicit MakefileReader(const FileLookup& lookup) : lookup_(lookup) {}
 
+  void read_text(std::string_view text, int depth) {
+    variables_.note_file(text.size());
+    const std::vector<MakeLine> lines = logical_lines(text);
+    read(lines, 0, lines.size(), depth);
+  }
+
   void read(const std::vector<MakeLine>& lines, std::size_t first, std::size_t end, int depth) {
     for (std::size_t i = first; i < end && depth < 16; ++i) {
       if (opens_conditional(lines[i].text)) {
@@ -123,8 +129,7 @@ class MakefileReader {
     for (const std::string_view name : split_fields(expanded)) {
       const std::optional<std::string> text = ++includes_ < 200 ? lookup_(std::string(name)) : std::nullopt;
       include_is_missing_ = include_is_missing_ || (!text && required);
-      const std::vector<MakeLine> lines = logical_lines(text.value_or(""));
-      read(lines, 0, lines.size(), depth + 1);
+      read_text(text.value_or(""), depth + 1);
     }
   }
 
@@ -168,7 +173,7 @@ class MakefileReader {
     const std::string expanded = variables_.expand(recipe.line.text, &named);
     const std::string_view command =
         std::string_view(expanded).substr(std::min(expanded.size(), expanded.find_first_not_of("@-+ \t")));
-    for (BuildCommand& found : read_script(command, ScriptKind::sh, lookup_)) {
+    for (BuildCommand& found : read_script(command, ScriptKind::recipe, lookup_)) {
       found.line = recipe.line.number;
       found.variables = named;
       all.push_back(std::move(found));
@@ -195,8 +200,7 @@ class MakefileReader {
 
 std::vector<BuildCommand> read_makefile(std::string_view text, const FileLookup& lookup) {
   MakefileReader reader(lookup);
-  const std::vector<MakeLine> lines = logical_lines(text);
-  reader.read(lines, 0, lines.size(), 0);
+  reader.read_text(text, 0);
   return std::move(reader).commands();
 }
 

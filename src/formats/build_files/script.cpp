@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 #include <utility>
 
 #include "formats/build_files.hpp"
@@ -7,8 +8,6 @@
 namespace fprofdoctor {
 
 namespace {
-
-constexpr std::size_t longest_value = 1U << 18U;
 
 bool is_name_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
@@ -57,7 +56,8 @@ std::string_view without_prompt(std::string_view line) {
 
 class ScriptReader {
  public:
-  ScriptReader(ScriptKind kind, const FileLookup& lookup) : kind_(kind), lookup_(lookup) {}
+  ScriptReader(ScriptKind kind, const FileLookup& lookup, std::size_t room)
+      : kind_(kind), lookup_(lookup), room_(room) {}
 
   std::vector<BuildCommand> read(std::string_view text) && {
     std::string logical;
@@ -128,21 +128,30 @@ class ScriptReader {
     const bool appends = name.ends_with('+');
     if (appends) name.pop_back();
     if (equals == std::string_view::npos || !is_variable_name(name)) return false;
-    std::string& value = variables_[batch ? lower(name) : name];
-    const std::string assigned = (appends ? value : "") + std::string(assignment.substr(equals + 1));
+    if (batch) name = lower(name);
+    std::string& value = variables_[name];
+    const std::string_view assigned = assignment.substr(equals + 1);
     // Which branch runs is not known. The one for profiling is the one that matters here.
-    const bool in_doubt = (conditional || conditional_ > 0) && contains(value, "-pg") && !contains(assigned, "-pg");
-    if (!in_doubt) value = assigned.size() > longest_value ? std::string(unknown_value) : assigned;
+    if (!appends && (conditional || conditional_ > 0) && for_profiling_.contains(name) && !contains(assigned, "-pg"))
+      return true;
+    if (!appends) {
+      value.clear();
+      for_profiling_.erase(name);
+    }
+    if (contains(assigned, "-pg")) for_profiling_.insert(name);
+    value += assigned;
     return true;
   }
 
-  [[nodiscard]] std::string value_of(const std::string& name) const {
+  std::string value_of(const std::string& name) {
     const auto found = variables_.find(name);
-    return found == variables_.end() ? std::string(unknown_value) : found->second;
+    if (found == variables_.end() || found->second.size() > room_) return std::string(unknown_value);
+    room_ -= found->second.size();
+    return found->second;
   }
 
   /// The value of the reference at the start of `text`, which then loses it.
-  std::string take_batch_reference(std::string_view& text) const {
+  std::string take_batch_reference(std::string_view& text) {
     const std::size_t close = text.find(text[0], 1);
     const std::string_view name = text.substr(1, close - 1);
     if (close != std::string_view::npos && is_variable_name(name)) {
@@ -150,13 +159,13 @@ class ScriptReader {
       return value_of(lower(name));
     }
     // A loop's variable is a file, and %~dp0 a folder; an argument can be anything.
-    const std::string_view mark = text.substr(0, text.find_first_of(" \\\""));
-    text.remove_prefix(mark.starts_with("%~dp0") ? 5 : mark.size());
+    const std::string_view mark = text.substr(0, text.starts_with("%~dp0") ? 5 : text.find_first_of(" \\\""));
+    text.remove_prefix(mark.size());
     if (mark.starts_with("%%")) return mark.ends_with(".o") ? "file.o" : "file.f90";
-    return mark.starts_with("%~dp0") ? "" : std::string(mark[0] == '%' ? unknown_value : mark);
+    return mark == "%~dp0" ? "" : std::string(mark[0] == '%' ? unknown_value : mark);
   }
 
-  std::string take_sh_reference(std::string_view& text) const {
+  std::string take_sh_reference(std::string_view& text) {
     const bool bracketed = text.starts_with('`') || starts_with_any(text, {"${", "$("});
     const char* closers = text.starts_with("${") ? "}" : ")`";
     const std::size_t end =
@@ -176,32 +185,30 @@ class ScriptReader {
   }
 
   std::string expand(std::string_view text, bool batch) {
-    // A short file can be made to expand without end.
-    if (expanded_ > 64 * longest_value) return replace_all(replace_all(text, "$", unknown_value), "%", unknown_value);
     std::string result;
-    for (std::size_t at = 0;
-         result.size() < longest_value && (at = text.find_first_of(batch ? "%!" : "$`")) != std::string_view::npos;) {
+    for (std::size_t at = 0; (at = text.find_first_of(batch ? "%!" : "$`")) != std::string_view::npos;) {
       result += text.substr(0, at);
       text.remove_prefix(at);
       result += batch ? take_batch_reference(text) : take_sh_reference(text);
     }
-    expanded_ += result.size();
     return result.append(text);
   }
 
   ScriptKind kind_;
   const FileLookup& lookup_;
+  std::size_t room_;
   std::map<std::string, std::string> variables_;
+  std::set<std::string> for_profiling_;  ///< The variables that hold -pg.
   std::vector<BuildCommand> commands_;
   std::size_t line_ = 0;
-  std::size_t expanded_ = 0;
   int conditional_ = 0;
 };
 
 }  // namespace
 
 std::vector<BuildCommand> read_script(std::string_view text, ScriptKind kind, const FileLookup& lookup) {
-  return ScriptReader(kind, lookup).read(text);
+  if (kind == ScriptKind::recipe) return ScriptReader(ScriptKind::sh, lookup, 2 * text.size()).read(text);
+  return ScriptReader(kind, lookup, room_to_expand(text.size())).read(text);
 }
 
 }  // namespace fprofdoctor

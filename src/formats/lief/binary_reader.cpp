@@ -8,6 +8,7 @@
 #include "formats/lief/readers.hpp"
 #include "formats/pe_records.hpp"
 #include "host/files.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -18,8 +19,10 @@ bool read_with_lief(Binary& binary, std::string_view start) {
   try {
     if (start.starts_with("MZ")) return read_pe_with_lief(binary);
     return is_macho(start) ? read_macho_with_lief(binary) : read_elf_with_lief(binary);
+  } catch (const std::bad_alloc&) {
+    // A damaged size, too, makes it ask for more than there is.
+    throw InputError(fmt::format("{} is damaged, or too large for the memory at hand", binary.path.string()));
   } catch (const std::exception&) {
-    // A damaged size makes it ask for more memory than there is.
     return false;
   }
 }
@@ -28,6 +31,7 @@ bool read_with_lief(Binary& binary, std::string_view start) {
 
 Binary read_binary(const Path& file) {
   LIEF::logging::disable();
+  refuse_if_larger(file, largest_binary, "a program");
   Binary binary{.path = file, .modified = modified_time(file)};
   const std::string start = read_file(file, sniff_size);
   refuse_if_cut(file, start, size_of(file));

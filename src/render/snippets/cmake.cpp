@@ -33,14 +33,13 @@ Words cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   Words removed = edit.compile_remove;
   for (const std::string& flag : edit.link_remove) add_once(removed, flag);
   if (!removed.empty()) {
-    lines =
-        lines + Words{printable("# Delete " + join(removed) + " too wherever your own CMake files add it."),
-                      "string(TOUPPER \"${CMAKE_BUILD_TYPE}\" build_type)", "foreach(kind Fortran C CXX EXE_LINKER)",
-                      "  foreach(flags CMAKE_${kind}_FLAGS CMAKE_${kind}_FLAGS_${build_type})"};
+    lines += Words{printable("# Delete " + join(removed) + " too wherever your own CMake files add it."),
+                   "string(TOUPPER \"${CMAKE_BUILD_TYPE}\" build_type)", "foreach(kind Fortran C CXX EXE_LINKER)",
+                   "  foreach(flags CMAKE_${kind}_FLAGS CMAKE_${kind}_FLAGS_${build_type})"};
     for (const std::string& flag : removed)
       lines.push_back(
           fmt::format("    string(REPLACE {} \" \" ${{flags}} \" ${{${{flags}}}} \")", cmake_word(" " + flag + " ")));
-    lines = lines + Words{"  endforeach()", "endforeach()"};
+    lines += Words{"  endforeach()", "endforeach()"};
   }
   if (!edit.compile_add.empty()) lines.push_back(fmt::format("add_compile_options({})", cmake_words(edit.compile_add)));
   if (!edit.link_add.empty()) lines.push_back(fmt::format("add_link_options({})", cmake_words(edit.link_add)));

@@ -17,8 +17,8 @@ Words fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
   }
   // A profile's flags come after the user's and would override them, so none is named.
   Words command{"fpm", "build", "--flag", join(flags), "--c-flag", join(for_c), "--cxx-flag", join(for_c)};
-  if (!for_link.empty()) command = command + Words{"--link-flag", join(for_link)};
-  if (!edit.compiler.empty()) command = command + Words{"--compiler", edit.compiler[0]};
+  if (!for_link.empty()) command += Words{"--link-flag", join(for_link)};
+  if (!edit.compiler.empty()) command += Words{"--compiler", edit.compiler[0]};
   return {
       shell_comment(
           "fpm does not link again when only link flags change, hence the clean. Give \"fpm run\" the same options.",

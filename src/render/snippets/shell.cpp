@@ -8,6 +8,8 @@ namespace fprofdoctor {
 
 namespace {
 
+constexpr std::size_t most_listed = 12;
+
 std::string_view source_pattern(Language language) {
   if (language == Language::fortran) return "*.f90";
   return language == Language::cxx ? "*.cpp" : "*.c";
@@ -41,11 +43,12 @@ Words variable_lines(const std::string& name, const std::string& value, bool pre
           shell_comment("In PowerShell: " + powershell, shell)};
 }
 
-/// The user's own commands, where they are known.
+/// The user's own commands, where they are known and few enough to paste.
 Words edited_commands(const BuildEdit& edit, const Recipe& recipe) {
   Words lines;
   for (const BuildCommand& command : recipe.commands) {
     if (!command.links && !edit.recompiles()) continue;
+    if (lines.size() == most_listed || command.words.size() > 1000) return {};
     Words words = command.words;
     const Words added = (command.compiles ? edit.compile_add : Words()) + (command.links ? edit.link_add : Words());
     const Words removed =
@@ -75,18 +78,23 @@ std::string shell_comment(std::string_view text, Shell shell) {
 
 Words shell_lines(const BuildEdit& edit, const Recipe& recipe) {
   const Shell shell = recipe.shell;
-  if (const Words lines = edited_commands(edit, recipe); !lines.empty() && lines.size() <= 12) {
+  if (const Words lines = edited_commands(edit, recipe); !lines.empty()) {
     return Words{shell_comment(fmt::format("In place of {}; then build again:",
-                                           recipe.place.empty() ? "your commands" : "the commands in " + recipe.place),
+                                           recipe.place.empty() ? "your commands"
+                                                                : "the commands in " + shell_word(recipe.place, shell)),
                                shell)} +
            lines;
   }
   const std::string compiler = command_text(edit.result.compiler, shell);
   const auto arguments = [&](const Words& words) { return command_text(Words{"x"} + words, shell).substr(1); };
   Words lines{shell_comment(fmt::format("In your own commands, {}. For example:", edit.in_words()), shell)};
-  if (edit.recompiles())
+  // A sample build leaves no objects behind.
+  const bool names_sources = !recipe.sources.empty() && recipe.sources.size() <= most_listed;
+  if (edit.recompiles() || names_sources) {
     lines.push_back(
-        fmt::format("{}{} -c {}", compiler, arguments(edit.result.compile_flags), source_pattern(recipe.language)));
+        fmt::format("{}{} -c{}", compiler, arguments(edit.result.compile_flags),
+                    names_sources ? arguments(recipe.sources) : fmt::format(" {}", source_pattern(recipe.language))));
+  }
   lines.push_back(
       fmt::format("{} *.o{}", compiler, arguments(edit.result.link_flags + Words{"-o", recipe.executable})));
   return lines;
@@ -100,7 +108,9 @@ Words command_lines(const Change& change, const Recipe& recipe) {
     case set_variable: return variable_lines(change.words.at(0), change.words.at(1), false, shell);
     case path_first: return variable_lines("PATH", change.words.at(0), true, shell);
     case use_gprof: return {command_text(change.words, shell) + " " + files};
-    case use_executable: return {command_text(recipe.gprof + change.words, shell) + " " + profiles_text(recipe)};
+    case use_executable:
+      return {command_text(recipe.gprof + Words{file_argument(change.words.at(0))}, shell) + " " +
+              profiles_text(recipe)};
     case repair:
       return {
           "fprofdoctor repair " + files + " -o fixed",

@@ -35,22 +35,23 @@ void spell(Fix& fix, const Recipe& recipe) {
     lines = std::ranges::find(spellers, recipe.build_system, &std::pair<std::string, Speller>::first)
                 ->second(edit_of(fix, recipe), recipe);
   }
-  for (const Change& change : fix.changes) lines = lines + command_lines(change, recipe);
+  for (const Change& change : fix.changes) lines += command_lines(change, recipe);
   fix.snippet = join(lines, "\n");
 }
 
 }  // namespace
 
 std::string BuildEdit::in_words() const {
+  // The names are quoted, since zsh runs what is pasted after a comment mark.
   Words parts;
   const auto describe = [&](std::string_view verb, const Words& compiling, const Words& linking) {
     if (!compiling.empty())
-      parts.push_back(
-          fmt::format("{} {} when compiling{}", verb, join(compiling), compiling == linking ? " and linking" : ""));
+      parts.push_back(fmt::format("{} {} when compiling{}", verb, command_text(compiling),
+                                  compiling == linking ? " and linking" : ""));
     if (!linking.empty() && linking != compiling)
-      parts.push_back(fmt::format("{} {} when linking", verb, join(linking)));
+      parts.push_back(fmt::format("{} {} when linking", verb, command_text(linking)));
   };
-  if (!compiler.empty()) parts.push_back("use " + join(compiler));
+  if (!compiler.empty()) parts.push_back("use " + command_text(compiler));
   describe("add", compile_add, link_add);
   describe("drop", compile_remove, link_remove);
   return join(parts, "; ");
