@@ -75,3 +75,10 @@ configure_and_build() {
   "$cmake" --build "$build" --parallel "$cores" --target "${@:-fprofdoctor}" |
     { grep --line-buffered -vE 'no work to do|Re-checking globbed' || true; } >&2
 }
+
+# run_tests [CTEST_OPTION...]: those of $build.
+run_tests() {
+  local ctest
+  ctest=$(sed -n 's/^CMAKE_CTEST_COMMAND:INTERNAL=//p' "$build/CMakeCache.txt")
+  FPROFDOCTOR_TEST_TOOLS=$cache/test-tools "$ctest" --test-dir "$build" --parallel "$cores" --output-on-failure --no-tests=error "$@"
+}
