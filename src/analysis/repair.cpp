@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/buckets.hpp"
+#include "analysis/ledger.hpp"
 #include "analysis/naming.hpp"
 #include "analysis/openmp.hpp"
 #include "formats/gmon_layout.hpp"
@@ -115,6 +116,8 @@ Repair make_repair(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   const auto& fits = facts.need<Fits>();
   if (map.routines.empty()) not_known("the program has no routines to list");
+  // Every 2^32 calls take a record, so a damaged count would fill the disk.
+  if (calls_counted(facts) > 1e16) not_known("the profile counts more calls than any run can make");
 
   Range whole{map.routines.front().range.start & ~Address{1}, round_up(map.routines.back().range.end, 4)};
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {

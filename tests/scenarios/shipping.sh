@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154,SC2016
+# shellcheck shell=bash disable=SC2154,SC2016,SC2329
 
 test_check_index_is_current() {
   "$root/tools/write-check-index" | diff - "$root/docs/checks.md"

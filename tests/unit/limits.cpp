@@ -18,4 +18,13 @@ TEST_CASE("too many files are refused before any is opened") {
   CHECK(contains(message, "200,001 files, and the limit is 200,000"));
 }
 
+#ifndef _WIN32
+TEST_CASE("a tool starts under its cap on memory, even if the doctor is above that cap") {
+  const std::string ballast(std::size_t{64} << 20U, 'x');
+  Command command{{"sh", "-c", "ulimit -v"}, {}, Environment::current()};
+  command.memory_cap = ballast.size() / 2;
+  CHECK(execute(command).output == "32768\n");
+}
+#endif
+
 }  // namespace fprofdoctor::testing

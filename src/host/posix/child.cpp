@@ -32,11 +32,16 @@ struct ChildSetup {
     return {};
   }
 
-  template <class... Rest>
-  process::error_code on_exec_setup(Rest&&... /*unused*/) {
+  template <class Launcher>
+  process::error_code on_exec_setup(Launcher& /*launcher*/, const Path& program, const char* const* arguments) {
     restore_inherited_signals();
     (*in_child)();
-    if (command->directory.empty() || chdir(command->directory.c_str()) == 0) return {};
+    if (!command->directory.empty() && chdir(command->directory.c_str()) != 0)
+      return {errno, process::system_category()};
+    if (command->memory_cap == 0) return {};
+    // The doctor itself may be above the cap, and Boost would still allocate before it starts the program.
+    lower_limit(RLIMIT_AS, command->memory_cap);
+    execve(program.c_str(), const_cast<char* const*>(arguments), const_cast<char* const*>(variables.data()));
     return {errno, process::system_category()};
   }
 
@@ -75,6 +80,13 @@ double seconds_of(const timeval& time) {
 }
 
 }  // namespace
+
+void lower_limit(int resource, rlim_t most) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, most);
+  setrlimit(resource, &limit);
+}
 
 Pipe::Pipe() {
   std::array<int, 2> ends{};

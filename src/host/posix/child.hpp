@@ -40,6 +40,7 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
 std::set<pid_t> tree_of(pid_t process);
 /// Kills a child, its process group, and the descendants that have left the group.
 void kill_tree(pid_t child);
+void lower_limit(int resource, rlim_t most);
 
 void record_ending(Execution& execution, int wait_status);
 void record_usage(Execution& execution, const rusage& usage);

@@ -18,13 +18,6 @@ namespace fprofdoctor {
 
 namespace {
 
-void lower_limit(int resource, rlim_t most) {
-  rlimit limit{};
-  getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(limit.rlim_cur, most);
-  setrlimit(resource, &limit);
-}
-
 /// Owns a tool's process: however the wait ends, nothing of its group is left.
 class RunningTool {
  public:
@@ -72,7 +65,6 @@ Execution execute(const Command& command) {
     dup2(output.write_end(), STDOUT_FILENO);
     dup2(errors.write_end(), STDERR_FILENO);
     lower_limit(RLIMIT_CORE, 0);
-    if (command.memory_cap != 0) lower_limit(RLIMIT_AS, command.memory_cap);
   };
 
   Execution execution;

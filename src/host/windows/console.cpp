@@ -23,6 +23,7 @@ BOOL WINAPI note_control(DWORD event) {
   return TRUE;
 }
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives the handle as a number
 HANDLE handle_of(std::FILE* stream) { return reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))); }
 
 void restore_code_page() { SetConsoleOutputCP(inherited_code_page); }

@@ -19,7 +19,8 @@ std::string text_from(const Call& call) {
 
 template <class Function>
 Function* system_function(const char* name) {
-  return reinterpret_cast<Function*>(reinterpret_cast<void*>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name)));
+  return reinterpret_cast<Function*>(
+      reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name)));
 }
 
 }  // namespace
@@ -46,7 +47,7 @@ Words split_search_path(const std::string& value) {
 std::optional<Path> program_at(const Path& path, const Environment& environment) {
   const std::string endings = lower(environment.has("PATHEXT") ? environment.get("PATHEXT") : ".com;.exe;.bat;.cmd");
   for (const std::string& ending : split_search_path(endings)) {
-    const Path candidate = lower(path.string()).ends_with(ending) ? path : Path(path.string() + ending);
+    Path candidate = lower(path.string()).ends_with(ending) ? path : Path(path.string() + ending);
     if (is_one_of(ending, {".com", ".exe", ".bat", ".cmd"}) && is_file(candidate)) return candidate;
   }
   return std::nullopt;
