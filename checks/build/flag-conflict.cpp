@@ -17,7 +17,7 @@ Outcome judge(const Facts& facts) {
   for (const BuildFault::Culprit& culprit : fault.culprits) {
     if (culprit.fails_without_pg) continue;
     flags.push_back(join(culprit.flag));
-    removal.push_back({Change::Kind::remove_flag, culprit.flag, culprit.step});
+    removal.push_back(culprit.removal());
     finding.evidence.push_back(
         fmt::format("With {}, the probe {}", flags.back(),
                     culprit.message.empty() ? "builds, and part of what -pg adds is missing." : "does not build:"));

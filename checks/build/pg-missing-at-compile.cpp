@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::pg_missing_at_compile {
 
 namespace {
 
+Fix flag_fix() { return {"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}; }
+
 Outcome judge_objects(const Facts& facts) {
   if (!objects_where(facts, [](const LinkInput& object) { return object.has_hooks(); }).empty())
     return passed("objects were compiled with -pg");
@@ -17,7 +19,7 @@ Outcome judge_objects(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) return judge_objects(facts);
+  if (lacks_program(facts)) return judge_objects(facts);
   const Binary& binary = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::yes) return passed("the program was compiled with -pg");
@@ -30,14 +32,14 @@ Outcome judge(const Facts& facts) {
                              binary.name()),
       .evidence = {"The timer is there, and no routine counts its calls.",
                    "gprof leaves the calls column empty, and its call graph stops with \"missing call-graph data\"."},
-      .fixes = {{"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}},
+      .fixes = {flag_fix()},
       .reproduction = Changes{remove_flag("-pg", Step::compile)}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
   return {.severity = Severity::warning,
           .summary = "The program is linked with -pg but compiled without it: times are right, and calls are blank",
-          .fixes = {{"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}}};
+          .fixes = {flag_fix()}};
 }
 
 }  // namespace

@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::pg_missing_at_link {
 
 namespace {
 
+Fix flag_fix() { return {"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}; }
+
 Outcome judge(const Facts& facts) {
   const Binary& binary = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
@@ -16,13 +18,12 @@ Outcome judge(const Facts& facts) {
       .summary = fmt::format("{} was compiled with -pg but linked without it, so it writes no gmon.out", binary.name()),
       .evidence = {fmt::format("Its routines count their calls (they call {}).", found.hook),
                    "The code that starts the timer and writes gmon.out is absent. Only a link with -pg adds it."},
-      .fixes = {{"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}},
+      .fixes = {flag_fix()},
       .reproduction = Changes{remove_flag("-pg", Step::link)}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "The program is compiled with -pg but linked without it",
-          .fixes = {{"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}}};
+  return {.summary = "The program is compiled with -pg but linked without it", .fixes = {flag_fix()}};
 }
 
 }  // namespace

@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::pg_missing {
 
 namespace {
 
+Fix flag_fix() { return {"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}; }
+
 Outcome judge(const Facts& facts) {
   const Binary& binary = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
@@ -14,13 +16,12 @@ Outcome judge(const Facts& facts) {
   return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", binary.name()),
                  .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",
                               "With -flto, -pg at the compile step alone leaves no trace either."},
-                 .fixes = {{"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}},
+                 .fixes = {flag_fix()},
                  .reproduction = Changes{remove_flag("-pg")}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "The build has no -pg, so the program writes no gmon.out",
-          .fixes = {{"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}}};
+  return {.summary = "The build has no -pg, so the program writes no gmon.out", .fixes = {flag_fix()}};
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ Outcome judge_objects(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) return judge_objects(facts);
+  if (lacks_program(facts)) return judge_objects(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled != Known::yes) return skipped("no unit was compiled with -pg");
   if (!facts.need<Binary>().has_symbol_table) return unknown("the program has no symbols");

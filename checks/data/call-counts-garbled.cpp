@@ -7,6 +7,8 @@ namespace fprofdoctor::checks::call_counts_garbled {
 
 namespace {
 
+constexpr const char* headline = "gprof prints billions of calls, because it reads stray bytes as part of each count";
+
 Outcome judge(const Facts& facts) {
   std::uint64_t padded = 0;
   const Arc* example = nullptr;
@@ -31,7 +33,7 @@ Outcome judge(const Facts& facts) {
   }
   return Finding{.severity = Severity::warning,
                  .confidence = seen ? Confidence::proven : Confidence::likely,
-                 .summary = "gprof prints billions of calls, because it reads stray bytes as part of each count",
+                 .summary = headline,
                  .evidence = {fmt::format("MinGW left stray bytes after {}. A count of {} is read as {}.",
                                           counted(padded, "call count"), example->count,
                                           with_commas(example->count | std::uint64_t{example->padding} << 32U)),
@@ -40,9 +42,7 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.severity = Severity::warning,
-          .summary = "gprof prints billions of calls, because it reads stray bytes as part of each count",
-          .fixes = {repair_fix(), profile_fix()}};
+  return {.severity = Severity::warning, .summary = headline, .fixes = {repair_fix(), profile_fix()}};
 }
 
 }  // namespace

@@ -8,6 +8,8 @@ namespace fprofdoctor::checks::counter_overflow {
 
 namespace {
 
+Fix shorter_run_fix() { return {"Profile a run of under ten minutes, or several such runs"}; }
+
 Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   if (profiles.first_damaged() != nullptr) return skipped("the profile is damaged");
@@ -57,14 +59,14 @@ Outcome judge(const Facts& facts) {
                    .evidence = {fmt::format("The program spent {:.0f} s in its own code, and gmon.out holds {:.0f} s.",
                                             ledger->seconds_of(Ledger::Kind::seen), ledger->sampled),
                                 limit},
-                   .fixes = {{"Profile a run of under ten minutes, or several such runs"}}};
+                   .fixes = {shorter_run_fix()}};
   }
   if (fullest == gmon_layout::bucket_limit) {
     return Finding{.severity = Severity::warning,
                    .confidence = Confidence::likely,
                    .summary = "A time counter is full, so the hottest code has lost time",
                    .evidence = {limit},
-                   .fixes = {{"Profile a run of under ten minutes, or several such runs"}}};
+                   .fixes = {shorter_run_fix()}};
   }
   // What has wrapped looks like any other count.
   if (fullest > gmon_layout::bucket_limit / 2)

@@ -12,8 +12,7 @@ Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   const std::uint64_t samples = profiles.samples();
   if (samples == 0 || profiles.first_damaged() != nullptr) return skipped("there are no samples to count");
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign))
-    return skipped("the profile is not this program's");
+  skip_if_foreign(facts);
   if (samples >= 100) return passed(counted(samples, "sample"));
   const auto count = static_cast<double>(samples);
   return Finding{.severity = warning_if(samples < 20),

@@ -9,8 +9,7 @@ Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
   if (!foreign)
-    return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the program itself wrote the profile")
-                                                           : skipped("the profile is damaged");
+    return fits.any_usable() ? passed("the program itself wrote the profile") : skipped("the profile is damaged");
   const auto& neighbours = facts.need<Neighbours>();
   if (!neighbours.writer || !neighbours.writer_is_library) return passed("no library nearby fits the profile");
 

@@ -1,5 +1,6 @@
 #include "analysis/advice.hpp"
 #include "model/check.hpp"
+#include "model/file_times.hpp"
 #include "model/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_mismatch {
@@ -9,9 +10,7 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
-  if (!foreign)
-    return std::ranges::any_of(fits.of_file, &Fit::usable) ? passed("the profile fits the program")
-                                                           : skipped("the profile is damaged");
+  if (!foreign) return fits.any_usable() ? passed("the profile fits the program") : skipped("the profile is damaged");
 
   const auto& binary = facts.need<Binary>();
   const auto& files = facts.need<Profiles>().files;
@@ -19,7 +18,7 @@ Outcome judge(const Facts& facts) {
   Finding finding{.summary = fmt::format("{} was written by another program, or by another build of {}", file.name(),
                                          binary.name()),
                   .evidence = fits.of_file[*foreign].objections};
-  if (binary.modified > file.modified + 2)
+  if (is_newer(binary.modified, file.modified))
     finding.evidence.push_back(
         fmt::format("{} is {} newer than the profile.", binary.name(), duration_text(binary.modified - file.modified)));
   const auto strangers = static_cast<std::size_t>(std::ranges::count(fits.of_file, Fit::Kind::foreign, &Fit::kind));

@@ -23,10 +23,7 @@ Outcome judge(const Facts& facts) {
   return finding;
 }
 
-Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "There is no gmon.out",
-          .fixes = {{"Let the doctor watch a run", {run_command({"fprofdoctor", "check", "app", "--run"})}}}};
-}
+Finding from_text(const Facts& /*facts*/) { return {.summary = "There is no gmon.out", .fixes = {watch_fix()}}; }
 
 }  // namespace
 

@@ -6,6 +6,8 @@ namespace fprofdoctor::checks::gmon_relocated {
 
 namespace {
 
+Fix flag_fix() { return {"Link with -no-pie", {add_flag("-no-pie", Step::link)}}; }
+
 Outcome judge_profile_alone(const Facts& facts) {
   for (const ProfileFile& file : facts.need<Profiles>().files) {
     if (!looks_moved(file.gmon)) continue;
@@ -37,7 +39,7 @@ Outcome judge(const Facts& facts) {
   if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
   if (facts.need<Binary>().format == Format::elf) {
     finding.evidence.emplace_back("glibc before 2.27 records a position-independent program like this.");
-    finding.fixes.push_back({"Link with -no-pie", {add_flag("-no-pie", Step::link)}});
+    finding.fixes.push_back(flag_fix());
   } else if (!facts.need<Binary>().dynamic_base) {
     finding.evidence.emplace_back(
         "The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
@@ -49,8 +51,7 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "Every address in gmon.out is shifted",
-          .fixes = {repair_fix(), {"Link with -no-pie", {add_flag("-no-pie", Step::link)}}}};
+  return {.summary = "Every address in gmon.out is shifted", .fixes = {repair_fix(), flag_fix()}};
 }
 
 }  // namespace

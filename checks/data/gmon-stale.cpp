@@ -1,5 +1,6 @@
 #include "analysis/advice.hpp"
 #include "model/check.hpp"
+#include "model/file_times.hpp"
 #include "model/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_stale {
@@ -10,12 +11,10 @@ Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
   const auto& binary = facts.need<Binary>();
   const auto& files = facts.need<Profiles>().files;
-  if (std::ranges::none_of(fits.of_file, &Fit::usable)) return skipped("the profile does not fit the program");
-  // Some file systems keep times to two seconds.
-  constexpr double slack_seconds = 2;
+  if (!fits.any_usable()) return skipped("the profile does not fit the program");
   for (std::size_t i = 0; i < files.size(); ++i) {
     const double age = binary.modified - files[i].modified;
-    if (!fits.of_file[i].usable() || age <= slack_seconds) continue;
+    if (!fits.of_file[i].usable() || !is_newer(binary.modified, files[i].modified)) continue;
     return Finding{
         .severity = Severity::warning,
         .confidence = Confidence::likely,

@@ -1,3 +1,4 @@
+#include "analysis/advice.hpp"
 #include "analysis/findings.hpp"
 #include "model/check.hpp"
 
@@ -8,8 +9,7 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& profiles = facts.need<Profiles>();
   if (profiles.first_damaged() != nullptr && profiles.samples() == 0) return skipped("the profile is damaged");
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign))
-    return skipped("the profile is not this program's");
+  skip_if_foreign(facts);
   const Gmon& first = profiles.files[0].gmon;
   if (profiles.samples() > 0) {
     return passed(fmt::format("{}; that the file is {} zero bytes is normal", counted(profiles.samples(), "sample"),
@@ -24,10 +24,7 @@ Outcome judge(const Facts& facts) {
                 {"If it already computes for long, let the doctor watch a run: add --run"}}};
 }
 
-Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "No time was recorded",
-          .fixes = {{"Let the doctor watch a run", {run_command({"fprofdoctor", "check", "app", "--run"})}}}};
-}
+Finding from_text(const Facts& /*facts*/) { return {.summary = "No time was recorded", .fixes = {watch_fix()}}; }
 
 }  // namespace
 

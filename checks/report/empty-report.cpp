@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::empty_report {
 
 namespace {
 
+constexpr const char* headline = "gprof prints headings and no rows";
+
 Outcome judge(const Facts& facts) {
   const auto* run = facts.find<GprofRun>();
   const bool printed = run != nullptr && !run->only_opened;
@@ -13,14 +15,14 @@ Outcome judge(const Facts& facts) {
   if (!flat.rows.empty()) return passed("the report has " + counted(flat.rows.size(), "row"));
   const auto& profiles = facts.need<Profiles>();
   return Finding{.confidence = printed ? Confidence::proven : Confidence::likely,
-                 .summary = "gprof prints headings and no rows",
+                 .summary = headline,
                  .evidence = {fmt::format("The profile holds {} and {}.", counted(profiles.samples(), "sample"),
                                           counted(profiles.arcs(), "call arc"))},
                  .fixes = {{"Read the data without gprof", {{Change::Kind::show_profile}}}}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "gprof prints headings and no rows",
+  return {.summary = headline,
           .fixes = {{"Give the doctor the files", {run_command({"fprofdoctor", "check", "app", "gmon.out"})}}}};
 }
 

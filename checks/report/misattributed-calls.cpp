@@ -45,7 +45,7 @@ Outcome judge(const Facts& facts) {
     return std::pair(truth.samples[transfer->routine], transfer->calls);
   };
   std::ranges::stable_sort(moves, std::greater(), weight);
-  for (const Transfer* move : std::span(moves).first(std::min<std::size_t>(moves.size(), 5))) {
+  for (const Transfer* move : at_most(5, moves)) {
     finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"),
                                            name_in(facts, map.routines[move->routine]),
                                            move->shown_as.empty() ? "nowhere" : "under " + move->shown_as));

@@ -6,6 +6,10 @@ namespace fprofdoctor::checks::stub_time {
 
 namespace {
 
+Fix flag_fix() {
+  return {"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}};
+}
+
 Outcome judge(const Facts& facts) {
   const auto& distortion = facts.need<Distortion>();
   const auto& truth = facts.need<TrueProfile>();
@@ -28,15 +32,14 @@ Outcome judge(const Facts& facts) {
       .evidence = {fmt::format("{} of the time is in the jumps to {}.", truth.share(samples),
                                targets.empty() ? "library routines" : listed(targets)),
                    "So those routines are called very often. The time inside them is not in the profile at all."},
-      .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}},
-                {"See each jump under its own name", {{Change::Kind::show_profile}}}},
+      .fixes = {flag_fix(), {"See each jump under its own name", {{Change::Kind::show_profile}}}},
       .share = truth.fraction(samples)};
 }
 
 Finding from_text(const Facts& /*facts*/) {
   return {.severity = Severity::warning,
           .summary = "The time under _init or _fini is really spent jumping into shared libraries",
-          .fixes = {{"Add -fno-plt, which removes the jumps and their row", {add_flag("-fno-plt", Step::compile)}}}};
+          .fixes = {flag_fix()}};
 }
 
 }  // namespace

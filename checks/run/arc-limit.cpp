@@ -5,6 +5,12 @@ namespace fprofdoctor::checks::arc_limit {
 
 namespace {
 
+constexpr const char* headline = "The program has more places that make calls than the profiler has room for";
+
+Fix static_fix() {
+  return {"Link with -static: the program grows, and the table with it", {add_flag("-static", Step::link)}};
+}
+
 Outcome judge(const Facts& facts) {
   const Run& run = need_users_run(facts);
   Words complaints = first_lines(run.execution.errors, 12);
@@ -15,19 +21,15 @@ Outcome judge(const Facts& facts) {
     return run.written.empty() && !run.execution.succeeded() ? skipped("the program did not finish")
                                                              : passed("the table of calls did not overflow");
   return Finding{
-      .summary = "The program has more places that make calls than the profiler has room for",
+      .summary = headline,
       .evidence = complaints +
                   Words{"The table has 3 entries for each 100 bytes of code. When it is full, nothing is written."},
-      .fixes = {{"Link with -static: the program grows, and the table with it", {add_flag("-static", Step::link)}},
+      .fixes = {static_fix(),
                 {"Compile without -pg and keep it for the link: times only, with no table",
                  {remove_flag("-pg", Step::compile)}}}};
 }
 
-Finding from_text(const Facts& /*facts*/) {
-  return {
-      .summary = "The program has more places that make calls than the profiler has room for",
-      .fixes = {{"Link with -static: the program grows, and the table with it", {add_flag("-static", Step::link)}}}};
-}
+Finding from_text(const Facts& /*facts*/) { return {.summary = headline, .fixes = {static_fix()}}; }
 
 }  // namespace
 

@@ -31,7 +31,7 @@ Outcome judge_from_files(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
+  facts.need_users_code();
   const auto* run = facts.find<Run>();
   if (run == nullptr || !run->watch.traced()) return judge_from_files(facts);
   if (run->written.empty()) return skipped("the run wrote no profile");

@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::gmon_unwritable {
 
 namespace {
 
+Fix folder_fix() { return {"Remove what is in the way, or run the program in a folder that you can write to"}; }
+
 Outcome judge(const Facts& facts) {
   const Run& run = need_users_run(facts);
   if (!run.written.empty()) return passed("the profile was written");
@@ -19,17 +21,14 @@ Outcome judge(const Facts& facts) {
       .evidence =
           Words{fmt::format("The program ends in {}. Its exit status does not show the failure.", folder.string())} +
           complaints,
-      .fixes = {{"Remove what is in the way, or run the program in a folder that you can write to"}}};
+      .fixes = {folder_fix()}};
   if (facts.need<Binary>().format == Format::elf)
     finding.fixes.push_back(
         {"Send the profile to another folder", {paste({"export GMON_OUT_PREFIX=\"$HOME/gmon.out\""})}});
   return finding;
 }
 
-Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "gmon.out cannot be written",
-          .fixes = {{"Remove what is in the way, or run the program in a folder that you can write to"}}};
-}
+Finding from_text(const Facts& /*facts*/) { return {.summary = "gmon.out cannot be written", .fixes = {folder_fix()}}; }
 
 }  // namespace
 

@@ -7,8 +7,13 @@ namespace fprofdoctor::checks::profiling_overhead {
 
 namespace {
 
+Fix link_only_fix() {
+  return {"Compile without -pg and keep it for the link: true times, and no counts",
+          {remove_flag("-pg", Step::compile)}};
+}
+
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
+  facts.need_users_code();
   const auto& truth = facts.need<TrueProfile>();
   if (facts.need<Instrumentation>().compiled == Known::no) return passed("no routine counts its calls");
   const double sampled = static_cast<double>(truth.total) / truth.rate;
@@ -33,8 +38,7 @@ Outcome judge(const Facts& facts) {
                                          percent(seconds, whole)),
                   .fixes = {{"Let the optimiser inline the tiny routines: -O2, without -fno-inline",
                              {remove_flag("-fno-inline"), add_flag("-O2")}},
-                            {"Compile without -pg and keep it for the link: true times, and no counts",
-                             {remove_flag("-pg", Step::compile)}}},
+                            link_only_fix()},
                   .share = seconds / std::max(seconds, whole)};
   for (const Ledger::Part& cause : causes_of_hook_time(facts, seconds))
     finding.evidence.push_back(fmt::format("{}: {:.2f} s.", cause.name, cause.seconds));
@@ -47,8 +51,7 @@ Finding from_text(const Facts& /*facts*/) {
   return {
       .severity = Severity::note,
       .summary = "Counting calls for -pg takes a part of the time, so much-called routines look costlier than they are",
-      .fixes = {{"Compile without -pg and keep it for the link: true times, and no counts",
-                 {remove_flag("-pg", Step::compile)}}}};
+      .fixes = {link_only_fix()}};
 }
 
 }  // namespace

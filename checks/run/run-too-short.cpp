@@ -5,6 +5,8 @@ namespace fprofdoctor::checks::run_too_short {
 
 namespace {
 
+constexpr const char* headline = "The run is too short to be profiled";
+
 Outcome judge(const Facts& facts) {
   need_users_run(facts);
   const auto& ledger = facts.need<Ledger>();
@@ -13,15 +15,14 @@ Outcome judge(const Facts& facts) {
   const std::string factor = ledger.cpu >= 0.01 ? fmt::format(", about {:.0f} times this run", 10 / ledger.cpu) : "";
   return Finding{
       .severity = samples == 0 ? Severity::error : Severity::warning,
-      .summary = "The run is too short to be profiled",
+      .summary = headline,
       .evidence = {fmt::format("It computed for {:.2f} s. A sample is taken every 0.01 s, so there {}.", ledger.cpu,
                                samples == 1 ? "is one" : fmt::format("are {}", samples))},
       .fixes = {{fmt::format("Give it work for 10 s{}, or repeat the work in a loop inside the program", factor)}}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "The run is too short to be profiled",
-          .fixes = {{"Give the program enough work for a few seconds of computing"}}};
+  return {.summary = headline, .fixes = {{"Give the program enough work for a few seconds of computing"}}};
 }
 
 }  // namespace

@@ -16,9 +16,7 @@ bool starts_threads(const Binary& binary) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
-  const Binary& binary = need_program(facts);
-  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+  const Binary& binary = need_profiled_program(facts);
   const auto* run = facts.find<Run>();
   const bool traced = run != nullptr && run->watch.traced();
   std::size_t threads = 0;

@@ -85,9 +85,7 @@ std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const 
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
-  const Binary& binary = need_program(facts);
-  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+  const Binary& binary = need_profiled_program(facts);
   const auto* ledger = facts.find<Ledger>();
   if (ledger != nullptr && ledger->blind_because.empty()) return judge_from_ticks(facts, *ledger);
   Outcome imports = judge_from_imports(facts, binary);

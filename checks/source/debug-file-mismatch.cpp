@@ -5,11 +5,13 @@ namespace fprofdoctor::checks::debug_file_mismatch {
 
 namespace {
 
+Fix rebuild_fix() { return {"Build the program again, and make its debug file in the same step"}; }
+
 Outcome judge(const Facts& facts) {
   const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::mismatch});
   if (evidence.empty()) return passed("no debug file is from another build");
   const auto& binary = facts.need<Binary>();
-  Fix fix{"Build the program again, and make its debug file in the same step"};
+  Fix fix = rebuild_fix();
   if (binary.format == Format::macho)
     fix = {"Make the .dSYM again, while the object files exist", {run_command({"dsymutil", binary.path.string()})}};
   return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
@@ -19,8 +21,7 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "The debug file belongs to another build",
-          .fixes = {{"Build the program again, and make its debug file in the same step"}}};
+  return {.summary = "The debug file belongs to another build", .fixes = {rebuild_fix()}};
 }
 
 }  // namespace

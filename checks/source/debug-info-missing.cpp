@@ -13,7 +13,7 @@ Outcome judge(const Facts& facts) {
                                  : "There is no line information; gprof needs none, but time by source line does",
                   .fixes = {debug_flag_fix(facts, "your code")},
                   .reproduction = Changes{remove_flag("-g")}};
-  if (facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr) {
+  if (lacks_program(facts)) {
     const Words bare = objects_where(facts, [](const LinkInput& object) { return !object.has_lines; });
     if (bare.empty()) return passed("no object lacks line information");
     finding.evidence = {fmt::format("There is none in {}.", listed(bare))};

@@ -5,23 +5,25 @@ namespace fprofdoctor::checks::debug_map_broken {
 
 namespace {
 
+Fix dsymutil_fix(const std::string& program) {
+  return {"Compile with -g -c, link in a second step, keep the objects, and then collect their information",
+          {run_command({"dsymutil", program})}};
+}
+
 Outcome judge(const Facts& facts) {
   const auto& binary = facts.need<Binary>();
   if (binary.format != Format::macho) return skipped("this is not a macOS program");
   const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::map_broken});
   if (evidence.empty()) return passed("each unit is in the .dSYM, or in an intact object");
-  return Finding{
-      .severity = if_lines_are_wanted(facts, Severity::error),
-      .summary = "On macOS the line information stays in the object files, and some of them cannot be used",
-      .evidence = evidence,
-      .fixes = {{"Compile with -g -c, link in a second step, keep the objects, and then collect their information",
-                 {run_command({"dsymutil", binary.path.string()})}}}};
+  return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
+                 .summary = "On macOS the line information stays in the object files, and some of them cannot be used",
+                 .evidence = evidence,
+                 .fixes = {dsymutil_fix(binary.path.string())}};
 }
 
 Finding from_text(const Facts& /*facts*/) {
   return {.summary = "On macOS the line information stays in the object files, and they are gone",
-          .fixes = {{"Compile with -g -c, link in a second step, keep the objects, and then collect their information",
-                     {run_command({"dsymutil", "app"})}}}};
+          .fixes = {dsymutil_fix("app")}};
 }
 
 }  // namespace

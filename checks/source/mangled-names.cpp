@@ -9,7 +9,7 @@ namespace fprofdoctor::checks::mangled_names {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("it depends on your code");
+  facts.need_users_code();
   if (facts.need<Naming>().language != Language::fortran) return passed("profilers translate C++ names themselves");
   std::map<Address, const Scope*> declared;
   if (const auto* scopes = facts.find<Scopes>()) {
@@ -29,8 +29,7 @@ Outcome judge(const Facts& facts) {
   const auto& map = facts.need<CodeMap>();
   std::ranges::stable_partition(routines, [&](std::size_t i) { return is_obscure(map.routines[i]); });
 
-  const std::string program =
-      file_argument(facts.setup().executable.empty() ? "app" : facts.setup().executable.string());
+  const std::string program = facts.setup().executable.empty() ? "app" : facts.setup().executable.string();
   Finding finding{
       .severity = Severity::note,
       .summary = fmt::format("A profiler will show {} under names that are in no source file",
@@ -38,7 +37,7 @@ Outcome judge(const Facts& facts) {
       .fixes = {
           {"Pipe its report through: fprofdoctor demangle -e " + shell_word(program),
            {run_command({"fprofdoctor", "demangle", "-e", program, std::string(map.routines[routines[0]].symbol)})}}}};
-  for (const std::size_t i : std::span(routines).first(std::min<std::size_t>(routines.size(), 50))) {
+  for (const std::size_t i : at_most(50, routines)) {
     const Routine& routine = map.routines[i];
     const auto scope = declared.find(routine.range.start);
     const bool placed = scope != declared.end() && scope->second->line > 0;

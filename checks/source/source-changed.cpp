@@ -1,5 +1,6 @@
 #include "analysis/findings.hpp"
 #include "model/check.hpp"
+#include "model/file_times.hpp"
 #include "model/sources.hpp"
 
 namespace fprofdoctor::checks::source_changed {
@@ -11,7 +12,7 @@ Outcome judge(const Facts& facts) {
   Words evidence;
   std::size_t routines = 0;
   for (const SourceFiles::File& file : facts.need<SourceFiles>().files) {
-    if (!file.found || file.modified <= binary.modified + 2) continue;
+    if (!file.found || !is_newer(file.modified, binary.modified)) continue;
     routines += file.routines;
     if (evidence.size() < 4)
       evidence.push_back(fmt::format("{} was changed {} after the build.", file.recorded,

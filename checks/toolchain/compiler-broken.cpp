@@ -12,7 +12,7 @@ Finding from_flags(const std::vector<BuildFault::Culprit>& culprits) {
   Changes changes;
   for (const BuildFault::Culprit& culprit : culprits) {
     flags.push_back(join(culprit.flag));
-    changes.push_back({Change::Kind::remove_flag, culprit.flag, culprit.step});
+    changes.push_back(culprit.removal());
     for (const std::string& line : culprit.message) add_once(finding.evidence, line);
   }
   finding.summary = fmt::format("The compiler fails with {}, even without -pg", listed(flags));

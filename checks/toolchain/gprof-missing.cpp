@@ -6,16 +6,17 @@ namespace fprofdoctor::checks::gprof_missing {
 
 namespace {
 
+constexpr const char* headline = "gprof is not installed, or not on PATH";
+
 Outcome judge(const Facts& facts) {
   if (facts.setup().subject == Subject::build) facts.need<Binary>();
   const auto& choice = facts.need<GprofChoice>();
   if (choice.path) return passed("found " + choice.path->string());
 
   const bool named = !facts.setup().gprof.empty();
-  Finding finding{
-      .summary = named ? "There is no gprof named " + choice.command[0] : "gprof is not installed, or not on PATH",
-      .evidence = {named ? "--gprof asks for it, and it is not a program on PATH or at that path."
-                         : "No folder on PATH has a program named gprof."}};
+  Finding finding{.summary = named ? "There is no gprof named " + choice.command[0] : headline,
+                  .evidence = {named ? "--gprof asks for it, and it is not a program on PATH or at that path."
+                                     : "No folder on PATH has a program named gprof."}};
   if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) {
     finding.fixes.push_back({"Use the gprof that came with the compiler", {use_gprof({own->gprof->string()})}});
   }
@@ -25,8 +26,7 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "gprof is not installed, or not on PATH",
-          .fixes = {{"Install binutils, of which gprof is a part"}}};
+  return {.summary = headline, .fixes = {{"Install binutils, of which gprof is a part"}}};
 }
 
 }  // namespace

@@ -8,6 +8,8 @@ namespace fprofdoctor::checks::pg_ignored {
 
 namespace {
 
+Fix times_only_fix() { return {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}}; }
+
 Outcome judge(const Facts& facts) {
   const auto& compiler = facts.need<Compiler>();
   const auto& found = facts.need<Instrumentation>();
@@ -23,16 +25,13 @@ Outcome judge(const Facts& facts) {
   } else {
     finding.evidence.emplace_back(
         "The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
-    finding.fixes.insert(finding.fixes.begin(),
-                         {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}});
+    finding.fixes.insert(finding.fixes.begin(), times_only_fix());
   }
   return finding;
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = "ifx accepts -pg and counts no calls",
-          .fixes = {{"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}},
-                    other_profiler_fix(facts)}};
+  return {.summary = "ifx accepts -pg and counts no calls", .fixes = {times_only_fix(), other_profiler_fix(facts)}};
 }
 
 }  // namespace

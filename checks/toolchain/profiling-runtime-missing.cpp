@@ -8,8 +8,10 @@ namespace fprofdoctor::checks::profiling_runtime_missing {
 
 namespace {
 
+constexpr const char* headline = "This C library has no support for gprof";
+
 Outcome judge(const Facts& facts) {
-  Finding finding{.summary = "This C library has no support for gprof"};
+  Finding finding{.summary = headline};
   if (facts.setup().subject == Subject::build) {
     const auto& binary = facts.need<Binary>();
     if (facts.need<Instrumentation>().linked != Known::no) return passed("the program has the profiling runtime");
@@ -31,8 +33,7 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = "This C library has no support for gprof",
-          .fixes = {{"Build against glibc when you profile"}, other_profiler_fix(facts)}};
+  return {.summary = headline, .fixes = {{"Build against glibc when you profile"}, other_profiler_fix(facts)}};
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ Outcome judge(const Facts& facts) {
   const auto* run = facts.find<Run>();
   if (run != nullptr && (run->execution.succeeded() || !run->profiles.empty())) return passed("the program started");
   // It may have run on another machine, or with a module loaded.
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && std::ranges::any_of(fits->of_file, &Fit::usable))
+  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->any_usable())
     return passed("the program has run");
   if (binary.is_library || !binary.has_code_bytes()) return skipped("this is not a program that can be started");
   const auto& search = facts.need<LibrarySearch>();
@@ -35,8 +35,7 @@ Outcome judge(const Facts& facts) {
                            "The program cannot start: the {} that is found first is not the one that it was built with",
                            first.name)
                      : fmt::format("The program cannot start: {} is not found", first.name)};
-  for (const LibrarySearch::Fault& fault :
-       std::span(search.faults).first(std::min<std::size_t>(search.faults.size(), 4))) {
+  for (const LibrarySearch::Fault& fault : at_most(4, search.faults)) {
     finding.evidence.push_back(
         fault.winner ? fmt::format("{} wins, and lacks {}, which {} needs.", fault.winner->string(),
                                    listed(fault.lacks, 2), fault.needed_by)

@@ -70,6 +70,8 @@ Fix profile_fix(Words options) {
   return {"Read the corrected profile, with no new run", {{Change::Kind::show_profile, std::move(options)}}};
 }
 
+Fix watch_fix() { return {"Let the doctor watch a run", {run_command({"fprofdoctor", "check", "app", "--run"})}}; }
+
 Fix run_again_fix() { return {"Run the program again, so that it writes a new gmon.out"}; }
 
 Fix install_fix(Package package, const System& system) {

@@ -9,6 +9,7 @@ namespace fprofdoctor {
 Fix repair_fix();
 Fix profile_fix(Words options = {});
 Fix run_again_fix();
+Fix watch_fix();
 
 /// In the words of the compiler at hand.
 Fix no_inline_fix(const Facts& facts);

@@ -16,8 +16,24 @@ const Binary& need_program(const Facts& facts) {
   return binary;
 }
 
+const Binary& need_profiled_program(const Facts& facts) {
+  facts.need_users_code();
+  const Binary& binary = need_program(facts);
+  if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
+  return binary;
+}
+
+bool lacks_program(const Facts& facts) {
+  return facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr;
+}
+
+void skip_if_foreign(const Facts& facts) {
+  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->first(Fit::Kind::foreign))
+    not_applicable("the profile is not this program's");
+}
+
 const Run& need_users_run(const Facts& facts) {
-  if (facts.on_probe()) not_applicable("it depends on your code");
+  facts.need_users_code();
   const auto& run = facts.need<Run>();
   if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
   if (run.execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");

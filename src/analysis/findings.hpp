@@ -17,6 +17,13 @@ inline Severity warning_if(bool material) { return material ? Severity::warning 
 /// An executable, for the checks that mean nothing for a library.
 const Binary& need_program(const Facts& facts);
 
+/// The user's executable, if it was built to write a profile.
+const Binary& need_profiled_program(const Facts& facts);
+/// The user gave objects or profiles alone.
+bool lacks_program(const Facts& facts);
+/// Throws MissingFact if a profile is known to be another program's.
+void skip_if_foreign(const Facts& facts);
+
 /// The run of the user's program, if it was built to write a profile.
 const Run& need_users_run(const Facts& facts);
 /// The same, if the run was also traced.

@@ -6,10 +6,6 @@ namespace fprofdoctor {
 
 namespace {
 
-bool is_hook_name(std::string_view name) {
-  return is_one_of(name, {"mcount", "_mcount", "__mcount", ".mcount", "__fentry__", "__gnu_mcount_nc"});
-}
-
 /// The relay that an ARM linker puts between a call and a distant hook.
 bool is_hook_relay(std::string_view name) {
   return name.starts_with("__") &&

@@ -4,30 +4,21 @@
 
 namespace fprofdoctor {
 
-namespace {
-
-bool uses_any(const Binary& binary, Choices names) {
-  return std::ranges::any_of(
-      names, [&](std::string_view name) { return binary.import(name) != nullptr || binary.symbol(name) != nullptr; });
-}
-
-}  // namespace
-
 Language language_of_program(const Binary& binary) {
   if (binary.needs_library("libgfortran") || binary.needs_library("libnvf") ||
-      uses_any(binary, {"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
+      binary.uses_any({"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
     return Language::fortran;
   }
   const bool cxx =
-      binary.needs_library("libstdc++") || binary.needs_library("libc++") || uses_any(binary, {"__gxx_personality_v0"});
+      binary.needs_library("libstdc++") || binary.needs_library("libc++") || binary.uses_any({"__gxx_personality_v0"});
   return cxx ? Language::cxx : Language::c;
 }
 
 Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scopes) {
   Naming naming{language_of_program(binary), binary.prefixes_underscore()};
   if (naming.language == Language::fortran) {
-    if (uses_any(binary, {"_QQmain"})) naming.family = Family::flang;
-    if (uses_any(binary, {"for_rtl_init_", "for_set_reentrancy"})) naming.family = Family::intel;
+    if (binary.uses_any({"_QQmain"})) naming.family = Family::flang;
+    if (binary.uses_any({"for_rtl_init_", "for_set_reentrancy"})) naming.family = Family::intel;
     if (binary.needs_library("libnvf") || binary.needs_library("libpgf")) naming.family = Family::nvidia;
   }
   for (const Scope& scope : scopes.scopes) {

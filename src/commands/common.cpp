@@ -34,7 +34,7 @@ void require_fitting_data(const Investigation& facts) {
                                  replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "),
                                  writer ? ". It fits " + writer->string() : ""));
   }
-  if (std::ranges::none_of(fits.of_file, &Fit::usable)) {
+  if (!fits.any_usable()) {
     const std::optional<Damage>& damage = files[0].gmon.damage;
     throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(),
                                  damage ? damage->what : "has no records", program));

@@ -5,6 +5,7 @@
 #include "host/console.hpp"
 #include "host/files.hpp"
 #include "model/debug_info.hpp"
+#include "model/file_times.hpp"
 #include "render/json.hpp"
 #include "render/profile_text.hpp"
 #include "support/errors.hpp"
@@ -24,7 +25,7 @@ void add_source_text(ProfileTable& table, const Binary& binary) {
   for (const auto& [file, lines] : lines_of) {
     const Path path = is_file(file) || Path(file).is_absolute() ? Path(file) : folder_of(binary.path) / file;
     const std::optional<std::string> text = try_read_file(path, largest_text);
-    if (!text || modified_time(path) > binary.modified + 2) {
+    if (!text || is_newer(modified_time(path), binary.modified)) {
       (text ? edited : absent).emplace_back(base_name(file));
       continue;
     }

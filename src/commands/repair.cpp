@@ -42,8 +42,9 @@ void write_repair(const Repair& repair, const Path& folder) {
 
 ExitStatus run_repair(const RepairOptions& options) {
   const Setup setup = setup_for_data(options.inputs, options.gprof);
-  const Path profile = Path(options.folder) / "gmon.out";
-  const Path symbols = Path(options.folder) / "symbols.txt";
+  const Path folder = file_argument(options.folder);
+  const Path profile = folder / "gmon.out";
+  const Path symbols = folder / "symbols.txt";
   for (const Path& output : {profile, symbols}) protect_inputs(output, inputs_of(setup));
   protect_other_runs(profile, symbols);
   Workbench workbench{.show_step = show_step};
@@ -58,7 +59,7 @@ ExitStatus run_repair(const RepairOptions& options) {
     rescue.detail = missing.what();
   }
   stop_if_interrupted();
-  write_repair(repair, options.folder);
+  write_repair(repair, folder);
 
   Words lines{fmt::format("Wrote {} and {}: {}.", profile.string(), symbols.string(),
                           counted(repair.gmon.samples(), "sample"))};
@@ -74,8 +75,7 @@ ExitStatus run_repair(const RepairOptions& options) {
   // With no arcs, gprof refuses to print a call graph.
   const Words flat_only = repair.gmon.arcs.empty() ? Words{"-p"} : Words{};
   const Words command = facts.need<GprofChoice>().command + flat_only +
-                        Words{"-S", file_argument(symbols.string()), file_argument(setup.executable.string()),
-                              file_argument(profile.string())};
+                        Words{"-S", symbols.string(), setup.executable.string(), profile.string()};
   lines += Words{"", "Read it with:", "  " + command_text(command, host_shell)};
   for (std::string& line : lines) line = printable(line);
   print_output(join(lines, "\n") + "\n");

@@ -110,7 +110,7 @@ Words run_lines(const Investigation& facts) {
 Words profile_lines(const Investigation& facts) {
   const auto& files = facts.need<Profiles>().files;
   Words lines;
-  for (const ProfileFile& file : std::span(files).first(std::min<std::size_t>(files.size(), 4))) {
+  for (const ProfileFile& file : at_most(4, files)) {
     const Gmon& gmon = file.gmon;
     lines.push_back(fmt::format("{}: {}, {} zero; {}", file.name(), counted(gmon.size, "byte"),
                                 percent(static_cast<double>(gmon.null_bytes), static_cast<double>(gmon.size)),

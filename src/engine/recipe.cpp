@@ -14,18 +14,16 @@ namespace {
 std::string default_compiler(const Naming& naming, const Binary& binary, const System& system) {
   const Language language = naming.language;
   if (uses_mpi(binary) && binary.format != Format::pe) {
-    const char* for_c_or_cxx = language == Language::cxx ? "mpicxx" : "mpicc";
-    return language == Language::fortran ? "mpif90" : for_c_or_cxx;
+    return by_language(language, "mpif90", "mpicc", "mpicxx");
   }
   if (naming.family == Family::intel) return "ifx";
   if (naming.family == Family::flang) return "flang";
   if (naming.family == Family::nvidia) return "nvfortran";
   if (binary.format == Format::macho && language != Language::fortran)
     return language == Language::cxx ? "clang++" : "clang";
-  const char* c_or_cxx = language == Language::cxx ? "g++" : "gcc";
   const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
   const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
-  return std::string(cross ? prefix : "") + (language == Language::fortran ? "gfortran" : c_or_cxx);
+  return std::string(cross ? prefix : "") + (by_language(language, "gfortran", "gcc", "g++"));
 }
 
 const char* openmp_flag(Family family) {
@@ -106,13 +104,12 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
                 .compile_flags = setup.compile_flags,
                 .link_flags = setup.link_flags,
                 .gprof = {"gprof"},
-                .executable = file_argument(setup.executable.string())};
+                .executable = setup.executable.string()};
   if (const auto* compiler = facts.find<Compiler>()) {
     recipe.language = compiler->language;
     recipe.compiler = compiler->command;
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
-    if (const auto* build = facts.find<Build>())
-      std::ranges::transform(build->sources, std::back_inserter(recipe.sources), file_argument);
+    if (const auto* build = facts.find<Build>()) recipe.sources = build->sources;
   } else if (binary != nullptr) {
     recipe.language = language_of_program(*binary);
     recipe.compiler = setup.compiler.empty()
@@ -130,7 +127,7 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
   if (const auto* script = facts.find<BuildScript>()) follow_build_script(recipe, *script, facts);
   if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
-  for (const Path& profile : setup.profiles) recipe.profiles.push_back(file_argument(profile.string()));
+  for (const Path& profile : setup.profiles) recipe.profiles.push_back(profile.string());
   if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};
   choose_spelling(recipe, facts, build_system);
   return recipe;

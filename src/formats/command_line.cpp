@@ -10,8 +10,7 @@ namespace {
 
 bool needs_no_quotes(std::string_view word, std::string_view safe_marks) {
   return !word.empty() && std::ranges::all_of(word, [&](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           safe_marks.find(c) != std::string_view::npos;
+    return is_letter_or_digit(c) || safe_marks.find(c) != std::string_view::npos;
   });
 }
 

@@ -77,10 +77,7 @@ bool can_be_costly(std::string_view symbol) {
 }
 
 bool uses_openmp(const Binary& binary) {
-  const Choices starters{"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call"};
-  return std::ranges::any_of(starters, [&](std::string_view name) {
-    return binary.import(name) != nullptr || binary.symbol(name) != nullptr;
-  });
+  return binary.uses_any({"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call"});
 }
 
 bool uses_mpi(const Binary& binary) {

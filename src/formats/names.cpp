@@ -12,8 +12,6 @@ namespace {
 
 using Reading = std::optional<Demangled>;
 
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 /// A Fortran name in one letter case: compilers keep the other case for their own marks.
 bool is_fortran_name(std::string_view name, bool upper_case = false) {
   const char first = upper_case ? 'A' : 'a';

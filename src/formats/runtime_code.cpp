@@ -2,17 +2,11 @@
 
 namespace fprofdoctor {
 
-namespace {
-
-std::string with_forward_slashes(std::string_view path) { return lower(replace_all(path, "\\", "/")); }
-
-}  // namespace
-
 bool is_runtime_unit(const Unit& unit) {
   // Whatever its path, a unit that was compiled for profiling is one that the user cares about.
   if (contains(unit.producer + " ", " -p ")) return false;
   if (contains_any(unit.producer, {"-fbuilding-libgcc", "-fgnu89-inline -fmerge-all-constants"})) return true;
-  const std::string path = with_forward_slashes(fmt::format("/{}/{}", unit.directory, unit.name));
+  const std::string path = comparable_path(fmt::format("/{}/{}", unit.directory, unit.name));
   return contains_any(path, {"/mingw-w64-crt/", "/mingw-w64-libraries/",
                              "/winpthreads/",   "/mingw-w64/crt/",
                              "/libgcc/",        "/libgfortran/",
@@ -31,7 +25,7 @@ bool is_runtime_unit(const Unit& unit) {
 }
 
 bool is_system_file(std::string_view path) {
-  const std::string spelled = with_forward_slashes(path);
+  const std::string spelled = comparable_path(path);
   const bool in_include_folder = contains(spelled, "/include/");
   return starts_with_any(spelled, {"<", "/usr/include/", "/usr/lib", "/usr/local/include/", "/usr/share/"}) ||
          contains_any(spelled,

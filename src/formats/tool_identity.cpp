@@ -74,7 +74,7 @@ std::optional<Language> language_in(std::string_view banner) {
 
 std::string distribution_of(std::string_view answer, std::string_view path) {
   const std::string said = lower(answer);
-  const std::string folder = lower(replace_all(path, "\\", "/"));
+  const std::string folder = comparable_path(path);
   // These three ship other people's builds, which still report their makers.
   if (contains(said, "strawberryperl") || contains(folder, "/strawberry/")) return "Strawberry Perl";
   if (contains(said, "for the r-project") || contains(folder, "/rtools")) return "Rtools";

@@ -103,10 +103,7 @@ Words with_patterns_expanded(const Words& inputs) {
   return expanded;
 }
 
-}  // namespace
-
-Words take_inputs(const Words& inputs, Setup& setup) {
-  if (inputs.empty()) return {};
+Words sort_inputs(const Words& inputs, Setup& setup) {
   setup.subject = Subject::build;
   std::vector<Path> folders;
   const Words expanded = with_patterns_expanded(inputs);
@@ -136,6 +133,19 @@ Words take_inputs(const Words& inputs, Setup& setup) {
   if (setup.executable.empty() && setup.profiles.empty() && setup.objects.empty()) setup.subject = Subject::text;
   if (setup.profiles.empty() && !setup.executable.empty()) setup.profiles = default_profiles(setup.executable);
   refuse_if_too_many(setup.profiles.size());
+  return choices;
+}
+
+}  // namespace
+
+Words take_inputs(const Words& inputs, Setup& setup) {
+  if (inputs.empty()) return {};
+  Words choices = sort_inputs(inputs, setup);
+  // They will stand in commands, the doctor's own and those that it advises.
+  setup.executable = file_argument(setup.executable.string());
+  for (std::vector<Path>* files : {&setup.profiles, &setup.sources}) {
+    for (Path& file : *files) file = file_argument(file.string());
+  }
   return choices;
 }
 

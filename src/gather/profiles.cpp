@@ -42,7 +42,7 @@ Fits gather_fits(const Investigation& facts) {
 TrueProfile gather_true_profile(const Investigation& facts) {
   const auto& fits = facts.need<Fits>();
   if (fits.first(Fit::Kind::foreign)) not_applicable("the profile is not this program's");
-  if (std::ranges::none_of(fits.of_file, &Fit::usable)) not_applicable("the profile is damaged");
+  if (!fits.any_usable()) not_applicable("the profile is damaged");
   return attribute(facts.need<Profiles>(), fits, facts.need<CodeMap>(), facts.need<Binary>());
 }
 

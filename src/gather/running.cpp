@@ -96,7 +96,7 @@ Run gather_run(const Investigation& facts) {
 }
 
 Ledger gather_ledger(const Investigation& facts) {
-  if (facts.on_probe()) not_applicable("it depends on your code");
+  facts.need_users_code();
   if (facts.need<Run>().execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");
   if (contains(facts.need<System>().description, "under Wine"))
     not_known("Wine does not tell the CPU time of another process");

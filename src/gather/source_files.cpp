@@ -58,7 +58,7 @@ void look_nearby(std::vector<SourceFiles::File>& files, const Binary& binary) {
 }  // namespace
 
 SourceFiles gather_source_files(const Investigation& facts) {
-  if (facts.on_probe()) not_applicable("it depends on your code");
+  facts.need_users_code();
   SourceFiles sources;
   for (const auto& [recorded, routines] : routines_by_file(facts))
     sources.files.push_back({recorded, is_file(recorded), modified_time(recorded), routines});

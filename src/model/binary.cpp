@@ -55,6 +55,11 @@ bool Binary::needs_library(std::string_view prefix) const {
   return std::ranges::any_of(libraries, [&](const std::string& name) { return lower(name).starts_with(prefix); });
 }
 
+bool Binary::uses_any(Choices names) const {
+  return std::ranges::any_of(names,
+                             [&](std::string_view name) { return import(name) != nullptr || symbol(name) != nullptr; });
+}
+
 bool Binary::has_code_bytes() const {
   return std::ranges::any_of(sections, [](const Section& section) { return !section.bytes.empty(); });
 }

@@ -138,6 +138,8 @@ struct Binary {
   [[nodiscard]] const Section* section(std::string_view name) const;
   [[nodiscard]] const Section* code_section_at(Address address) const;
   [[nodiscard]] bool needs_library(std::string_view prefix) const;
+  /// Imported or defined.
+  [[nodiscard]] bool uses_any(Choices names) const;
   [[nodiscard]] bool has_code_bytes() const;
   [[nodiscard]] bool is_static() const { return format == Format::elf && libraries.empty(); }
   [[nodiscard]] bool is_cygwin() const { return needs_library("cygwin1") || needs_library("msys-2"); }

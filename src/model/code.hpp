@@ -23,6 +23,10 @@ struct Instrumentation {
   [[nodiscard]] bool is_site(Address address) const { return std::ranges::binary_search(sites, address); }
 };
 
+inline bool is_hook_name(std::string_view name) {
+  return is_one_of(name, {"mcount", "_mcount", "__mcount", ".mcount", "__fentry__", "__gnu_mcount_nc"});
+}
+
 /// A stretch of code that runs as one routine.
 struct Routine {
   enum class Kind : std::uint8_t {

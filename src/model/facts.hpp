@@ -29,6 +29,11 @@ class Facts {
   [[nodiscard]] bool on_probe() const { return setup().subject == Subject::toolchain; }
   [[nodiscard]] bool for_gprof() const { return setup().profiler == "gprof"; }
 
+  /// Throws MissingFact for the probe.
+  void need_users_code() const {
+    if (on_probe()) not_applicable("it depends on your code");
+  }
+
   /// Throws MissingFact.
   template <class Fact>
   const Fact& need() const {

@@ -87,6 +87,7 @@ struct Fit {
 struct Fits {
   std::vector<Fit> of_file;
 
+  [[nodiscard]] bool any_usable() const { return std::ranges::any_of(of_file, &Fit::usable); }
   [[nodiscard]] std::optional<std::size_t> first(Fit::Kind kind) const {
     const auto found = std::ranges::find(of_file, kind, &Fit::kind);
     return found == of_file.end() ? std::nullopt : std::optional<std::size_t>(found - of_file.begin());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "model/code.hpp"
 
 namespace fprofdoctor {
 
@@ -15,10 +15,7 @@ struct LinkInput {
   bool has_lines = false;
   bool optimised_at_link = false;
 
-  [[nodiscard]] bool has_hooks() const {
-    return has_word(undefined, "mcount") || has_word(undefined, "_mcount") || has_word(undefined, "__fentry__") ||
-           has_word(undefined, "__gnu_mcount_nc");
-  }
+  [[nodiscard]] bool has_hooks() const { return std::ranges::any_of(undefined, is_hook_name); }
 };
 
 struct LinkInputs {

@@ -63,6 +63,8 @@ struct BuildFault {
     Step step;
     bool fails_without_pg;
     Words message;  ///< Empty if the build succeeded, without profiling.
+
+    [[nodiscard]] Change removal() const { return {Change::Kind::remove_flag, flag, step}; }
   };
   Cause cause = Cause::none;
   std::vector<Culprit> culprits;

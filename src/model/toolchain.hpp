@@ -17,6 +17,11 @@ constexpr std::string_view name_of(Language language) {
   return "other";
 }
 
+constexpr const char* by_language(Language language, const char* fortran, const char* c, const char* cxx) {
+  if (language == Language::fortran) return fortran;
+  return language == Language::cxx ? cxx : c;
+}
+
 /// The machine that the doctor runs on.
 struct System {
   enum class Kind : std::uint8_t { unix_like, windows, macos };

@@ -9,15 +9,10 @@ namespace fprofdoctor {
 namespace {
 
 struct Secret {
-  std::string text;  ///< As `comparable` spells it.
+  std::string text;  ///< As `comparable_path` spells it.
   std::string_view replacement;
   bool whole_word;
 };
-
-/// The same length as the text, without the differences of letter case and slash that Windows ignores.
-std::string comparable(std::string_view text) { return lower(replace_all(text, "\\", "/")); }
-
-bool is_word_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
 
 std::vector<Secret> secrets_of(const Identity& identity) {
   std::vector<Secret> secrets;
@@ -25,13 +20,13 @@ std::vector<Secret> secrets_of(const Identity& identity) {
     if (text.empty()) return;
     // A short name is part of many ordinary words.
     const bool whole_word = text.size() < 5 || replacement == "~";
-    secrets.push_back({comparable(text), replacement, whole_word});
+    secrets.push_back({comparable_path(text), replacement, whole_word});
     // Snippets hold it as the shell's quoting spells it.
     for (const char* company : {" ", "\n"}) {
       const std::string word = shell_word(std::string(text) + company);
       const std::size_t start = word.find('\'') + 1;
-      secrets.push_back(
-          {comparable(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))), replacement, whole_word});
+      secrets.push_back({comparable_path(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))),
+                         replacement, whole_word});
     }
   };
   for (std::string_view home : identity.homes) {
@@ -62,7 +57,7 @@ std::size_t home_owner_at(std::string_view text, std::size_t at) {
 }
 
 std::string without_secrets(std::string_view text, const std::vector<Secret>& secrets) {
-  const std::string searched = comparable(text);
+  const std::string searched = comparable_path(text);
   const std::string_view view = searched;
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
@@ -70,7 +65,7 @@ std::string without_secrets(std::string_view text, const std::vector<Secret>& se
       if (!view.substr(at).starts_with(each.text)) return false;
       const std::size_t end = at + each.text.size();
       return !each.whole_word ||
-             ((at == 0 || !is_word_letter(view[at - 1])) && (end == view.size() || !is_word_letter(view[end])));
+             ((at == 0 || !is_letter_or_digit(view[at - 1])) && (end == view.size() || !is_letter_or_digit(view[end])));
     });
     const std::size_t owner = home_owner_at(view, at);
     if (secret != secrets.end() && secret->text.size() >= owner) {

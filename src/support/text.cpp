@@ -26,6 +26,9 @@ bool ends_with_any(std::string_view text, Choices suffixes) {
 
 bool is_one_of(std::string_view text, Choices choices) { return std::ranges::find(choices, text) != choices.end(); }
 
+bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+bool is_letter_or_digit(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
+
 bool is_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
@@ -120,6 +123,8 @@ void add_once(Words& words, std::string_view word) {
 }
 
 std::string_view base_name(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
+
+std::string comparable_path(std::string_view path) { return lower(replace_all(path, "\\", "/")); }
 
 Words first_lines(std::string_view text, std::size_t most) {
   constexpr std::size_t longest = 240;

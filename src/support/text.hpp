@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,8 @@ bool contains_any(std::string_view text, Choices parts);
 bool starts_with_any(std::string_view text, Choices prefixes);
 bool ends_with_any(std::string_view text, Choices suffixes);
 bool is_one_of(std::string_view text, Choices choices);
+bool is_letter(char c);
+bool is_letter_or_digit(char c);
 bool is_digits(std::string_view text);
 bool has_word(const Words& words, std::string_view word);
 
@@ -38,6 +41,14 @@ void add_once(Words& words, std::string_view word);
 
 /// What follows the last slash of either kind: recorded paths may come from another system.
 std::string_view base_name(std::string_view path);
+/// Without the differences of letter case and slash that Windows ignores. The length stays.
+std::string comparable_path(std::string_view path);
+
+template <class Item>
+std::span<const Item> at_most(std::size_t count, const std::vector<Item>& items) {
+  return std::span(items).first(std::min(count, items.size()));
+}
+
 /// The first `most` lines that are not blank, each cut to a readable length.
 Words first_lines(std::string_view text, std::size_t most);
 std::optional<double> to_number(std::string_view text);

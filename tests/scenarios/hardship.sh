@@ -127,6 +127,19 @@ test_limits() {
   refused 'standard input is larger than 64 MiB' check - < <(yes)
 }
 
+test_impossible_call_count_is_not_repaired() {
+  gcc -pg "$src/recursion.c" -o app
+  ./app
+  # The same run in the BSD layout, whose counts have 64 bits.
+  local buckets
+  buckets=$(peek gmon.out 37 4)
+  part() { dd if=gmon.out bs=1 skip="$1" count="$2" status=none; }
+  { part 21 16 && head -c 24 /dev/zero && part 61 $((2 * buckets)) && part $((62 + 2 * buckets)) 16 && printf '\0\0\0\0\0\0\0\x7f'; } >bsd.gmon
+  poke bsd.gmon 16 "$(printf '\\x%02x' $(((40 + 2 * buckets) % 256)) $(((40 + 2 * buckets) / 256)) 0 0 0x79 0x18 5 0 100)"
+  refused 'more calls than any run can make' repair app bsd.gmon -o fixed
+  not test -e fixed
+}
+
 test_program_is_found_among_many_profiles() {
   gcc -pg "$src/recursion.c" -o solver
   ./solver

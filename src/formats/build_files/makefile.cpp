@@ -182,9 +182,12 @@ class MakefileReader {
 
   void add_built_in_rule(std::vector<BuildCommand>& all) {
     const Language language = std::ranges::find_if(all, &BuildCommand::links)->language;
-    const char* c_or_cxx = language == Language::cxx ? "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c file.cpp"
-                                                     : "$(CC) $(CFLAGS) $(CPPFLAGS) -c file.c";
-    add_commands({{language == Language::fortran ? "$(FC) $(FFLAGS) -c file.f" : c_or_cxx, 0}, "file.o", ""}, all);
+    add_commands({{by_language(language, "$(FC) $(FFLAGS) -c file.f", "$(CC) $(CFLAGS) $(CPPFLAGS) -c file.c",
+                               "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c file.cpp"),
+                   0},
+                  "file.o",
+                  ""},
+                 all);
   }
 
   const FileLookup& lookup_;

@@ -9,9 +9,7 @@ namespace fprofdoctor {
 
 namespace {
 
-bool is_name_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
+bool is_name_letter(char c) { return is_letter_or_digit(c) || c == '_'; }
 bool is_variable_name(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_name_letter); }
 
 /// Splits at the separators that stand outside quotes and $(...), and drops redirections and comments.

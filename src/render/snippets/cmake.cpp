@@ -22,9 +22,8 @@ std::string cmake_words(const Words& words) {
 
 Words cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.compiler.empty()) {
-    const char* c_or_cxx = recipe.language == Language::cxx ? "CXX" : "C";
-    const std::string option = fmt::format(
-        "-DCMAKE_{}_COMPILER={}", recipe.language == Language::fortran ? "Fortran" : c_or_cxx, edit.compiler[0]);
+    const std::string option =
+        fmt::format("-DCMAKE_{}_COMPILER={}", by_language(recipe.language, "Fortran", "C", "CXX"), edit.compiler[0]);
     return {shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell),
             command_text({"cmake", "-B", "build-profile", option}, recipe.shell)};
   }

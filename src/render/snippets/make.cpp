@@ -34,9 +34,8 @@ Words make_lines(const BuildEdit& edit, const Recipe& recipe) {
   }
   Words lines{fmt::format("# At the end of {}. Then {}", file, rebuild)};
   if (!edit.compiler.empty()) {
-    const char* c_or_cxx = recipe.language == Language::cxx ? "CXX" : "CC";
-    lines.push_back(fmt::format("override {} = {}", recipe.language == Language::fortran ? "FC" : c_or_cxx,
-                                make_words(edit.compiler)));
+    lines.push_back(
+        fmt::format("override {} = {}", by_language(recipe.language, "FC", "CC", "CXX"), make_words(edit.compiler)));
   }
   if (recipe.read_makefile) {
     edit_variables(lines, recipe.compile_variables, edit.compile_add, recipe.flag_variables, edit.compile_remove);

@@ -17,10 +17,8 @@ std::string meson_call(std::string_view function, const Words& flags) {
 
 Words meson_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.compiler.empty()) {
-    const char* c_or_cxx = recipe.language == Language::cxx ? "CXX" : "CC";
     return Words{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
-           command_lines(set_variable(recipe.language == Language::fortran ? "FC" : c_or_cxx, join(edit.compiler)),
-                         recipe) +
+           command_lines(set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)), recipe) +
            Words{"meson setup build-profile"};
   }
   Words lines{"# In the top meson.build, straight after project(). Then build as usual."};

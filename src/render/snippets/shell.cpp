@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::size_t most_listed = 12;
 
-std::string_view source_pattern(Language language) {
-  if (language == Language::fortran) return "*.f90";
-  return language == Language::cxx ? "*.cpp" : "*.c";
-}
-
 /// A long list of profiles reads better as a pattern.
 std::string profiles_text(const Recipe& recipe) {
   const std::string& first = recipe.profiles.at(0);
@@ -91,9 +86,9 @@ Words shell_lines(const BuildEdit& edit, const Recipe& recipe) {
   // A sample build leaves no objects behind.
   const bool names_sources = !recipe.sources.empty() && recipe.sources.size() <= most_listed;
   if (edit.recompiles() || names_sources) {
-    lines.push_back(
-        fmt::format("{}{} -c{}", compiler, arguments(edit.result.compile_flags),
-                    names_sources ? arguments(recipe.sources) : fmt::format(" {}", source_pattern(recipe.language))));
+    lines.push_back(fmt::format(
+        "{}{} -c{}", compiler, arguments(edit.result.compile_flags),
+        names_sources ? arguments(recipe.sources) : by_language(recipe.language, " *.f90", " *.c", " *.cpp")));
   }
   lines.push_back(
       fmt::format("{} *.o{}", compiler, arguments(edit.result.link_flags + Words{"-o", recipe.executable})));
