@@ -77,7 +77,14 @@ std::string rendered(const Report& report, const CheckOptions& options) {
 }
 
 ExitStatus conclude(const Report& report, const CheckOptions& options) {
-  deliver(rendered(report, options), options.output);
+  const std::string text = rendered(report, options);
+  try {
+    deliver(text, options.output);
+  } catch (const InputError&) {
+    // What was seen of a run cannot be had again without another.
+    if (options.run && !options.output.empty()) print_output(text);
+    throw;
+  }
   if (report.doctor_faulted) return exit_fault;
   return report.verdict == Verdict::broken || report.verdict == Verdict::misleading ? exit_findings : exit_clean;
 }
