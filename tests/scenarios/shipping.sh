@@ -29,6 +29,8 @@ test_packages_work_in_a_bare_environment() {
   dpkg-deb -x dist/*.deb unpacked
   works_alone unpacked/usr
   equal "$(objdump -T unpacked/usr/bin/* unpacked/usr/lib/*/* | grep -oE 'GLIBC_[0-9.]+' | sort -V | tail -1)" GLIBC_2.17
+  local folder
+  for folder in unpacked/usr/share/doc/fprofdoctor/licenses/*; do grep -rqiE 'copyright|permission' "$folder"; done
   grep -qa fprofdoctor.exe dist/*.zip
 }
 
