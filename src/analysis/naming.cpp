@@ -22,9 +22,10 @@ Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scope
     if (binary.needs_library("libnvf") || binary.needs_library("libpgf")) naming.family = Family::nvidia;
   }
   for (const Scope& scope : scopes.scopes) {
+    if (scope.inline_depth > 0) continue;
     const std::optional<std::size_t> routine = map.index_at(scope.ranges.at(0).start);
     const bool lost_symbol = routine && map.routines[*routine].kind == Routine::Kind::unnamed;
-    if ((!scope.fortran && !lost_symbol) || scope.inline_depth > 0) continue;
+    if (!scope.fortran && !lost_symbol) continue;
     // A type's helpers and a submodule's routines read better from their symbols.
     if (scope.name.empty() || contains_any(scope.name, {"::__", "."})) continue;
     for (const Range& range : scope.ranges) naming.declared[range.start] = scope.name;

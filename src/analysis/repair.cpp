@@ -46,9 +46,10 @@ std::vector<Histogram> rebucket(const std::map<Address, std::uint64_t>& samples_
 std::string list_symbols(const Facts& facts, const std::set<Address>& gaps, const Range& whole) {
   const auto& map = facts.need<CodeMap>();
   const auto& binary = facts.need<Binary>();
+  const auto& naming = facts.need<Naming>();
   std::map<Address, std::string> names;
   for (const Address gap : gaps) names[gap] = "<no_routine>";
-  for (const Routine& routine : map.routines) names[routine.range.start] = repaired_name(routine, facts.need<Naming>());
+  for (const Routine& routine : map.routines) names[routine.range.start] = repaired_name(routine, naming);
   // gprof gives no time to the last symbol.
   names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
   std::string text;

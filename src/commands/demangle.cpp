@@ -52,7 +52,8 @@ std::string translated_line(std::string_view line, const KnownNames& known) {
     std::string_view word(line.begin(), std::ranges::find_if_not(line, is_symbol_letter));
     const std::size_t taken = std::min(line.size(), word.size() + 1);
     word = word.substr(0, word.find_last_not_of('.') + 1);
-    result.append(translated_word(word, known)).append(line.substr(word.size(), taken - word.size()));
+    if (!word.empty()) result += translated_word(word, known);
+    result += line.substr(word.size(), taken - word.size());
     line.remove_prefix(taken);
   }
   return result;

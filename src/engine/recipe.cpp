@@ -23,7 +23,7 @@ std::string default_compiler(const Naming& naming, const Binary& binary, const S
     return language == Language::cxx ? "clang++" : "clang";
   const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
   const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
-  return std::string(cross ? prefix : "") + (by_language(language, "gfortran", "gcc", "g++"));
+  return std::string(cross ? prefix : "") + by_language(language, "gfortran", "gcc", "g++");
 }
 
 const char* openmp_flag(Family family) {

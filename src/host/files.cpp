@@ -28,10 +28,12 @@ void write_as(const Path& file, std::string_view bytes, const Path& name_in_erro
 }  // namespace
 
 std::string read_file(const Path& file, std::size_t most) {
+  std::error_code error;
+  const fs::file_status status = fs::status(file, error);
   // Opening a pipe would wait for a writer.
-  if (std::error_code error; fs::is_fifo(file, error))
+  if (fs::is_fifo(status))
     fail_on(file, "read", "it is a pipe. Save its contents in a file, or for text use: fprofdoctor check - <PIPE");
-  if (std::error_code error; fs::is_other(file, error) || is_folder(file)) fail_on(file, "read", "not a regular file");
+  if (fs::is_other(status) || fs::is_directory(status)) fail_on(file, "read", "not a regular file");
   if (most == whole_file) refuse_if_larger(file, largest_binary, "any file");
   std::ifstream stream(file, std::ios::binary);
   if (!stream) fail_on(file, "read", std::strerror(errno));

@@ -196,7 +196,7 @@ class ScriptReader {
   const FileLookup& lookup_;
   std::size_t room_;
   std::map<std::string, std::string> variables_;
-  std::set<std::string> for_profiling_;  ///< The variables that hold -pg.
+  std::set<std::string> for_profiling_;  ///< The variables that hold -pg, so that no long value is searched again.
   std::vector<BuildCommand> commands_;
   std::size_t line_ = 0;
   int conditional_ = 0;
