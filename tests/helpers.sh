@@ -22,6 +22,8 @@ needs() {
 }
 needs_own_mounts() { unshare --map-root-user --mount true || cannot_test "this system allows no private mounts"; }
 needs jq gcc gfortran gprof
+# shellcheck source=tests/follow_fixes.sh
+. "$tests/follow_fixes.sh"
 
 # Making faults
 
@@ -56,6 +58,7 @@ calls() { rows "${@:2}" | awk -v name="$1" '$NF == name && NF == 7 { print $4 }'
 
 not() { if "$@"; then return 1; fi; }
 equal() { [ "$1" = "$2" ] || { echo "expected '$2', got '$1'" >&2 && return 1; }; }
+wait_for() { for _ in $(seq 600); do "$@" && return || sleep 0.1; done && return 1; }
 # prints PATTERN COMMAND...
 prints() {
   local output
@@ -74,6 +77,7 @@ refused() { exits 2 "${@:2}" && prints "$1" cat err.txt && not test -s out.txt; 
 check() {
   status=0
   "$doctor" check --format json "$@" >report.json || status=$?
+  follow_verified_fixes
 }
 report() { jq -e "$@" report.json >/dev/null; }
 finding() { report --arg id "$1" "any(.findings[]; .id == \$id and ($2))"; }

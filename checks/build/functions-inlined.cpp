@@ -7,10 +7,13 @@ namespace fprofdoctor::checks::functions_inlined {
 
 namespace {
 
-std::vector<Fix> fixes_for(const Facts& facts, bool has_lines) {
-  std::vector<Fix> fixes{no_inline_fix(facts)};
-  if (has_lines && !facts.on_probe() && facts.find<TrueProfile>() != nullptr) fixes.push_back(profile_fix({"--lines"}));
-  return fixes;
+std::optional<Fix> lines_fix(const Facts& facts, const InlinedTime::Entry& hottest) {
+  const auto* truth = facts.find<TrueProfile>();
+  if (facts.on_probe() || truth == nullptr) return std::nullopt;
+  Fix fix = profile_fix({"--lines"});
+  // A smaller one may be below the rows that are printed.
+  if (truth->is_material(hottest.samples)) fix.must_show = hottest.name;
+  return fix;
 }
 
 Outcome judge_from_flags(const Facts& facts) {
@@ -24,7 +27,7 @@ Outcome judge_from_flags(const Facts& facts) {
       .evidence = {fmt::format(
           "According to {}, it was built with {} and without -fno-inline. With -g, the doctor can say which.",
           optimisation.source, inlining->level)},
-      .fixes = fixes_for(facts, false)};
+      .fixes = {no_inline_fix(facts)}};
 }
 
 Outcome judge(const Facts& facts) {
@@ -44,9 +47,10 @@ Outcome judge(const Facts& facts) {
       .summary = measured ? fmt::format("{} of the time is in routines that the optimiser merged into their callers",
                                         truth->share(inlined->samples))
                           : "The optimiser merged routines into their callers, which get their time",
-      .fixes = fixes_for(facts, true),
+      .fixes = {no_inline_fix(facts)},
       .reproduction = Changes{add_flag("-O2")},
       .share = measured ? truth->fraction(inlined->samples) : 0};
+  if (const std::optional<Fix> fix = lines_fix(facts, inlined->entries[0])) finding.fixes.push_back(*fix);
   for (const InlinedTime::Entry& entry : inlined->entries) {
     if (finding.evidence.size() == 4 || (measured && entry.samples == 0)) break;
     finding.evidence.push_back(fmt::format("{}{} is counted as {}.", entry.name,

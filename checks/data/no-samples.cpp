@@ -21,7 +21,8 @@ Outcome judge(const Facts& facts) {
                                counted(profiles.arcs(), "call arc"), 1.0 / first.rate),
                    "The run was too short, or it spent its time waiting or in shared libraries."},
       .fixes = {{"Give the program enough work for a few seconds of computing"},
-                {"If it already computes for long, let the doctor watch a run: add --run"}}};
+                {"If it already computes for long, let the doctor watch a run: add --run"}},
+      .wants_a_run = true};
 }
 
 Finding from_text(const Facts& /*facts*/) { return {.summary = "No time was recorded", .fixes = {watch_fix()}}; }

@@ -69,6 +69,10 @@ Finding explain(const Facts& facts, const Run& run, const Watch::Process& proces
     finding.confidence = run.watch.traced() && !suspects.empty() ? Confidence::proven : Confidence::likely;
     finding.summary = fmt::format("{} {} by a way that skips the profile, such as _exit", who, ending.how_it_ended());
     if (!suspects.empty()) finding.evidence.push_back(fmt::format("It has calls to {}.", listed(suspects)));
+    if (!run.name_if_astray.empty()) {
+      finding.evidence.push_back(
+          fmt::format("Or it changed to a folder that was not searched, and left {}* there.", run.name_if_astray));
+    }
     finding.fixes = {write_first(language, "that call; or call exit in its place")};
   }
   return finding;

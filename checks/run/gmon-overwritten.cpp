@@ -41,7 +41,7 @@ Outcome judge(const Facts& facts) {
   for (const Watch::Process& process : run->watch.processes) {
     const auto is_own_file = [&](const Path& file) { return file.string().ends_with(fmt::format(".{}", process.id)); };
     const bool ended_normally = process.ending.ending == Execution::Ending::exited && process.replaced_by.empty();
-    if (ended_normally && (!process.forked || process.file_changed) && std::ranges::none_of(run->written, is_own_file))
+    if (ended_normally && (!process.forked || process.wrote_profile) && std::ranges::none_of(run->written, is_own_file))
       writers[process.directory].push_back(&process);
   }
   for (auto& [folder, processes] : writers) {
@@ -56,8 +56,9 @@ Outcome judge(const Facts& facts) {
     return Finding{.severity = Severity::warning,
                    .summary = fmt::format("{} processes wrote the same gmon.out, and it holds only the last one's work",
                                           processes.size()),
-                   .evidence = {fmt::format("The last to end was {}. It overwrote {}, with {:.2f} s of CPU time.",
-                                            processes.back()->title(), listed(losers), lost)},
+                   .evidence = Words{fmt::format("The last to end was {}. It overwrote {}, with {:.2f} s of CPU time.",
+                                                 processes.back()->title(), listed(losers), lost)} +
+                               rescued_files(*run),
                    .fixes = fixes(facts)};
   }
   return passed("no two processes wrote the same file");

@@ -16,11 +16,11 @@ Outcome judge(const Facts& facts) {
 
   const Path folder = run.watch.processes.empty() ? run.directory : run.watch.processes[0].directory;
   Finding finding{
-      .confidence = complaints.empty() ? Confidence::likely : Confidence::proven,
+      .confidence = complaints.empty() && run.rescued.empty() ? Confidence::likely : Confidence::proven,
       .summary = fmt::format("gmon.out cannot be written{}", run.blocked_by.empty() ? "" : ": " + run.blocked_by),
       .evidence =
           Words{fmt::format("The program ends in {}. Its exit status does not show the failure.", folder.string())} +
-          complaints,
+          complaints + rescued_files(run),
       .fixes = {folder_fix()}};
   if (facts.need<Binary>().format == Format::elf)
     finding.fixes.push_back(

@@ -32,7 +32,8 @@ Outcome judge_from_imports(const Facts& facts, const Binary& binary) {
                  .summary = "gprof does not see time in shared libraries, and this program uses some",
                  .evidence = {fmt::format("It calls {}. Time spent there is in no row, and not in the total.",
                                           listed(routines, 6))},
-                 .fixes = static_link_fixes(facts, fortran)};
+                 .fixes = static_link_fixes(facts, fortran),
+                 .wants_a_run = true};
 }
 
 Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {

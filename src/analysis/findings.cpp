@@ -46,6 +46,14 @@ const Watch& need_trace(const Facts& facts) {
   return watch;
 }
 
+Words rescued_files(const Run& run) {
+  Words names;
+  for (const Path& file : run.rescued) names.push_back(file.string());
+  return names.empty()
+             ? names
+             : Words{fmt::format("This time, the doctor has saved what would be lost, as {}.", listed(names, 3))};
+}
+
 std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most) {
   Words words;
   for (const Ledger::Part& part : parts) {
@@ -92,6 +100,7 @@ Words files_of(const Facts& facts, const std::vector<std::size_t>& routines) {
 Words objects_where(const Facts& facts, bool (*test)(const LinkInput&)) {
   Words names;
   for (const LinkInput& input : facts.need<LinkInputs>().inputs) {
+    if (input.is_kernel_module) not_applicable(input.name + " is a kernel module, which gprof cannot profile");
     if (input.is_object && input.has_code && !input.optimised_at_link && test(input)) names.push_back(input.name);
   }
   return names;

@@ -28,6 +28,8 @@ void skip_if_foreign(const Facts& facts);
 const Run& need_users_run(const Facts& facts);
 /// The same, if the run was also traced.
 const Watch& need_trace(const Facts& facts);
+/// The profiles that a run without the doctor would have lost, as evidence.
+Words rescued_files(const Run& run);
 /// "INDEX: 0.31 s; EXP: 0.02 s"
 std::string parts_text(const std::vector<Ledger::Part>& parts, std::size_t most = 3);
 

@@ -112,14 +112,30 @@ CLI::App* add_demangle(CLI::App& app, DemangleOptions& options) {
   return demangle;
 }
 
-/// CLI11 would take the word after an empty "--flags=" as its value.
+/// CLI11 reads "[a,b]" as a list, and has meanings for a few other words. With this at its end, which no argument can
+/// hold, a word is only itself.
+constexpr char literal_mark = '\0';
+
 Words for_parser(const Words& arguments) {
   Words words;
   for (const std::string& word : arguments) {
-    if (!is_one_of(word, {"--flags=", "--link-flags="})) words.push_back(word);
+    // CLI11 would take the next word as the value of these.
+    if (is_one_of(word, {"--flags=", "--link-flags="})) continue;
+    words.push_back(ends_with_any(word, {"]", "{}", "%%"}) || word == "++" ? word + literal_mark : word);
   }
   std::ranges::reverse(words);
   return words;
+}
+
+void take_words_literally(CLI::App& app) {
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) {
+      option->transform([](std::string word) {
+        std::erase(word, literal_mark);
+        return word;
+      });
+    }
+  }
 }
 
 /// Without this, the help's examples would be refilled as one paragraph.
@@ -160,6 +176,7 @@ ExitStatus run_command_line(Words arguments) {
   fprofdoctor profile app gmon.out                where did the time really go?
   fprofdoctor check --help                        a command's options)");
 
+  take_words_literally(app);
   try {
     app.parse(for_parser(arguments));
   } catch (const CLI::ParseError& error) {

@@ -13,7 +13,7 @@
 #include "render/forum.hpp"
 #include "render/json.hpp"
 #include "render/redaction.hpp"
-#include "render/snippets.hpp"
+
 #include "render/stored_report.hpp"
 #include "support/errors.hpp"
 
@@ -109,10 +109,11 @@ ExitStatus run_check(const CheckOptions& options) {
                                      : std::nullopt;
   if (stored) return conclude(*stored, options);
 
-  Report report = examine(setup, {options.ignored, options.all, options.verify, options.build_system}, workbench);
+  Report report = examine(
+      setup, {options.ignored, options.all, options.verify, options.build_system, options.invocation}, workbench);
   report.choices = choices + report.choices;
   report.invocation = command_text(options.invocation, host_shell);
-  spell_fixes(report);
+
   return conclude(report, options);
 }
 

@@ -78,13 +78,14 @@ void deliver(const std::string& text, const std::string& output_file) {
   clear_step();
   if (output_file.empty() || output_file == "-") {
     print_output(text);
-  } else if (std::error_code error;
-             std::filesystem::is_other(output_file, error) || std::filesystem::is_symlink(output_file, error)) {
-    // Renaming would replace the device or the link itself.
-    write_file(output_file, text);
   } else {
-    write_files_whole({{output_file, text}});
+    tell_of(write_user_files({{output_file, text}}));
   }
+}
+
+void tell_of(const std::vector<KeptFile>& kept) {
+  for (const auto& [was, is] : kept)
+    print_message(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));
 }
 
 void require_check(const std::string& id) {

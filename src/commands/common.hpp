@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gather/investigation.hpp"
+#include "host/user_files.hpp"
 #include "render/terminal.hpp"
 
 namespace fprofdoctor {
@@ -17,6 +18,8 @@ std::vector<Path> inputs_of(const Setup& setup);
 TerminalStyle style_for(const std::string& output_file);
 /// To the file, or to standard output if there is none.
 void deliver(const std::string& text, const std::string& output_file);
+
+void tell_of(const std::vector<KeptFile>& kept);
 
 /// Throws InputError, with the nearest id, unless there is such a check.
 void require_check(const std::string& id);

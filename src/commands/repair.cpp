@@ -15,7 +15,7 @@ namespace fprofdoctor {
 
 namespace {
 
-/// A run may have taken a night, so only an earlier repair is replaced.
+/// Nothing would be lost, but in a folder that holds no earlier repair the user would not look for it under a new name.
 void protect_other_runs(const Path& profile, const Path& symbols) {
   const bool earlier_repair = try_read_file(symbols).value_or("").ends_with(" T <end_of_code>\n");
   for (const Path& file : {profile, symbols}) {
@@ -23,18 +23,6 @@ void protect_other_runs(const Path& profile, const Path& symbols) {
       throw InputError(
           fmt::format("{} exists, and is not from an earlier repair. Choose another folder with -o", file.string()));
     }
-  }
-}
-
-void write_repair(const Repair& repair, const Path& folder) {
-  std::error_code error;
-  const bool made_folder = std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-  try {
-    write_files_whole({{folder / "gmon.out", write_gmon(repair.gmon)}, {folder / "symbols.txt", repair.symbols}});
-  } catch (const InputError&) {
-    if (made_folder) std::filesystem::remove(folder, error);
-    throw;
   }
 }
 
@@ -59,7 +47,7 @@ ExitStatus run_repair(const RepairOptions& options) {
     rescue.detail = missing.what();
   }
   stop_if_interrupted();
-  write_repair(repair, folder);
+  tell_of(write_user_files_in(folder, {{profile, write_gmon(repair.gmon)}, {symbols, repair.symbols}}));
 
   Words lines{fmt::format("Wrote {} and {}: {}.", profile.string(), symbols.string(),
                           counted(repair.gmon.samples(), "sample"))};

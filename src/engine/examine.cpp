@@ -3,6 +3,7 @@
 #include "engine/details.hpp"
 #include "engine/overview.hpp"
 #include "engine/recipe.hpp"
+#include "engine/scope.hpp"
 #include "engine/verify.hpp"
 #include "gather/tools.hpp"
 #include "host/files.hpp"
@@ -16,7 +17,11 @@ namespace {
 /// An ignored cause takes its symptoms with it.
 void drop_ignored(Report& report, Words ignored) {
   for (const Finding& finding : report.findings) {
-    if (has_word(ignored, finding.caused_by)) ignored.push_back(finding.id);
+    if (has_word(ignored, finding.caused_by)) {
+      ignored.push_back(finding.id);
+    } else if (has_word(ignored, finding.id) && finding.serious()) {
+      report.ignored.push_back(finding.id);
+    }
   }
   std::erase_if(report.findings, [&](const Finding& finding) { return has_word(ignored, finding.id); });
   for (CheckResult& result : report.checks) {
@@ -82,8 +87,9 @@ Report examine(const Setup& setup, const ExamineOptions& options, Workbench& wor
   report.stages = stages_of(original.facts, original.judgement());
   report.recipe = recipe_of(original.facts, options.build_system);
   if (const auto* ledger = original.facts.find<Ledger>()) report.ledger = *ledger;
-  if (const auto* run = original.facts.find<Run>(); run != nullptr && !run->earlier_profile.empty())
-    report.choices = {"the earlier gmon.out is kept as " + run->earlier_profile.string()};
+  if (const auto* run = original.facts.find<Run>(); run != nullptr)
+    report.choices = first_lines(join(run->notices, "\n"), 20);
+  add_scope(report, original.facts, options);
   report.compilers = compiler_rows(original, options.all_compilers, workbench);
   report.details = details_of(original.facts);
   report.commands = workbench.commands;

@@ -10,9 +10,10 @@ struct ExamineOptions {
   bool all_compilers = false;
   bool run_again = false;  ///< Fixes may be tried by running the user's program.
   std::string build_system;
+  Words invocation;
 };
 
-/// The whole of `fprofdoctor check`, up to the spelling of snippets. Throws InputError.
+/// The whole of `fprofdoctor check`. Throws InputError.
 Report examine(const Setup& setup, const ExamineOptions& options, Workbench& workbench);
 
 }  // namespace fprofdoctor

@@ -62,6 +62,21 @@ void fold(Judgement& judgement, const std::vector<Check>& checks) {
   }
 }
 
+/// A fault that hangs under a note, under nothing that is there, or in a circle, is itself the cause.
+void free_the_unexplained(std::vector<Finding>& findings) {
+  const auto cause_of = [&](const Finding& finding) {
+    const auto found = std::ranges::find(findings, finding.caused_by, &Finding::id);
+    return found == findings.end() || finding.caused_by.empty() ? nullptr : &*found;
+  };
+  for (Finding& finding : findings) {
+    const Finding* cause = cause_of(finding);
+    const Finding* above = cause;
+    for (std::size_t steps = 0; above != nullptr && above != &finding && steps < findings.size(); ++steps)
+      above = cause_of(*above);
+    if (cause == nullptr || above == &finding || (finding.serious() && !cause->serious())) finding.caused_by.clear();
+  }
+}
+
 void add_with_symptoms(const Finding& finding, const std::vector<Finding>& all, std::vector<Finding>& ordered) {
   if (std::ranges::find(ordered, finding.id, &Finding::id) != ordered.end()) return;
   ordered.push_back(finding);
@@ -96,6 +111,7 @@ Judgement judge(const Facts& facts, const std::vector<Check>& checks) {
 }
 
 std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
+  free_the_unexplained(findings);
   // A warning that causes an error is as urgent as that error.
   const auto urgency = [all = findings](const Finding& finding) {
     Severity worst = finding.severity;

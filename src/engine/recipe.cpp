@@ -1,11 +1,18 @@
+#include <set>
+#include <utility>
+
 #include "engine/recipe.hpp"
 
 #include "analysis/naming.hpp"
 #include "formats/build_files.hpp"
 #include "formats/library_routines.hpp"
 #include "formats/tool_identity.hpp"
+#include "gather/builder.hpp"
+#include "host/files.hpp"
 #include "host/platform.hpp"
 #include "model/clues.hpp"
+#include "model/gmon.hpp"
+#include "model/probe.hpp"
 
 namespace fprofdoctor {
 
@@ -86,6 +93,29 @@ void follow_build_script(Recipe& recipe, const BuildScript& script, const Invest
   }
 }
 
+/// Empty unless STEM[0-9]* stands for just these files.
+std::string common_stem(const Words& files) {
+  const std::string stem = files[0].substr(0, files[0].rfind('.') + 1);
+  const auto is_numbered = [&](std::string_view name, std::string_view start) {
+    return name.starts_with(start) && is_digits(name.substr(start.size(), 1));
+  };
+  const std::string start = Path(stem).filename().string();
+  const auto matches = std::ranges::count_if(names_in(folder_of(stem)),
+                                             [&](const std::string& name) { return is_numbered(name, start); });
+  const std::set<std::string> distinct(files.begin(), files.end());
+  const bool all_match = std::ranges::all_of(files, [&](const std::string& file) { return is_numbered(file, stem); });
+  return all_match && distinct.size() == files.size() && std::cmp_equal(matches, files.size()) ? stem : "";
+}
+
+void name_profiles(Recipe& recipe, const Investigation& facts) {
+  const auto* run = facts.find<Run>();
+  for (const Path& profile : run != nullptr ? run->written : facts.setup().profiles)
+    recipe.profiles.push_back(file_argument(profile.string()));
+  if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};
+  if (recipe.profiles.size() > 3) recipe.profiles_stem = common_stem(recipe.profiles);
+  if (const auto* profiles = facts.find<Profiles>()) recipe.has_calls = profiles->arcs() > 0;
+}
+
 void choose_spelling(Recipe& recipe, const Investigation& facts, const std::string& build_system) {
   // MSYS2's shell sets this for the Windows programs that it starts.
   const bool in_cmd = host_shell == Shell::cmd && !facts.environment().has("MSYSTEM");
@@ -109,7 +139,8 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
     recipe.language = compiler->language;
     recipe.compiler = compiler->command;
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
-    if (const auto* build = facts.find<Build>()) recipe.sources = build->sources;
+    if (!setup.sources.empty()) recipe.sample_build = sample_commands(facts, setup);
+    recipe.sample_run = setup.runner + Words{(Path(".") / recipe.executable).string()} + setup.arguments;
   } else if (binary != nullptr) {
     recipe.language = language_of_program(*binary);
     recipe.compiler = setup.compiler.empty()
@@ -127,8 +158,10 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
   if (const auto* script = facts.find<BuildScript>()) follow_build_script(recipe, *script, facts);
   if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
-  for (const Path& profile : setup.profiles) recipe.profiles.push_back(profile.string());
-  if (recipe.profiles.empty()) recipe.profiles = {"gmon.out"};
+  recipe.gprof_was_named = !setup.gprof.empty();
+  name_profiles(recipe, facts);
+  for (int number = 2; is_file(recipe.repair_folder) || is_folder(recipe.repair_folder); ++number)
+    recipe.repair_folder = fmt::format("fixed-{}", number);
   choose_spelling(recipe, facts, build_system);
   return recipe;
 }

@@ -2,8 +2,13 @@
 // only then was hidden by the first fault: it is reported too, and its own fixes are tried on top.
 #include "engine/verify.hpp"
 
+#include "engine/certify.hpp"
+#include "engine/recipe.hpp"
+#include "formats/tool_identity.hpp"
+#include "gather/builder.hpp"
 #include "model/attribution.hpp"
 #include "model/probe.hpp"
+#include "render/snippets.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -27,7 +32,7 @@ bool is_cause(const Finding& finding) { return finding.serious() && finding.caus
 
 const Fix* first_working(const Finding& finding) {
   const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) {
-    return fix.worked() && !has_change(fix, {Kind::repair, Kind::show_profile, Kind::use_profiler});
+    return fix.cures && !has_change(fix, {Kind::repair, Kind::show_profile, Kind::use_profiler});
   });
   return found == finding.fixes.end() ? nullptr : &*found;
 }
@@ -59,9 +64,14 @@ std::string what_changed(const Facts& before, const Facts& after) {
   return fmt::format("{} before, {} after", counted(then->flat.rows.size(), "row"), now->flat.rows.size());
 }
 
-void mark(Fix& fix, Verified verified, std::string trial) {
-  fix.verified = verified;
-  fix.trial = std::move(trial);
+void mark_failed(Fix& fix, std::string how) {
+  fix.verified = Verified::failed;
+  fix.trial = std::move(how);
+}
+
+void mark_untested(Fix& fix, std::string why) {
+  fix.verified = Verified::untested;
+  fix.trial = std::move(why);
 }
 
 /// The diagnosis may have cost a night's run, and stands even if no fix can be tried.
@@ -69,14 +79,14 @@ void if_there_is_room(Fix& fix, const std::function<void()>& try_it) {
   try {
     try_it();
   } catch (const ScratchError& error) {
-    mark(fix, Verified::untested, error.what());
+    mark_untested(fix, error.what());
   }
 }
 
 class Verifier {
  public:
   Verifier(Trial& original, Trials& trials, const ExamineOptions& options)
-      : original_(original), trials_(trials), ignored_(options.ignored) {
+      : original_(original), trials_(trials), ignored_(options.ignored), build_system_(options.build_system) {
     const auto* run = original.facts.find<Run>();
     run_again_ = options.run_again && run != nullptr && !run->watch.interrupted;
   }
@@ -89,6 +99,12 @@ class Verifier {
     }
     findings.insert(findings.end(), uncovered_.begin(), uncovered_.end());
     std::optional<Fix> combined = combine(findings);
+    const Recipe recipe = recipe_of(original_.facts, build_system_);
+    const auto spell_untried = [&](Fix& fix) {
+      if (fix.snippet.empty()) fix.snippet = snippet_of(fix, recipe_with(fix, recipe));
+    };
+    for (Finding& finding : findings) std::ranges::for_each(finding.fixes, spell_untried);
+    if (combined) spell_untried(*combined);
     return {std::move(findings), std::move(combined)};
   }
 
@@ -104,8 +120,8 @@ class Verifier {
       if (has_change(fix, {Kind::repair, Kind::show_profile})) {
         if (finding.serious()) if_there_is_room(fix, [&] { try_rescue(fix, seen_in.facts); });
       } else if (has_change(fix, {Kind::use_profiler})) {
-        // Such a fix is offered only for a profiler that has passed.
-        mark(fix, Verified::probe, "");
+        // Its lines are those that a profiler has just passed with.
+        certify(fix, Verified::probe, "", seen_in.facts);
       } else if (worth_a_trial && can_be_applied(fix)) {
         if_there_is_room(fix, [&] { try_changes(fix, finding, seen_in); });
       }
@@ -113,12 +129,23 @@ class Verifier {
     std::ranges::stable_partition(finding.fixes, [](const Fix& fix) { return fix.verified != Verified::failed; });
   }
 
+  [[nodiscard]] Recipe recipe_with(const Fix& fix, Recipe recipe) const {
+    if (!recipe.sample_build.empty())
+      recipe.sample_build = sample_commands(
+          original_.facts, with_changes(with_changes(original_.facts.setup(), fix.earlier), fix.changes));
+    return recipe;
+  }
+
+  void certify(Fix& fix, Verified level, std::string account, const Investigation& tried) {
+    certifier_.certify(fix, level, std::move(account), tried, recipe_of(tried, build_system_));
+  }
+
   void try_changes(Fix& fix, const Finding& finding, Trial& seen_in) {
     seen_in.facts.announce("trying a fix for " + finding.id);
     const Subject subject = seen_in.facts.setup().subject;
     const bool needs_sources = subject == Subject::build && !has_change(fix, {Kind::use_gprof, Kind::use_executable});
     if (!needs_sources) try_in_place(fix, finding, seen_in);
-    if (needs_sources || (fix.verified == Verified::untested && subject == Subject::sample))
+    if (needs_sources || (!fix.cures && fix.verified == Verified::untested && subject == Subject::sample))
       try_on_probe(fix, finding, seen_in.facts);
   }
 
@@ -138,13 +165,16 @@ class Verifier {
     return trials_.of(setup);
   }
 
-  static void try_rescue(Fix& fix, const Facts& facts) {
+  void try_rescue(Fix& fix, const Investigation& facts) {
     try {
-      const auto& rescue = facts.need<Rescue>();
-      const Verified otherwise = rescue.gprof_ran ? Verified::failed : Verified::untested;
-      const bool is_repair = has_change(fix, {Kind::repair});
-      if (is_repair || rescue.agrees)
-        mark(fix, rescue.agrees ? level_of(facts) : otherwise, is_repair ? rescue.detail : "");
+      facts.need<TrueProfile>();
+      if (!has_change(fix, {Kind::repair})) {
+        certify(fix, level_of(facts), "", facts);
+      } else if (const auto& rescue = facts.need<Rescue>(); rescue.agrees) {
+        certify(fix, level_of(facts), rescue.detail, facts);
+      } else {
+        (rescue.gprof_ran ? mark_failed : mark_untested)(fix, rescue.detail);
+      }
     } catch (const MissingFact& missing) {
       fix.trial = missing.what();
     }
@@ -154,7 +184,7 @@ class Verifier {
     const auto* then = before.find<Run>();
     const auto* now = after.find<Run>();
     if (then == nullptr || now == nullptr || !then->execution.succeeded() || now->execution.succeeded()) return false;
-    mark(fix, Verified::failed, "the program then " + now->execution.how_it_ended());
+    mark_failed(fix, "the program then " + now->execution.how_it_ended());
     return true;
   }
 
@@ -162,15 +192,15 @@ class Verifier {
   static bool cures(Fix& fix, const Finding& finding, const Judgement& after) {
     const Finding* again = after.finding(finding.id);
     if (again != nullptr && (again->serious() || (!finding.serious() && !finding.suspect))) {
-      mark(fix, Verified::failed, "the fault is still there");
+      mark_failed(fix, "the fault is still there");
       return false;
     }
     if (after.judged(finding.id)) return true;
     const auto cause = std::ranges::find_if(after.findings, is_cause);
     if (cause != after.findings.end()) {
-      mark(fix, Verified::failed, "then: " + cause->summary);
+      mark_failed(fix, "then: " + cause->summary);
     } else {
-      mark(fix, Verified::untested, std::ranges::find(after.results, finding.id, &CheckResult::id)->reason);
+      mark_untested(fix, std::ranges::find(after.results, finding.id, &CheckResult::id)->reason);
     }
     return false;
   }
@@ -189,12 +219,12 @@ class Verifier {
       const bool was_hidden = is_new && !swaps_tools(fix) && !before.judgement().judged(next.id);
       const bool solved = was_hidden && follow_up(next, after, fix);
       if (must_go && !solved) {
-        mark(fix, Verified::failed, (finding.suspect ? "there too: " : "then: ") + next.summary);
+        mark_failed(fix, (finding.suspect ? "there too: " : "then: ") + next.summary);
         return;
       }
       if (must_go) trial = fmt::format("together with the fix for {}, which it had hidden", next.id);
     }
-    mark(fix, level_of(before.facts), trial);
+    certify(fix, level_of(before.facts), trial, after.facts);
   }
 
   /// Reports a fault that showed after `fix`, and returns whether it can be fixed as well.
@@ -212,34 +242,66 @@ class Verifier {
     return first_working(hidden) != nullptr;
   }
 
-  /// The user's sources are not at hand, so the probe is first given the same fault.
-  void try_on_probe(Fix& fix, const Finding& finding, const Facts& facts) {
+  /// The printed example names this compiler, so no other may stand in for it.
+  static std::optional<Words> compiler_to_try(const Investigation& facts, const Recipe& recipe) {
+    const auto* matching = facts.find<MatchingCompiler>();
+    const bool is_gcc = ends_with_any(recipe.compiler[0], {"gfortran", "gcc", "g++"}) &&
+                        !ends_with_any(recipe.compiler[0], {"clang++"});
+    if (matching != nullptr && (is_gcc || matching->command == recipe.compiler)) return matching->command;
+    const bool can_run = !is_gcc && facts.environment().find(recipe.compiler[0]) &&
+                         runs_natively(facts.need<Binary>(), facts.need<System>());
+    return can_run ? std::optional(recipe.compiler) : std::nullopt;
+  }
+
+  /// The user's sources are not at hand, so the probe is first given the same fault: with the user's flags, as far as
+  /// they are known, or else with none.
+  void try_on_probe(Fix& fix, const Finding& finding, const Investigation& facts) {
     if (!finding.reproduction) return;
-    const auto* compiler = facts.find<MatchingCompiler>();
-    if (compiler == nullptr) {
-      fix.trial = "no compiler for this program is on PATH";
+    Recipe recipe = recipe_of(facts, build_system_);
+    const std::optional<Words> compiler = compiler_to_try(facts, recipe);
+    if (!compiler) {
+      mark_untested(fix, "no compiler for this program is on PATH");
       return;
     }
-    Setup plain{.compiler = compiler->command,
-                .runner = facts.setup().runner,
-                .wants_lines = facts.setup().wants_lines,
-                .timeout = facts.setup().timeout};
-    if (!facts.for_gprof()) plain = with_changes(plain, {{Kind::use_profiler, {facts.setup().profiler}}});
-    Trial& faulty = trials_.of(with_changes(plain, *finding.reproduction));
-    if (judge(faulty.facts, {*find_check(finding.id)}).findings.empty()) {
-      fix.trial = "the probe does not show this fault here";
+    Setup bare{.compiler = *compiler,
+               .runner = facts.setup().runner,
+               .wants_lines = facts.setup().wants_lines,
+               .timeout = facts.setup().timeout};
+    if (!facts.for_gprof()) bare = with_changes(bare, {{Kind::use_profiler, {facts.setup().profiler}}});
+    Setup like_users = bare;
+    like_users.compile_flags = recipe.compile_flags;
+    like_users.link_flags = recipe.link_flags;
+    const auto shows_fault = [&](const Setup& setup) {
+      return !judge(trials_.of(with_changes(setup, *finding.reproduction)).facts, {*find_check(finding.id)})
+                  .findings.empty();
+    };
+    const Setup& plain = shows_fault(like_users) ? like_users : bare;
+    if (!shows_fault(plain)) {
+      mark_untested(fix, "the probe does not show this fault here");
       return;
     }
-    Trial& fixed = trials_.of(with_changes(faulty.facts.setup(), fix.changes));
+
+    Trial& fixed = trials_.of(with_changes(with_changes(plain, *finding.reproduction), fix.changes));
     if (!cures(fix, finding, fixed.judgement())) return;
     for (const Finding& next : fixed.judgement().findings) {
       if (next.severity != Severity::error || !is_cause(next) ||
           trials_.of(plain).judgement().finding(next.id) != nullptr)
         continue;
-      mark(fix, Verified::failed, "then: " + next.summary);
+      mark_failed(fix, "then: " + next.summary);
       return;
     }
-    mark(fix, Verified::probe, fixed.facts.find<Run>() == nullptr ? "from the rebuilt probe; it was not run" : "");
+    const Setup& tried = fixed.facts.setup();
+    const Setup users = with_changes(facts.setup(), fix.changes);
+    // The user's own sources were built with just these flags, too.
+    const bool fits_sample = !recipe.sample_build.empty() && users.compile_flags == tried.compile_flags &&
+                             users.link_flags == tried.link_flags;
+    recipe.sample_build = fits_sample ? sample_commands(facts, users) : std::vector<Words>();
+    recipe.compiler = *compiler;
+    recipe.compile_flags = tried.compile_flags;
+    recipe.link_flags = tried.link_flags;
+    certifier_.certify(fix, Verified::probe,
+                       fixed.facts.find<Run>() == nullptr ? "from the rebuilt probe; it was not run" : "", fixed.facts,
+                       recipe);
   }
 
   static void convict_if_cured(Finding& suspect, std::vector<Finding>& findings) {
@@ -280,14 +342,18 @@ class Verifier {
       return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id));
     };
     const auto left = std::ranges::find_if(after.judgement().findings, is_left);
-    const bool clean = left == after.judgement().findings.end();
-    mark(all, clean ? level_of(after.facts) : Verified::failed,
-         clean ? what_changed(original_.facts, after.facts) : "then: " + left->summary);
+    if (left == after.judgement().findings.end()) {
+      certify(all, level_of(after.facts), what_changed(original_.facts, after.facts), after.facts);
+    } else {
+      mark_failed(all, "then: " + left->summary);
+    }
   }
 
   Trial& original_;
   Trials& trials_;
   const Words& ignored_;
+  const std::string& build_system_;
+  Certifier certifier_;
   bool run_again_;
   std::vector<Finding> uncovered_;
 };

@@ -86,9 +86,10 @@ Execution Investigation::run(const Command& command) const {
   return execution;
 }
 
-Watched Investigation::watch(const Command& command, const Path& program, bool may_trace) const {
+Watched Investigation::watch(const Command& command, const Path& program, bool may_trace,
+                             const RunEvents& events) const {
   announce("");
-  Watched watched = fprofdoctor::watch(command, program, may_trace);
+  Watched watched = fprofdoctor::watch(command, program, may_trace, events);
   log(command.words, watched.execution);
   return watched;
 }

@@ -37,7 +37,7 @@ class Investigation final : public Facts {
   /// A command for a tool, with the C locale and the Setup's deadline.
   [[nodiscard]] Command tool_command(Words words, Path directory = {}) const;
   Execution run(const Command& command) const;
-  Watched watch(const Command& command, const Path& program, bool may_trace) const;
+  Watched watch(const Command& command, const Path& program, bool may_trace, const RunEvents& events) const;
   /// Runs a quick question such as --version, once for all Setups.
   const Execution& ask(const Words& words) const;
 

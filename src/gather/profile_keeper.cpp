@@ -1,8 +1,6 @@
 #include "gather/profile_keeper.hpp"
 
-#include <chrono>
-#include <fstream>
-#include <set>
+#include <algorithm>
 #include <utility>
 
 #include "host/files.hpp"
@@ -14,35 +12,34 @@ namespace fprofdoctor {
 
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* usual_profile = "gmon.out";
+constexpr const char* prefix_variable = "GMON_OUT_PREFIX";
 
-Path unused_backup_name() {
-  for (unsigned number = 1;; ++number) {
-    Path name = fmt::format("gmon-earlier-{}.out", number);
-    if (std::error_code error; !fs::exists(fs::symlink_status(name, error))) return name;
+/// Where a program that is not traced may have ended: here, or up to two levels below.
+std::set<Path> folders_nearby() {
+  std::vector<std::pair<Path, int>> folders{{working_directory(), 2}};
+  std::size_t budget = 2000;
+  for (std::size_t i = 0; i < folders.size() && folders[i].second > 0; ++i) {
+    const auto [folder, depth] = folders[i];
+    for (const std::string& name : names_in(folder)) {
+      if (budget == 0) break;
+      --budget;
+      if (!name.starts_with('.') && is_folder(folder / name)) folders.emplace_back(folder / name, depth - 1);
+    }
   }
+  std::set<Path> found;
+  for (const auto& [folder, depth] : folders) found.insert(folder);
+  return found;
 }
 
-std::vector<Path> files_with_prefix(const std::string& prefix) {
-  const Path pattern = prefix + ".";
-  const std::string start = pattern.filename().string();
-  std::vector<Path> files;
-  for (const std::string& name : names_in(folder_of(pattern))) {
-    if (name.starts_with(start) && is_digits(name.substr(start.size()))) files.push_back(pattern.parent_path() / name);
-  }
-  return files;
+bool can_change_folder(const Binary& program) {
+  return std::ranges::any_of(program.imports, [](const Import& import) {
+    return contains_any(import.name, {"chdir", "SetCurrentDirectory"});
+  });
 }
 
-void add_profiles_below(const Path& folder, int depth, std::size_t& budget, std::vector<Path>& files) {
-  for (const std::string& name : names_in(folder)) {
-    if (budget == 0) return;
-    --budget;
-    if (name.starts_with('.') || !is_folder(folder / name)) continue;
-    files.push_back((folder / name / usual_profile).lexically_normal());
-    if (depth > 1) add_profiles_below(folder / name, depth - 1, budget, files);
-  }
+Path profile_of(const Watch::Process& process) {
+  return process.directory / (process.has_prefix ? fmt::format("{}.{}", process.prefix, process.id) : usual_profile);
 }
 
 Path relative_to_here(const Path& file) {
@@ -52,80 +49,195 @@ Path relative_to_here(const Path& file) {
 
 }  // namespace
 
-ProfileKeeper::ProfileKeeper(const Environment& environment, bool leave_no_trace)
-    : leave_no_trace_(leave_no_trace),
-      started_(std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count()) {
-  if (environment.has("GMON_OUT_PREFIX")) prefix_ = environment.get("GMON_OUT_PREFIX");
-  std::error_code error;
-  if (fs::is_regular_file(fs::symlink_status(usual_profile, error))) {
-    // A copy leaves the program the same world as it has alone, a read-only file included.
-    backup_ = unused_backup_name();
-    if (leave_no_trace) {
-      fs::rename(usual_profile, backup_, error);
-    } else if (fs::copy_file(usual_profile, backup_, error)) {
-      fs::last_write_time(backup_, fs::last_write_time(usual_profile, error), error);
-    }
-    if (error) {
-      const std::string cause = error.message();
-      fs::remove(std::exchange(backup_, {}), error);
-      if (std::ofstream(usual_profile, std::ios::app))
-        throw InputError(
-            fmt::format("the run would overwrite gmon.out, and no copy can be kept: {}. Move it away first", cause));
+ProfileKeeper::ProfileKeeper(const Binary& program, const Environment& environment, Path scratch,
+                             const std::function<void(std::string_view)>& tell)
+    : program_(program.path), environment_(environment), scratch_(std::move(scratch)) {
+  if (environment.has(prefix_variable)) users_prefix_ = environment.get(prefix_variable);
+  if (!program.is_mingw()) redirect_by_prefix();
+  if (program.is_mingw() && !scratch_.empty()) redirect_by_patch();
+  turn_ = take_turn_in(".", own_prefix_.empty(), [&] {
+    tell(
+        "waiting for another fprofdoctor's run in this folder to end, since one would write over the other's gmon.out");
+  });
+
+  // A runner may drop the variable, so the file here is always copied.
+  const bool may_be_anywhere = own_prefix_.empty() && can_change_folder(program);
+  for (const Path& folder : may_be_anywhere ? folders_nearby() : std::set{working_directory()}) {
+    try {
+      guard(folder / usual_profile);
+    } catch (const InputError& error) {
+      release_copies();
+      throw InputError(fmt::format("the run could overwrite {}, and no copy can be kept ({}). Move it away first",
+                                   relative_to_here(folder / usual_profile).string(), error.what()));
     }
   }
-  for (const Path& file : candidates({.untraced_because = "not yet run"}))
-    times_before_[absolute_path(file)] = modified_time(file);
 }
 
-ProfileKeeper::~ProfileKeeper() {
-  if (std::error_code error; leave_no_trace_ && !backup_.empty()) fs::rename(backup_, usual_profile, error);
+/// The file is still written where it would be alone. If glibc cannot make it, it falls back on gmon.out, so the
+/// prefix must not lead to a folder that may be absent, such as the scratch folder.
+void ProfileKeeper::redirect_by_prefix() {
+  if (users_prefix_ && Path(*users_prefix_).is_absolute() && !obstacle_to_writing(*users_prefix_ + ".0").empty())
+    users_prefix_.reset();
+  own_prefix_ = fmt::format("{}.{}", users_prefix_.value_or(usual_profile), mark_.text());
+  environment_.set(prefix_variable, own_prefix_);
 }
 
-std::vector<Path> ProfileKeeper::candidates(const Watch& watch) const {
-  std::vector<Path> files{usual_profile};
+/// MinGW's runtime has no prefix, but the doctor's own build can be given another name of the same length.
+void ProfileKeeper::redirect_by_patch() {
+  const std::string bytes = read_file(program_);
+  const std::string patched = replace_all(bytes, std::string(usual_profile) + '\0', mark_.text() + '\0');
+  if (patched == bytes) return;
+  program_ = copy_to_scratch(program_, scratch_);
+  write_scratch_file(program_, patched);
+  own_prefix_ = mark_.text();
+  users_prefix_.reset();
+}
+
+void ProfileKeeper::guard(const Path& file) {
+  if (!times_before_.try_emplace(file, modified_time(file)).second || !is_file(file)) return;
+  try {
+    copies_[file] = mark_.copy(file);
+  } catch (const InputError&) {
+    if (obstacle_to_writing(file).empty()) throw;
+  }
+}
+
+RunEvents ProfileKeeper::events() {
+  return {.on_start =
+              [this](const Watch::Process& process) {
+                try {
+                  if (process.prefix != own_prefix_ && !readable_at_.contains(profile_of(process)))
+                    guard(profile_of(process));
+                } catch (const InputError& error) {
+                  found_.notices.emplace_back(error.what());
+                }
+              },
+          .on_exit =
+              [this](int process, const Path& directory) {
+                const Path own = directory / fmt::format("{}.{}", own_prefix_, process);
+                if (own_prefix_.empty() || !is_file(own)) return;
+                writers_.insert(process);
+                take(own);
+              },
+          .on_unwatched_end =
+              [this] {
+                take_all_in(folders_nearby());
+                if (!readable_at_.empty()) release_copies();
+              }};
+}
+
+void ProfileKeeper::note(const std::vector<KeptFile>& files) {
+  for (const auto& [was, is] : files) {
+    found_.notices.push_back(
+        fmt::format("the earlier {} is kept as {}", relative_to_here(was).string(), relative_to_here(is).string()));
+  }
+}
+
+void ProfileKeeper::take(const Path& own) {
+  const Path place = own.parent_path() /
+                     (users_prefix_ ? replace_all(own.filename().string(), "." + mark_.text(), "") : usual_profile);
+  const std::string obstacle = obstacle_to_writing(place);
+  if (!obstacle.empty()) found_.blocked_by = obstacle;
+  try {
+    if (!scratch_.empty()) {
+      if (obstacle.empty()) readable_at_[place] = copy_to_scratch(own, scratch_, place.filename());
+      mark_.remove(own);
+    } else if (!obstacle.empty()) {
+      found_.rescued.push_back(relative_to_here(mark_.move_beside(own, place, "rescued")));
+    } else if (readable_at_.contains(place)) {
+      for (const KeptFile& kept : mark_.move_to(own, place, "overwritten"))
+        found_.rescued.push_back(relative_to_here(kept.is));
+    } else {
+      note(mark_.move_to(own, place, "earlier"));
+      readable_at_[place] = relative_to_here(place);
+    }
+  } catch (const InputError& error) {
+    if (!is_file(own)) return;
+    readable_at_[own] = relative_to_here(own);
+    found_.notices.push_back(fmt::format("the profile stays as {}: {}", readable_at_[own].string(), error.what()));
+  }
+}
+
+void ProfileKeeper::take_all_in(const std::set<Path>& folders) {
+  if (own_prefix_.empty()) return;
+  const Path prefix = own_prefix_;
+  std::set<Path> homes;
+  for (const Path& folder : folders) homes.insert((folder / prefix).parent_path());
+  std::vector<Path> files;
+  for (const Path& home : homes) {
+    for (const std::string& name : names_in(home)) {
+      if (name.starts_with(prefix.filename().string()) && !readable_at_.contains(home / name))
+        files.push_back(home / name);
+    }
+  }
+  // As in a run alone, the last to be written has the usual name.
+  std::ranges::stable_sort(files, {}, modified_time);
+  for (const Path& file : files) {
+    // A link may have led to one folder twice.
+    if (is_file(file)) take(file);
+  }
+}
+
+/// A change of time does not show whose a file is. So this is the last resort, and the files are only read.
+void ProfileKeeper::take_by_time(const Watch& watch) {
+  const auto was_killed = [](const Watch::Process& process) {
+    return process.ending.ending == Execution::Ending::signalled;
+  };
+  const bool could_write = watch.processes.empty() || !std::ranges::all_of(watch.processes, was_killed);
+  const bool none_is_marked = readable_at_.empty() && found_.blocked_by.empty() && could_write;
+  std::set<Path> files;
+  for (const auto& [file, time] : times_before_) {
+    if (none_is_marked) files.insert(file);
+  }
   for (const Watch::Process& process : watch.processes) {
-    files.push_back(process.directory / usual_profile);
-    if (process.has_prefix) files.push_back(process.directory / fmt::format("{}.{}", process.prefix, process.id));
+    if (process.prefix != own_prefix_ && !process.directory.empty()) files.insert(profile_of(process));
   }
-  if (prefix_ && (!watch.traced() || watch.processes_left_out > 0))
-    std::ranges::copy(files_with_prefix(*prefix_), std::back_inserter(files));
-  if (std::size_t budget = 2000; !watch.traced()) add_profiles_below(".", 2, budget, files);
-  return files;
+  for (const Path& file : files) {
+    // Some file systems keep whole seconds.
+    const bool differs = copies_.contains(file) && try_read_file(file) != try_read_file(copies_[file]);
+    const bool is_new = times_before_.contains(file) ? differs || modified_time(file) != times_before_[file]
+                                                     : modified_time(file) > started_ - 2;
+    if (is_file(file) && is_new) readable_at_.try_emplace(file, relative_to_here(file));
+  }
 }
 
-bool ProfileKeeper::is_new(const Path& file) const {
-  if (!is_file(file)) return false;
-  const auto before = times_before_.find(absolute_path(file));
-  if (before == times_before_.end()) return modified_time(file) > started_ - 2;
-  // Some file systems keep whole seconds.
-  const bool differs_from_copy =
-      !backup_.empty() && same_file(file, usual_profile) && try_read_file(file) != try_read_file(backup_);
-  return modified_time(file) != before->second || differs_from_copy;
+void ProfileKeeper::release_copies() {
+  for (const auto& [file, copy] : std::exchange(copies_, {})) {
+    try {
+      note(mark_.release_copy(copy, file));
+    } catch (const InputError&) {
+      if (is_file(copy)) note({{file, copy}});
+    }
+  }
 }
 
-void ProfileKeeper::collect(Run& run, const Path& scratch) {
-  std::set<Path> seen;
-  for (const Path& file : candidates(run.watch)) {
-    if (is_new(file) && seen.insert(real_path(file)).second)
-      run.written.push_back(relative_to_here(absolute_path(file)));
+void ProfileKeeper::collect(Run& run) {
+  std::set<Path> folders = run.watch.traced() ? std::set{working_directory()} : folders_nearby();
+  for (const Watch::Process& process : run.watch.processes) {
+    if (!process.directory.empty()) folders.insert(process.directory);
   }
-  run.profiles = run.written;
-  run.blocked_by = obstacle_to_writing(run.watch.processes.empty() ? usual_profile
-                                                                   : run.watch.processes[0].directory / usual_profile);
-  std::error_code error;
-  if (!leave_no_trace_) {
-    if (!backup_.empty() && is_file(usual_profile) && !is_new(usual_profile))
-      fs::remove(std::exchange(backup_, {}), error);
-    run.earlier_profile = backup_;
-    return;
+  take_all_in(folders);
+  take_by_time(run.watch);
+  release_copies();
+
+  for (const auto& [place, readable] : readable_at_) {
+    run.written.push_back(relative_to_here(place));
+    run.profiles.push_back(readable);
   }
-  for (std::size_t i = 0; i < run.profiles.size(); ++i) {
-    const Path folder = scratch / std::to_string(i);
-    run.profiles[i] = folder / run.written[i].filename();
-    fs::create_directory(folder, error);
-    write_scratch_file(run.profiles[i], read_file(run.written[i]));
-    fs::remove(run.written[i], error);
+  for (Watch::Process& process : run.watch.processes) {
+    process.wrote_profile = writers_.contains(process.id);
+    if (process.prefix != own_prefix_) continue;
+    process.has_prefix = users_prefix_.has_value();
+    process.prefix = users_prefix_.value_or("");
   }
+  run.notices = std::move(found_.notices);
+  run.rescued = std::move(found_.rescued);
+  run.blocked_by = found_.blocked_by;
+  if (run.blocked_by.empty()) {
+    run.blocked_by =
+        obstacle_to_writing((run.watch.processes.empty() ? Path() : run.watch.processes[0].directory) / usual_profile);
+  }
+  if (!run.watch.traced()) run.name_if_astray = Path(own_prefix_).filename().string();
 }
 
 }  // namespace fprofdoctor

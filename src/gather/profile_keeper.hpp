@@ -1,32 +1,58 @@
 #pragma once
 
-#include "host/environment.hpp"
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "host/user_files.hpp"
+#include "host/watch.hpp"
+#include "model/binary.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor {
 
-/// Stands guard over the working directory's gmon.out during a run, and finds the files that the run wrote.
+/// Keeps a run from writing over an earlier profile, and finds the ones that it wrote. docs/files.md has the design.
 class ProfileKeeper {
  public:
-  /// With `leave_no_trace`, the directory gets its earlier file back and keeps no new one. Otherwise the earlier file
-  /// stays beside the new one, under another name. Throws InputError if it cannot be kept.
-  ProfileKeeper(const Environment& environment, bool leave_no_trace);
-  ProfileKeeper(const ProfileKeeper&) = delete;
-  ProfileKeeper& operator=(const ProfileKeeper&) = delete;
-  ~ProfileKeeper();
+  /// With a `scratch` folder, the program is the doctor's own build, and its profiles end up there. Throws InputError
+  /// if an earlier profile cannot be kept.
+  ProfileKeeper(const Binary& program, const Environment& environment, Path scratch,
+                const std::function<void(std::string_view)>& tell);
 
-  /// Fills in where the run's profiles are. With `leave_no_trace`, it moves them to `scratch`.
-  void collect(Run& run, const Path& scratch);
+  /// What to start in place of the program.
+  [[nodiscard]] const Path& program() const { return program_; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
+  [[nodiscard]] RunEvents events();
+  /// Fills in where the run's profiles are, and where the earlier ones went.
+  void collect(Run& run);
 
  private:
-  [[nodiscard]] std::vector<Path> candidates(const Watch& watch) const;
-  [[nodiscard]] bool is_new(const Path& file) const;
+  void redirect_by_prefix();
+  void redirect_by_patch();
+  void guard(const Path& file);
+  void take(const Path& own);
+  void take_all_in(const std::set<Path>& folders);
+  void take_by_time(const Watch& watch);
+  void release_copies();
+  void note(const std::vector<KeptFile>& files);
 
-  std::optional<std::string> prefix_;
-  bool leave_no_trace_;
-  Path backup_;
+  OwnMark mark_;
+  Path program_;
+  Environment environment_;
+  Path scratch_;
+  std::optional<std::string> users_prefix_;
+  /// How the names of the run's files start; empty if the program cannot be given one.
+  std::string own_prefix_;
+  std::shared_ptr<void> turn_;
+  std::map<Path, Path> copies_;
   std::map<Path, double> times_before_;
-  double started_;
+  /// For each place that the run meant to write to, where the last such file can be read.
+  std::map<Path, Path> readable_at_;
+  double started_ = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  std::set<int> writers_;
+  Run found_;
 };
 
 }  // namespace fprofdoctor

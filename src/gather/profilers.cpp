@@ -1,5 +1,6 @@
 // Exit statuses prove nothing: gprofng has been seen to report a tenth of the time and succeed. So each profiler's
 // answer is held against the probe's known one.
+#include "formats/command_line.hpp"
 #include "formats/profiler_output.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/builder.hpp"
@@ -58,6 +59,13 @@ class ProfilerTester {
     return build.executable.has_value();
   }
 
+  /// Runs the profiler beside the probe, and notes the command as the one to advise.
+  std::optional<std::string> call_tool(const Words& arguments) {
+    trial_.commands.push_back(
+        replace_all(command_text(tool_.command + arguments), shell_word(probe_.string()), "./app"));
+    return call(tool_.invocation() + arguments);
+  }
+
   /// Its output, or nothing if it failed.
   std::optional<std::string> call(const Words& words) {
     const Execution execution = facts_.run(facts_.tool_command(words, probe_.parent_path()));
@@ -92,35 +100,28 @@ class ProfilerTester {
 
   void try_perf() {
     constexpr double rate = 999;
-    trial_.commands = {"perf record -e cpu-clock:u ./app", "perf report"};
     if (!prepare({"perf"})) return;
     // Its cache of executables would be left in the user's home.
-    if (!call(tool_.invocation() +
-              Words{"record", "-q", "-N", "-e", "cpu-clock:u", "-F", "999", "-o", "perf.data", probe_.string()}))
-      return;
-    const std::optional<std::string> report =
-        call(tool_.invocation() + Words{"report", "-i", "perf.data", "--stdio", "-n", "--sort", "symbol"});
+    if (!call_tool(Words{"record", "-N", "-e", "cpu-clock:u", "-F", "999", probe_.string()})) return;
+    const std::optional<std::string> report = call_tool(Words{"report", "--stdio", "-n", "--sort", "symbol"});
     const ProfilerAnswer answer = read_perf_report(report.value_or(""), heavy.name);
     if (report) judge_times(answer.total / rate, answer.routine / rate);
   }
 
   void try_gprofng() {
-    trial_.commands = {"gprofng collect app -o run.er ./app", "gprofng display text -functions run.er"};
-    if (!prepare({"gprofng"}) || !call(tool_.invocation() + Words{"collect", "app", "-o", "run.er", probe_.string()}))
-      return;
-    const std::optional<std::string> report =
-        call(tool_.invocation() + Words{"display", "text", "-functions", "run.er"});
+    if (!prepare({"gprofng"}) || !call_tool(Words{"collect", "app", "-o", "run.er", probe_.string()})) return;
+    const std::optional<std::string> report = call_tool(Words{"display", "text", "-functions", "run.er"});
     const ProfilerAnswer answer = read_gprofng_report(report.value_or(""), heavy.name);
     if (report) judge_times(answer.total, answer.routine);
   }
 
   void try_callgrind() {
-    trial_.commands = {"valgrind --tool=callgrind --callgrind-out-file=calls.out ./app",
-                       "callgrind_annotate calls.out"};
     const Words options{"-q", "--tool=callgrind", "--callgrind-out-file=calls.out", "--compress-strings=no",
                         "--vgdb=no"};
-    if (!prepare({"valgrind"}) || !call(tool_.invocation() + options + Words{probe_.string()})) return;
+    if (!prepare({"valgrind"}) || !call_tool(options + Words{probe_.string()})) return;
     judge_calls(read_callgrind_file(try_read_file(probe_.parent_path() / "calls.out").value_or(""), heavy.name).calls);
+    if (facts_.environment().find("callgrind_annotate") && call({"callgrind_annotate", "calls.out"}))
+      trial_.commands.emplace_back("callgrind_annotate calls.out");
   }
 
   /// Each version of GCC needs its own.
@@ -137,13 +138,12 @@ class ProfilerTester {
 
   void try_gcov() {
     const Words gcov = matching_gcov();
-    trial_.commands = {"./app", join(gcov) + " *.gcda"};
     if (!prepare(gcov, {"--coverage"}) || !call({probe_.string()})) return;
     const Path folder = probe_.parent_path();
     Words data = names_in(folder);
     std::erase_if(data, [](const std::string& file) { return !file.ends_with(".gcda"); });
     if (data.empty()) trial_.evidence = {"The compiler accepts --coverage, and the probe writes no .gcda file."};
-    if (data.empty() || !call(tool_.invocation() + Words{"-b"} + data)) return;
+    if (data.empty() || !call_tool(Words{"-b"} + data)) return;
     std::uint64_t calls = 0;
     for (const std::string& file : names_in(folder)) {
       if (file.ends_with(".gcov")) calls += read_gcov_file(read_file(folder / file), heavy.name).calls;

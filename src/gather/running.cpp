@@ -57,11 +57,10 @@ bool may_trace(const Investigation& facts, const Binary& binary) {
 Run run_users_program(const Investigation& facts, const Binary& binary) {
   const Setup& setup = facts.setup();
   const Path& start = setup.launcher.empty() ? binary.path : setup.launcher;
-  const Command command{
-      setup.runner + Words{(start.has_parent_path() ? start : "." / start).string()} + setup.arguments,
-      {},
-      facts.environment(),
-      setup.timeout.value_or(std::numeric_limits<double>::infinity())};
+  Command command{setup.runner + Words{(start.has_parent_path() ? start : "." / start).string()} + setup.arguments,
+                  {},
+                  facts.environment(),
+                  setup.timeout.value_or(std::numeric_limits<double>::infinity())};
   if (setup.runner.empty() && !facts.environment().find(command.words[0]))
     throw InputError(fmt::format("{} is not marked as executable: chmod +x", start.string()));
 
@@ -71,11 +70,14 @@ Run run_users_program(const Investigation& facts, const Binary& binary) {
     facts.workbench().tell(fmt::format("running the program again to try a fix, with: {}",
                                        settings.empty() ? "no flags of yours" : command_text(settings)));
   }
-  ProfileKeeper keeper(facts.environment(), setup.subject == Subject::sample);
-  Watched watched = facts.watch(command, binary.path, may_trace(facts, binary));
+  ProfileKeeper keeper(binary, facts.environment(), setup.subject == Subject::sample ? facts.new_folder("run") : Path(),
+                       facts.workbench().tell);
+  command.environment = keeper.environment();
+  if (keeper.program() != binary.path) command.words[setup.runner.size()] = keeper.program().string();
+  Watched watched = facts.watch(command, keeper.program(), may_trace(facts, binary), keeper.events());
   Run run{
       .execution = std::move(watched.execution), .directory = working_directory(), .watch = std::move(watched.watch)};
-  keeper.collect(run, setup.subject == Subject::sample ? facts.new_folder("run") : Path());
+  keeper.collect(run);
   return run;
 }
 

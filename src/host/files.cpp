@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstring>
 #include <fstream>
-#include <random>
 
 #include "host/platform.hpp"
 #include "model/limits.hpp"
@@ -19,10 +18,6 @@ namespace {
 
 [[noreturn]] void fail_on(const Path& file, std::string_view action, std::string_view cause) {
   throw InputError(fmt::format("cannot {} {}: {}", action, file.string(), cause));
-}
-
-void write_as(const Path& file, std::string_view bytes, const Path& name_in_errors) {
-  if (const std::error_code error = try_write_file(file, bytes)) fail_on(name_in_errors, "write", error.message());
 }
 
 }  // namespace
@@ -65,35 +60,6 @@ void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view ki
   if (size_of(file) <= limit) return;
   throw InputError(fmt::format("{} has {}, and the limit for {} is {}", file.string(), counted(size_of(file), "byte"),
                                kind, size_text(limit)));
-}
-
-std::error_code try_write_file(const Path& file, std::string_view bytes) {
-  errno = EIO;
-  std::ofstream stream(file, std::ios::binary);
-  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  stream.close();
-  return {stream ? 0 : errno, std::generic_category()};
-}
-
-void write_file(const Path& file, std::string_view bytes) { write_as(file, bytes, file); }
-
-void write_files_whole(const std::vector<FileToWrite>& files) {
-  const std::string suffix = fmt::format(".{:08x}.part", std::random_device()());
-  const auto draft_of = [&](const FileToWrite& file) { return Path(file.path.string() + suffix); };
-  std::error_code error;
-  try {
-    for (const FileToWrite& file : files) {
-      if (is_folder(file.path)) fail_on(file.path, "write", "it is a folder");
-      write_as(draft_of(file), file.bytes, file.path);
-    }
-    for (const FileToWrite& file : files) {
-      fs::rename(draft_of(file), file.path, error);
-      if (error) fail_on(file.path, "write", error.message());
-    }
-  } catch (const InputError&) {
-    for (const FileToWrite& file : files) fs::remove(draft_of(file), error);
-    throw;
-  }
 }
 
 bool is_file(const Path& path) {

@@ -15,17 +15,6 @@ std::optional<std::string> try_read_file(const Path& file, std::size_t most = wh
 /// Throws InputError. `kind` completes "the limit for ...".
 void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view kind);
 
-/// Throws InputError.
-void write_file(const Path& file, std::string_view bytes);
-std::error_code try_write_file(const Path& file, std::string_view bytes);
-
-struct FileToWrite {
-  Path path;
-  std::string_view bytes;
-};
-/// Writes every file whole, or none: each is written beside its place and then renamed. Throws InputError.
-void write_files_whole(const std::vector<FileToWrite>& files);
-
 bool is_file(const Path& path);
 bool is_folder(const Path& path);
 bool same_file(const Path& first, const Path& second);

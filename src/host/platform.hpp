@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
+#include <memory>
 
 #include "formats/command_line.hpp"
 #include "host/environment.hpp"
@@ -27,6 +29,8 @@ void stop_if_interrupted();
 
 /// In UTF-8, without the program's own name.
 Words program_arguments(int count, char** values);
+/// The doctor's own executable.
+Path own_program();
 /// Started by a double click, in a window that closes with the program.
 bool has_window_of_its_own();
 
@@ -43,6 +47,14 @@ std::string program_name(const std::string& file_name);
 Path true_spelling(const Path& path);
 /// Creates a folder that only this user can enter. False if it exists or cannot be made.
 bool make_private_folder(const Path& folder, std::error_code& error);
+/// Fails with file_exists if the name is taken.
+std::error_code create_new_file(const Path& file);
+/// The same, for a file that no other process renames.
+std::error_code rename_if_free(const Path& from, const Path& to);
+/// In one step.
+std::error_code rename_replacing(const Path& from, const Path& to);
+/// Waits for this doctor's turn in a folder, which lasts as long as the result. Turns that are not `exclusive` overlap.
+std::shared_ptr<void> take_turn_in(const Path& folder, bool exclusive, const std::function<void()>& before_waiting);
 /// What would stop a profiled program from writing this file; empty if nothing.
 std::string obstacle_to_writing(const Path& file);
 /// Whether programs in this folder can be started.

@@ -1,5 +1,7 @@
 #include "host/scratch.hpp"
 
+#include <cerrno>
+#include <fstream>
 #include <random>
 
 #include "host/files.hpp"
@@ -42,7 +44,20 @@ Path ScratchFolder::make_folder(std::string_view purpose) {
 }
 
 void write_scratch_file(const Path& file, std::string_view bytes) {
-  if (const std::error_code error = try_write_file(file, bytes)) refuse_scratch(error.message());
+  errno = EIO;
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  if (!stream) refuse_scratch(std::generic_category().message(errno));
+}
+
+Path copy_to_scratch(const Path& file, const Path& folder, const Path& name) {
+  const Path home = folder / fmt::format("{:08x}", std::random_device()());
+  Path copy = home / (name.empty() ? file.filename() : name);
+  std::error_code error;
+  if (!make_private_folder(home, error) || !std::filesystem::copy_file(file, copy, error))
+    refuse_scratch(error.message());
+  return copy;
 }
 
 void require_room(const Path& folder, std::string_view messages) {

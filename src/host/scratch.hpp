@@ -26,6 +26,8 @@ class ScratchFolder {
 
 // Each of these is for a place in a ScratchFolder, and throws ScratchError.
 void write_scratch_file(const Path& file, std::string_view bytes);
+/// Returns the copy, which has a new folder inside `folder` to itself, and the file's own name unless one is given.
+Path copy_to_scratch(const Path& file, const Path& folder, const Path& name = {});
 /// Tells a full disk from a fault of the tool that has worked in `folder`, and has printed `messages`.
 void require_room(const Path& folder, std::string_view messages = "");
 void require_runnable(const Path& program);

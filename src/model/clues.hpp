@@ -11,6 +11,7 @@ struct Pasted {
   FlatProfile flat;
   bool windows = false;
   bool macos = false;
+  bool complains = false;
 };
 
 /// What text suggests about each check.

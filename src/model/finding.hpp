@@ -19,6 +19,8 @@ struct Finding {
   std::optional<Changes> reproduction;
   /// A note that becomes a warning, and the cause of the errors, if one of its fixes cures them.
   bool suspect = false;
+  /// A watched run would tell more.
+  bool wants_a_run = false;
   /// How much of the time it spoils. Among faults of one severity, the larger comes first.
   double share = 1;
 

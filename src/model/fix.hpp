@@ -54,8 +54,10 @@ enum class Verified : std::uint8_t { probe, build, data, untested, failed };
 struct Fix {
   std::string summary;
   Changes changes;
+  std::string must_show;  ///< A routine that its commands must print.
 
   // The engine fills in the rest.
+  bool cures = false;  ///< Its changes remove the fault, even if the lines that are printed for them were not tried.
   Verified verified = Verified::untested;
   std::string trial;  ///< What happened when it was tried, or why it was not.
   Changes earlier;    ///< Other faults' fixes, which had to be in place before this fault showed.

@@ -14,6 +14,7 @@ struct LinkInput {
   bool has_code = false;
   bool has_lines = false;
   bool optimised_at_link = false;
+  bool is_kernel_module = false;
 
   [[nodiscard]] bool has_hooks() const { return std::ranges::any_of(undefined, is_hook_name); }
 };

@@ -32,7 +32,6 @@ inline constexpr std::string_view probe_hazard = "probe_hazard";
 
 /// The doctor's own compile and link.
 struct Build {
-  Words sources;  ///< The user's, as they were named, in the order of compiling.
   std::vector<Execution> compiles;
   std::vector<Path> objects;
   std::optional<Execution> link;
@@ -77,9 +76,11 @@ struct Run {
   Path directory;
   std::vector<Path> profiles;  ///< Where the files that it wrote can be read.
   // The rest is for the user's program, not the probe.
-  std::vector<Path> written;  ///< Where it wrote them.
-  Path earlier_profile;       ///< Where the gmon.out that it replaced is now.
-  std::string blocked_by;     ///< Why gmon.out cannot be written in its last folder, if it cannot.
+  std::vector<Path> written;   ///< Where it wrote them.
+  Words notices;               ///< What became of earlier files.
+  std::vector<Path> rescued;   ///< Profiles that a run without the doctor would have lost.
+  std::string name_if_astray;  ///< How its profile's name starts, if it ended in a folder that was not searched.
+  std::string blocked_by;      ///< Why gmon.out cannot be written in its last folder, if it cannot.
   Watch watch;
 };
 

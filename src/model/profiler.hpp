@@ -11,7 +11,7 @@ struct ProfilerTrial {
   Result result = Result::absent;
   std::string title;  ///< With its version.
   Words evidence;
-  Words commands;  ///< How to use it on "app".
+  Words commands;  ///< Those that were run, with "./app" for the probe.
 };
 
 /// The first one that passes on this machine.

@@ -45,10 +45,15 @@ struct Recipe {
   Words compiler;
   Words compile_flags;
   Words link_flags;
-  Words sources;  ///< Of a sample build, in an order that compiles.
+  std::vector<Words> sample_build;
+  Words sample_run;  ///< The doctor's own build is gone by the time that a fix is read.
   Words gprof;
   std::string executable;
   Words profiles;
+  std::string profiles_stem;  ///< If set, the profiles are all of the files that are named so with a number after.
+  bool has_calls = true;
+  bool gprof_was_named = false;
+  std::string repair_folder = "fixed";
 
   std::string build_system;
   Shell shell = Shell::sh;
@@ -61,8 +66,17 @@ struct Recipe {
   Words flag_variables;  ///< All that any command expands.
 };
 
+/// What would settle something that a report leaves open: a command or a question.
+struct NextStep {
+  std::string command;
+  std::string question;
+  std::string why;
+};
+
 struct Report {
   Verdict verdict = Verdict::unknown;
+  std::string scope;           ///< What the verdict speaks of.
+  std::vector<NextStep> next;  ///< Best first.
   std::string subject;
   Words choices;  ///< What was chosen on the user's behalf.
   std::vector<Stage> stages;
@@ -75,6 +89,7 @@ struct Report {
   Words commands;  ///< Every command that was run.
   std::string invocation;
   Recipe recipe;
+  Words ignored;  ///< The causes that were found, and that --ignore has dropped.
   bool doctor_faulted = false;
 };
 

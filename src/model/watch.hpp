@@ -28,7 +28,7 @@ struct Watch {
     Path directory;           ///< The last one.
     std::string prefix;       ///< Its GMON_OUT_PREFIX, if `has_prefix`.
     bool has_prefix = false;
-    bool file_changed = false;  ///< Its gmon.out was written between the previous process's end and its own.
+    bool wrote_profile = false;  ///< Beyond doubt.
 
     std::size_t threads = 1;
     std::size_t sampled_threads = 0;

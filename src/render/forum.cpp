@@ -34,6 +34,14 @@ class PostWriter {
       paragraph(fmt::format("{} more did not fit.", report_.findings.size() - budget_.findings));
     if (report_.combined_fix) write_fix(*report_.combined_fix);
 
+    for (const NextStep& step : at_most(budget_.findings, report_.next)) {
+      paragraph(step.command.empty() ? fmt::format("{} ({}).", step.question, step.why)
+                                     : fmt::format("Could you run this, and post what it prints? ({}.)",
+                                                   upper(step.why.substr(0, 1)) +
+                                                       step.why.substr(std::min<std::size_t>(1, step.why.size()))));
+      commands(step.command);
+    }
+
     const std::size_t details_start = text_.size();
     for (std::size_t i = 0; i < std::min(report_.details.size(), budget_.findings + 8); ++i)
       folded(report_.details[i].title, report_.details[i].lines);

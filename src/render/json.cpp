@@ -65,6 +65,10 @@ Json ledger_json(const Ledger& ledger) {
           {"not_seen", or_null(ledger.blind_because)}};
 }
 
+Json next_json(const NextStep& step) {
+  return {step.command.empty() ? Json{"question", step.question} : Json{"command", step.command}, {"why", step.why}};
+}
+
 Json compiler_json(const CompilerRow& row) {
   return {{"path", row.path},
           {"language", row.language},
@@ -82,6 +86,8 @@ std::string render_json(const Report& report) {
   Json json{
       {"schema", json_schema},
       {"verdict", name_of(report.verdict)},
+      {"scope", or_null(report.scope)},
+      {"next", list_of(report.next, next_json)},
       {"subject", report.subject},
       {"choices", report.choices},
       {"stages",

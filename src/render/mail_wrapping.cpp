@@ -1,6 +1,8 @@
 #include "render/mail_wrapping.hpp"
 
+#include "render/command_edits.hpp"
 #include "render/wording.hpp"
+#include "support/printable.hpp"
 
 namespace fprofdoctor {
 
@@ -33,8 +35,9 @@ std::string_view continuation_in(Shell shell) {
   return shell == Shell::cmd ? " ^" : " `";
 }
 
-Words as_comments(std::string_view line, const std::string& mark, std::size_t width) {
-  Words lines{mark + "Join the next lines, without their marks:"};
+Words as_comments(std::string_view line, std::string_view advice, Shell shell, std::size_t width) {
+  const std::string mark = shell == Shell::cmd ? "rem " : "# ";
+  Words lines{mark + std::string(advice)};
   for (const std::size_t room = width - mark.size(); !line.empty(); line.remove_prefix(std::min(room, line.size())))
     lines.push_back(mark + std::string(line.substr(0, room)));
   return lines;
@@ -42,24 +45,32 @@ Words as_comments(std::string_view line, const std::string& mark, std::size_t wi
 
 }  // namespace
 
-Words wrapped_for_pasting(std::string_view line, Shell shell, std::size_t width) {
-  if (line.size() <= width) return {std::string(line)};
-  if (starts_with_any(line, {"# ", "rem "})) {
+Words wrapped_for_pasting(std::string_view original, Shell shell, std::size_t width) {
+  const bool is_for_build_file = is_build_file_line(original);
+  // make's lines follow sh whatever the shell is.
+  if (is_for_build_file) shell = Shell::sh;
+  std::string spelled = printable(original);
+  if (shell == Shell::sh && !is_for_build_file && !is_comment_line(spelled))
+    spelled = with_bytes_escaped(spelled, [](char c) { return static_cast<std::uint8_t>(c) >= 0x80; });
+  const std::string ascii = ascii_only(spelled);
+  const std::string_view line = ascii;
+  if (ascii != spelled && !is_comment_line(line))
+    return as_comments(line, "Join these, with the real letter for each \\uXXXX:", shell, width);
+  if (line.size() <= width) return {ascii};
+  if (is_comment_line(line)) {
     const std::string mark(line.substr(0, line.find(' ') + 1));
     Words lines = wrapped(line.substr(mark.size()), width - mark.size(), true);
     for (std::string& each : lines) each.insert(0, mark);
     return lines;
   }
-  // make's lines follow sh whatever the shell is, and a call in CMake or Meson goes on without a mark.
+  // A call in CMake or Meson goes on without a mark.
   const std::string_view start = trim(line);
-  const bool is_call =
-      start.substr(std::min(start.size(), start.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"))).starts_with('(');
-  if (is_call || start.starts_with("override ")) shell = Shell::sh;
+  const bool is_call = is_for_build_file && !start.starts_with("override ");
   const std::string_view continuation = is_call ? "" : continuation_in(shell);
 
   Words lines;
   for (const std::string& word : spelled_words(start, shell)) {
-    if (word.size() + 4 > width) return as_comments(line, shell == Shell::cmd ? "rem " : "# ", width);
+    if (word.size() + 4 > width) return as_comments(line, "Join the next lines, without their marks:", shell, width);
     if (lines.empty()) {
       lines.push_back(word);
     } else if (lines.back().size() + word.size() + 3 <= width) {

@@ -4,8 +4,8 @@
 
 namespace fprofdoctor {
 
-/// One line of a snippet as lines of at most `width` letters that do the same when they are pasted. Where there is no
-/// such form, they are comments, since a quotation that is cut in two would let a file's name run as a command.
-Words wrapped_for_pasting(std::string_view line, Shell shell, std::size_t width);
+/// One line of a snippet as ASCII lines of at most `width` letters that do the same when they are pasted. Where there
+/// is no such form, they are comments, since a quotation that is cut in two would let a file's name run as a command.
+Words wrapped_for_pasting(std::string_view original, Shell shell, std::size_t width);
 
 }  // namespace fprofdoctor

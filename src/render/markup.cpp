@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/command_edits.hpp"
 #include "render/mail_wrapping.hpp"
 #include "render/wording.hpp"
 #include "support/printable.hpp"
@@ -35,6 +36,14 @@ std::string markdown_verbatim(const Words& lines) {
   return text + "```\n\n";
 }
 
+std::string markdown_commands(const Words& lines, Shell shell) {
+  Words fenced = lines;
+  for (std::string& line : fenced) {
+    if (shell == Shell::sh && contains(line, "```")) line = with_bytes_escaped(line, [](char c) { return c == '`'; });
+  }
+  return markdown_verbatim(fenced);
+}
+
 constexpr std::size_t plain_width = 72;
 
 std::string plain_paragraph(std::string_view text) {
@@ -54,7 +63,7 @@ std::string plain_verbatim(const Words& lines) {
 std::string plain_commands(const Words& lines, Shell shell) {
   std::string text;
   for (const std::string& line : lines)
-    text += "  " + join(wrapped_for_pasting(ascii_only(printable(line)), shell, plain_width - 2), "\n  ") + "\n";
+    text += "  " + join(wrapped_for_pasting(line, shell, plain_width - 2), "\n  ") + "\n";
   return text + "\n";
 }
 
@@ -67,8 +76,7 @@ std::string plain_heading(std::string_view text) {
 
 Markup markdown_markup() {
   return {[](std::string_view text) { return "### " + markdown_text(text) + "\n\n"; },
-          [](std::string_view text) { return markdown_text(text) + "\n\n"; }, markdown_verbatim,
-          [](const Words& lines, Shell /*shell*/) { return markdown_verbatim(lines); },
+          [](std::string_view text) { return markdown_text(text) + "\n\n"; }, markdown_verbatim, markdown_commands,
           [](std::string_view title, const Words& lines) {
             const std::string summary = replace_all(replace_all(without_backticks(title), "<", "&lt;"), "@", " ");
             return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, markdown_verbatim(lines));

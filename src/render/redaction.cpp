@@ -1,8 +1,10 @@
 #include "render/redaction.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "formats/command_line.hpp"
+#include "render/command_edits.hpp"
 
 namespace fprofdoctor {
 
@@ -56,29 +58,67 @@ std::size_t home_owner_at(std::string_view text, std::size_t at) {
   return std::min({rest.size(), stop, rest.find(' ')});
 }
 
-std::string without_secrets(std::string_view text, const std::vector<Secret>& secrets) {
+/// "fortran" is no secret in gfortran, nor "runner" in --runner. In a folder's name, a long one is wherever it stands.
+bool stands_at(std::string_view text, std::size_t at, const Secret& secret) {
+  if (!text.substr(at).starts_with(secret.text)) return false;
+  const std::string_view before = text.substr(0, at);
+  const std::string_view after = text.substr(at + secret.text.size(), 256);
+  const auto joins = secret.whole_word ? is_letter_or_digit : is_letter;
+  const bool stands_alone = (before.empty() || !joins(before.back())) && (after.empty() || !joins(after.front()));
+  const bool is_option = ends_with_any(before, {" -", " --"}) || before == "-" || before == "--";
+  const bool in_folder_name = !secret.whole_word && after.find('/') < after.find(' ');
+  // A home folder follows an option such as -I directly.
+  const bool is_home = secret.replacement == "~" && (after.empty() || !joins(after.front())) && before.size() >= 2 &&
+                       before[before.size() - 2] == '-';
+  return (stands_alone && !is_option) || in_folder_name || is_home;
+}
+
+/// Given where a secret is, and its usual stand-in, gives what to put there.
+using Replacer = std::function<std::string(std::size_t at, std::size_t size, std::string_view stand_in)>;
+
+std::string without_secrets(std::string_view text, const std::vector<Secret>& secrets, const Replacer& replace) {
   const std::string searched = comparable_path(text);
-  const std::string_view view = searched;
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
-    const auto secret = std::ranges::find_if(secrets, [&](const Secret& each) {
-      if (!view.substr(at).starts_with(each.text)) return false;
-      const std::size_t end = at + each.text.size();
-      return !each.whole_word ||
-             ((at == 0 || !is_letter_or_digit(view[at - 1])) && (end == view.size() || !is_letter_or_digit(view[end])));
-    });
-    const std::size_t owner = home_owner_at(view, at);
-    if (secret != secrets.end() && secret->text.size() >= owner) {
-      result += secret->replacement;
-      at += secret->text.size();
-    } else if (owner > 0) {
-      result += "USER";
-      at += owner;
-    } else {
-      result += text[at++];
-    }
+    const auto secret =
+        std::ranges::find_if(secrets, [&](const Secret& each) { return stands_at(searched, at, each); });
+    const std::size_t owner = home_owner_at(searched, at);
+    const bool is_secret = secret != secrets.end() && secret->text.size() >= owner;
+    const std::size_t size = is_secret ? secret->text.size() : owner;
+    result += size > 0 ? replace(at, size, is_secret ? secret->replacement : "USER") : std::string(1, text[at]);
+    at += std::max<std::size_t>(size, 1);
   }
   return result;
+}
+
+std::string without_secrets(std::string_view text, const std::vector<Secret>& secrets) {
+  return without_secrets(text, secrets, [](std::size_t /*at*/, std::size_t /*size*/, std::string_view stand_in) {
+    return std::string(stand_in);
+  });
+}
+
+/// A command names a secret by its variable, and so still works for its owner. Where it cannot, it says so.
+std::string command_without_secrets(std::string_view text, const std::vector<Secret>& secrets, const Identity& identity,
+                                    Shell shell) {
+  Words lines;
+  Words stand_ins;
+  for (const std::string_view line : split_lines(text)) {
+    const auto replace = [&](std::size_t at, std::size_t size, std::string_view stand_in) {
+      if (is_comment_line(line)) return std::string(stand_in);
+      for (const auto& [name, value] : identity.variables) {
+        if (value != line.substr(at, size) || is_build_file_line(line) || shell != identity.shell) continue;
+        if (std::string variable = variable_at(line.substr(0, at), name, shell); !variable.empty()) return variable;
+      }
+      add_once(stand_ins, stand_in);
+      return std::string(stand_in);
+    };
+    lines.push_back(without_secrets(line, secrets, replace));
+  }
+  if (!stand_ins.empty()) {
+    lines.insert(lines.begin(), fmt::format("{} First put the real names in place of {}.",
+                                            shell == Shell::cmd ? "rem" : "#", listed(stand_ins)));
+  }
+  return join(lines, "\n");
 }
 
 }  // namespace
@@ -91,8 +131,20 @@ Report redacted(Report report, const Identity& identity) {
   const std::vector<Secret> secrets = secrets_of(identity);
   const auto clean = [&](auto&... texts) { ((texts = without_secrets(texts, secrets)), ...); };
   const auto clean_all = [&](Words& lines) { std::ranges::for_each(lines, clean); };
-  const auto clean_fix = [&](Fix& fix) { clean(fix.summary, fix.trial, fix.snippet); };
-  clean(report.subject, report.invocation);
+  const auto clean_command = [&](std::string& text) {
+    text = command_without_secrets(text, secrets, identity, report.recipe.shell);
+  };
+  const auto clean_fix = [&](Fix& fix) {
+    clean(fix.summary, fix.trial);
+    clean_command(fix.snippet);
+  };
+
+  clean(report.subject, report.scope);
+  clean_command(report.invocation);
+  for (NextStep& step : report.next) {
+    clean(step.question, step.why);
+    clean_command(step.command);
+  }
   clean_all(report.choices);
   clean_all(report.commands);
   for (Stage& stage : report.stages) clean(stage.text);

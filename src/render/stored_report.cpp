@@ -79,10 +79,14 @@ Ledger stored_ledger(const Stored& json) {
 
 Report stored_report(const Stored& json) {
   Report report{.verdict = enum_at(json, "verdict", Verdict::unknown),
+                .scope = text_at(json, "scope"),
                 .subject = text_at(json, "subject"),
                 .choices = words_at(json, "choices")};
   report.stages = list_at(json, "stages", [](const Stored& item) {
     return Stage{enum_at(item, "status", Status::unknown), text_at(item, "text")};
+  });
+  report.next = list_at(json, "next", [](const Stored& item) {
+    return NextStep{text_at(item, "command"), text_at(item, "question"), text_at(item, "why")};
   });
   report.findings = list_at(json, "findings", stored_finding);
   if (json.contains("combined_fix") && !json["combined_fix"].is_null())

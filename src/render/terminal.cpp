@@ -131,8 +131,13 @@ class TextWriter {
     const Tint tint = report_.verdict == Verdict::healthy
                           ? Tint::green
                           : tint_of(report_.verdict == Verdict::broken ? Severity::error : Severity::warning);
-    text_ +=
-        fmt::format("\n{} {}.\n", style_.tinted(tint, "Verdict: " + verdict_line(report_) + "."), tally_line(report_));
+    text_ += fmt::format("\n{}{}{}.\n", style_.tinted(tint, printable("Verdict: " + verdict_line(report_) + ".")),
+                         report_.scope.empty() ? " " : "\n", tally_line(report_));
+    for (const NextStep& step : report_.next) {
+      prose("Next: ", step.command.empty() ? fmt::format("{} ({}).", step.question, step.why)
+                                           : fmt::format("Run this ({}):", step.why));
+      if (!step.command.empty()) text_ += "      " + style_.tinted(Tint::cyan, printable(step.command)) + "\n";
+    }
     Words more;
     if (!report_.findings.empty()) more.push_back("fprofdoctor explain " + report_.findings[0].id);
     if (!style_.verbose && std::ranges::count(report_.checks, Status::unknown, &CheckResult::status) > 0)

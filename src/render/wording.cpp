@@ -48,7 +48,7 @@ std::string verdict_line(const Report& report) {
   std::string line(name_of(report.verdict));
   if (count(true) > 0) line += ", " + counted(count(true), "cause");
   if (count(false) > 0) line += ", " + counted(count(false), "note");
-  return line;
+  return report.scope.empty() ? line : fmt::format("{}: {}", line, report.scope);
 }
 
 std::string tally_line(const Report& report) {

@@ -2,7 +2,7 @@
 
 behave() { gcc -g -pg "$src/behave.c" -o app; }
 ledger_adds_up() { report '.time | (([.ledger[].seconds] | add) - .whole | fabs) < 0.001 and .whole >= .cpu - 0.001'; }
-wait_for() { for _ in $(seq 600); do "$@" && return || sleep 0.1; done && return 1; }
+
 
 test_healthy_run_keeps_the_earlier_profile() {
   gfortran -g -pg "${work[@]}" -o app
@@ -30,7 +30,7 @@ test_nothing_runs_unasked_or_twice() {
 
 test_program_gets_what_it_would_alone() {
   behave
-  local probe='cat >input; env | grep -v ^_= | sort >variables; grep "^Sig[IB]" /proc/self/status >signals; cat <&5 >extra; echo said'
+  local probe='cat >input; env | grep -v -e ^_= -e ^GMON_OUT_PREFIX= | sort >variables; grep "^Sig[IB]" /proc/self/status >signals; cat <&5 >extra; echo said'
   echo five >five
   echo typed | ./app shell "$probe" 5<five
   mkdir alone

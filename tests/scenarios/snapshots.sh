@@ -4,7 +4,7 @@
 # Redaction goes by who runs the test, so it is left to tests of its own.
 matches_snapshots() {
   local stored snapshot
-  for stored in "$root"/fixtures/releases/*/reports/*.json; do
+  for stored in "$root"/fixtures/releases/*/reports/*.json "$root"/fixtures/reports/*.json; do
     snapshot=$tests/snapshots/$(basename "$stored" .json).$2
     "$doctor" check "$stored" --format "$1" --no-redact >shown || [ $? = 1 ]
     [ -z "${RENEW:-}" ] || cp shown "$snapshot"

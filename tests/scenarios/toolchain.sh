@@ -54,9 +54,10 @@ test_default_compiler_follows_fc_then_cc() {
 test_other_targets() {
   needs aarch64-linux-gnu-gcc qemu-aarch64
   check --compiler aarch64-linux-gnu-gcc
-  healthy
+  causes
+  report '.verdict == "unknown" and (.scope | test("never run"))'
   report 'any(.checks[]; .id == "gmon-missing" and .status == "skipped" and (.reason | test("--runner")))'
-  check --compiler aarch64-linux-gnu-gcc --runner 'qemu-aarch64 -L /usr/aarch64-linux-gnu'
+  PATH=$(dirname "$doctor"):$PATH bash -c "$(jq -r '.next[0].command' report.json)" >report.json
   healthy
   quiet probe-mismatch
   report '.subject | test("aarch64-linux-gnu-gprof")'

@@ -38,4 +38,19 @@ TEST_CASE("every check has a page, a test where it fires and one where it stays 
   }
 }
 
+TEST_CASE("only the scratch folder's code and the owner of the user's files write, rename or remove") {
+  for (const char* folder : {"src", "checks"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / folder)) {
+      const Path& file = entry.path();
+      if (file.extension() != ".cpp" || is_one_of(file.stem().string(), {"scratch", "user_files", "file_names"}))
+        continue;
+      INFO(file.string());
+      CHECK(!contains_any(read_file(file),
+                          {"ofstream", "fopen(", "O_WRONLY", "O_RDWR", "GENERIC_WRITE", "::remove(", "::remove_all",
+                           "::rename", "::copy_file", "::create_director", "::resize_file", "unlink(", "MoveFile",
+                           "DeleteFile", "rename_replacing", "rename_if_free", "create_new_file"}));
+    }
+  }
+}
+
 }  // namespace fprofdoctor::testing

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "engine/judge.hpp"
 #include "model/toolchain.hpp"
 #include "support.hpp"
@@ -42,6 +44,26 @@ TEST_CASE("of two warnings, the one that spoils more of the time comes first") {
                                                          {.severity = Severity::warning, .share = 0.9, .id = "more"},
                                                          {.severity = Severity::error, .share = 0.1, .id = "error"}});
   CHECK(Words{ordered[0].id, ordered[1].id, ordered[2].id} == Words{"error", "more", "less"});
+}
+
+TEST_CASE("a fault always has a cause that is a fault, however the findings are linked") {
+  Dice dice(21);
+  const Words ids{"a", "b", "c", "d", "e"};
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<Finding> findings;
+    for (const std::string& id : ids)
+      findings.push_back({.severity = static_cast<Severity>(dice.below(3)),
+                          .id = id,
+                          .caused_by = dice.pick(ids + Words{"", "absent"})});
+    std::set<std::string> faults_so_far{""};
+    const std::vector<Finding> ordered = in_reading_order(findings);
+    REQUIRE(ordered.size() == ids.size());
+    for (const Finding& finding : ordered) {
+      if (!finding.serious()) continue;
+      REQUIRE(faults_so_far.contains(finding.caused_by));
+      faults_so_far.insert(finding.id);
+    }
+  }
 }
 
 TEST_CASE("the verdict is unknown only when nothing was judged") {

@@ -51,6 +51,18 @@ TEST_CASE("redaction keeps the rest of a path, and hides other people's homes") 
         R"(c:\users\USER\a.exe /c/Users/USER/x /cygdrive/c/Users/USER)");
 }
 
+TEST_CASE("a redacted command names a secret by its variable, or says what to put back") {
+  const auto posted = [](const std::string& snippet, Shell shell) {
+    const Identity ann{{"ann"}, {"box"}, {"/home/ann"}, {{"HOME", "/home/ann"}, {"USER", "ann"}}};
+    return redacted({.combined_fix = Fix{.snippet = snippet}, .recipe = {.shell = shell}}, ann).combined_fix->snippet;
+  };
+  CHECK(posted("cc -I/home/ann/x '/home/ann/a b' /data/ann --ann", Shell::sh) ==
+        R"(cc -I"$HOME"/x ''"$HOME"'/a b' /data/"$USER" --ann)");
+  CHECK(posted("gprof /home/bob/app", Shell::sh) ==
+        "# First put the real names in place of USER.\ngprof /home/USER/app");
+  CHECK(posted("gprof /home/ann/app", Shell::cmd) == "rem First put the real names in place of ~.\ngprof ~/app");
+}
+
 TEST_CASE("a post fits a forum, whatever it is given") {
   for (const std::string& text : {std::string(5000, 'x'), replace_all(std::string(2000, 'x'), "x", "\x01_ ")}) {
     CHECK(render_markdown(report_full_of(text, 70)).size() <= forum_limit);

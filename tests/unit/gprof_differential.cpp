@@ -68,9 +68,9 @@ void compare_with_gprof(const Words& compiler, const std::string& gprof, std::ui
   const ScratchFolder scratch;
   const Path program = scratch.path() / "app.exe";
   const Path profile = scratch.path() / "gmon.out";
-  write_file(scratch.path() / "app.c", troublesome_program(dice, 30 + dice.below(60)));
+  write_scratch_file(scratch.path() / "app.c", troublesome_program(dice, 30 + dice.below(60)));
   output_of(compiler + Words{"-pg", "app.c", "-o", "app.exe"}, scratch.path());
-  write_file(profile, write_gmon(invented_profile(dice, read_binary(program))));
+  write_scratch_file(profile, write_gmon(invented_profile(dice, read_binary(program))));
 
   Workbench workbench;
   const Investigation facts({.subject = Subject::build, .gprof = {gprof}, .executable = program, .profiles = {profile}},

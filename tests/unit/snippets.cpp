@@ -2,27 +2,28 @@
 
 #include "render/mail_wrapping.hpp"
 #include "support.hpp"
+#include "support/printable.hpp"
 
 namespace fprofdoctor::testing {
 
 namespace {
 
-const Words hostile_pieces{"`echo no`", "$(echo no)", "@all", "\n", "\x1b[2J", " ", "'", "\"", "\\", ";", "%", "word"};
+const Words hostile_pieces{"`echo no`", "$(echo no)", "@all", "\n", "\x1b[2J", " ", "'",
+                           "\"",        "\\",         ";",    "%",  "word",    "ö"};
 
 std::string snippet_with(const std::string& name, const std::string& build_system, Shell shell) {
   const Changes changes{add_flag(name),    remove_flag("-s" + name), path_first(name),      set_variable("A", name),
                         use_gprof({name}), use_executable(name),     {Change::Kind::repair}};
-  Report report{.findings = {{.fixes = {{"flags", changes}, {"compiler", {use_compiler({name})}}}}},
-                .recipe = {.compiler = {name},
-                           .sources = {name},
-                           .gprof = {name},
-                           .executable = name,
-                           .profiles = {name},
-                           .build_system = build_system,
-                           .shell = shell,
-                           .place = name}};
-  spell_fixes(report);
-  return report.findings[0].fixes[0].snippet + "\n" + report.findings[0].fixes[1].snippet;
+  const Recipe recipe{.compiler = {name},
+                      .sample_build = {{name}},
+                      .sample_run = {name},
+                      .gprof = {name},
+                      .executable = name,
+                      .profiles = {name},
+                      .build_system = build_system,
+                      .shell = shell,
+                      .place = name};
+  return snippet_of({"flags", changes}, recipe) + "\n" + snippet_of({"compiler", {use_compiler({name})}}, recipe);
 }
 
 }  // namespace
@@ -60,7 +61,7 @@ TEST_CASE("a real shell reads a wrapped command as the whole one, or as a commen
     Words words;
     for (int count = 0; count < 6; ++count) words.push_back(dice.text(hostile_pieces, 7));
     const Words lines = wrapped_for_pasting("printf '%s|' " + command_text(words), Shell::sh, 60);
-    for (const std::string& line : lines) REQUIRE(line.size() <= 60);
+    for (const std::string& line : lines) REQUIRE((line.size() <= 60 && ascii_only(line) == line));
     script += join(lines, "\n") + "\n";
     if (!lines[0].starts_with('#')) expected += join(words, "|") + "|";
   }

@@ -159,7 +159,8 @@ std::optional<LinkInput> read_elf_object_with_lief(std::string_view bytes) {
   const std::unique_ptr<elf::Binary> file =
       elf::Parser::parse(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), wanted);
   if (!file) return std::nullopt;
-  LinkInput object{.has_lines = file->has_section(".debug_line")};
+  LinkInput object{.has_lines = file->has_section(".debug_line"),
+                   .is_kernel_module = file->has_section(".gnu.linkonce.this_module") || file->has_section(".modinfo")};
   for (const elf::Section& section : file->sections())
     object.optimised_at_link = object.optimised_at_link || section.name().starts_with(".gnu.lto_");
   for (const elf::Symbol& symbol : file->symtab_symbols()) {

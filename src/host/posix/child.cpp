@@ -64,17 +64,6 @@ class KeptChildHandler {
   struct sigaction action_{};
 };
 
-void collect_descendants(pid_t parent, std::set<pid_t>& found) {
-  const Path tasks = fmt::format("/proc/{}/task", parent);
-  for (const std::string& task : names_in(tasks)) {
-    const std::string children = try_read_file(tasks / task / "children").value_or("");
-    for (const std::string_view field : split_fields(children)) {
-      const auto child = static_cast<pid_t>(to_number(field).value_or(0));
-      if (child > 0 && found.insert(child).second) collect_descendants(child, found);
-    }
-  }
-}
-
 double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
@@ -156,9 +145,24 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   return std::nullopt;
 }
 
+std::vector<pid_t> children_of(pid_t process) {
+  std::vector<pid_t> children;
+  const Path tasks = fmt::format("/proc/{}/task", process);
+  for (const std::string& task : names_in(tasks)) {
+    for (const std::string& field : split_words(try_read_file(tasks / task / "children").value_or(""))) {
+      if (const auto child = static_cast<pid_t>(to_number(field).value_or(0)); child > 0) children.push_back(child);
+    }
+  }
+  return children;
+}
+
 std::set<pid_t> tree_of(pid_t process) {
-  std::set<pid_t> tree{process};
-  collect_descendants(process, tree);
+  std::set<pid_t> tree;
+  for (std::vector<pid_t> waiting{process}; !waiting.empty();) {
+    const pid_t next = waiting.back();
+    waiting.pop_back();
+    if (tree.insert(next).second) std::ranges::copy(children_of(next), std::back_inserter(waiting));
+  }
   return tree;
 }
 

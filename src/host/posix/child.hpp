@@ -36,6 +36,7 @@ enum class Descriptors : std::uint8_t { none, inherited };
 std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution,
                                  Descriptors descriptors = Descriptors::none);
 
+std::vector<pid_t> children_of(pid_t process);
 /// A process and its descendants.
 std::set<pid_t> tree_of(pid_t process);
 /// Kills a child, its process group, and the descendants that have left the group.

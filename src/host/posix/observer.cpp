@@ -30,8 +30,7 @@ Observer::Running& Observer::begin(pid_t process) {
                   .prefix = prefix.value_or(""),
                   .has_prefix = prefix.has_value()};
   running.threads = {process};
-  const Path profile = running.seen.directory / "gmon.out";
-  profile_times_.try_emplace(profile, modified_time(profile));
+  events_.on_start(running.seen);
   return running;
 }
 
@@ -40,8 +39,6 @@ void Observer::end(pid_t process) {
   running.seen.ended = watch_.processes.size();
   running.seen.ending.wall_seconds = running.age.seconds();
   if (!running.children.empty()) running.seen.children_seconds += running.age.seconds() - running.children_since;
-  const Path profile = running.seen.directory / "gmon.out";
-  running.seen.file_changed = std::exchange(profile_times_[profile], modified_time(profile)) != modified_time(profile);
   // A copy that only starts another program, as system() makes, is no run of this one.
   const bool only_a_launcher = running.seen.forked && !running.seen.replaced_by.empty();
   if (!only_a_launcher && watch_.processes.size() < most_processes) {
@@ -144,12 +141,14 @@ void Observer::note_child_gone(pid_t child) {
 
 void Observer::on_exiting(pid_t thread, int wait_status) {
   note_child_gone(thread);
+  const Path directory = proc_link(thread, "cwd");
+  if (!directory.empty()) events_.on_exit(thread, directory);
   Running* running = owner_of(thread);
   if (running == nullptr) return;
   running->seen.queued_seconds += thread_times(proc_folder(running->seen.id) / "task" / std::to_string(thread)).queued;
   running->threads.erase(thread);
   running->sampled_threads.erase(thread);
-  if (const Path directory = proc_link(thread, "cwd"); !directory.empty()) running->seen.directory = directory;
+  if (!directory.empty()) running->seen.directory = directory;
   if (!running->threads.empty()) return;
   record_ending(running->seen.ending, wait_status);
   look_at(*running);

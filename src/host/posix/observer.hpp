@@ -4,7 +4,7 @@
 
 #include "host/posix/proc.hpp"
 #include "host/stopwatch.hpp"
-#include "model/watch.hpp"
+#include "host/watch.hpp"
 
 namespace fprofdoctor {
 
@@ -12,7 +12,7 @@ namespace fprofdoctor {
 /// long the run.
 class Observer {
  public:
-  explicit Observer(Path program) : program_(std::move(program)) {}
+  Observer(Path program, const RunEvents& events) : program_(std::move(program)), events_(events) {}
 
   void on_exec(pid_t process);
   /// A new thread or process, with the thread that made it.
@@ -48,8 +48,9 @@ class Observer {
   void note_child_gone(pid_t child);
 
   Path program_;
+  const RunEvents& events_;
   std::map<pid_t, Running> running_;
-  std::map<Path, double> profile_times_;
+
   Watch watch_;
 };
 

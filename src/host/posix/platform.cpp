@@ -48,6 +48,8 @@ std::string package_manager() {
 
 Words program_arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
 
+Path own_program() { return real_path("/proc/self/exe"); }
+
 bool has_window_of_its_own() { return false; }
 
 Words inherited_variables() {
@@ -118,6 +120,7 @@ Identity identity() {
   Identity who{.users = {environment.get("USER"), environment.get("LOGNAME")},
                .hosts = {environment.get("HOSTNAME")},
                .homes = {environment.get("HOME")}};
+  for (const char* name : {"HOME", "USER"}) who.variables[name] = environment.get(name);
   if (environment.has("HOME")) who.homes.push_back(real_path(environment.get("HOME")).string());
   if (const passwd* account = getpwuid(geteuid())) {
     who.users.emplace_back(account->pw_name);

@@ -14,6 +14,7 @@
 
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
+#include "host/posix/run_signals.hpp"
 #include "host/posix/signals.hpp"
 #include "host/posix/tracing.hpp"
 
@@ -35,7 +36,8 @@ void write_all(int descriptor, const char* bytes, ssize_t size) {
 
 /// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
 /// program can go on writing if the doctor dies.
-void start_relay(Pipe& from_program, Pipe& to_doctor) {
+void start_relay(Pipe& from_program, Pipe& to_doctor, const RunEvents& events) {
+  const pid_t doctor = getpid();
   if (fork() != 0) {
     to_doctor.close_write_end();
     return;
@@ -50,14 +52,15 @@ void start_relay(Pipe& from_program, Pipe& to_doctor) {
     write_all(STDERR_FILENO, bytes.data(), size);
     write_all(to_doctor.write_end(), bytes.data(), size);
   }
+  if (getppid() != doctor) events.on_unwatched_end();
   _exit(0);
 }
 
 /// Follows one run to its end.
 class Follower {
  public:
-  Follower(const Path& program, double deadline, Pipe& errors)
-      : observer_(program), deadline_(deadline), errors_(errors) {}
+  Follower(const Path& program, double deadline, Pipe& errors, const RunEvents& events)
+      : observer_(program, events), deadline_(deadline), errors_(errors) {}
 
   /// Before the process has called exec.
   void attach(pid_t root, bool may_trace) {
@@ -85,7 +88,10 @@ class Follower {
   }
 
  private:
-  [[nodiscard]] bool finished() const { return root_ended_ && (!observer_.program_is_running() || killed_); }
+  [[nodiscard]] bool finished() const {
+    return root_ended_ && pending_signal_ == 0 &&
+           (killed_ || (!observer_.program_is_running() && !signals_.some_are_ending()));
+  }
 
   void collect_events() {
     if (!untraced_because_.empty()) {
@@ -98,7 +104,7 @@ class Follower {
     rusage usage{};
     for (pid_t id = 0; (id = wait4(-1, &status, WNOHANG | threads_too, &usage)) > 0;) {
       if (WIFSTOPPED(status)) {
-        if (handle_stop(id, status, observer_) == pending_signal_ && pending_signal_ != 0) pending_signal_ = 0;
+        signals_.note_delivery(id, handle_stop(id, status, observer_));
         continue;
       }
       observer_.on_exiting(id, status);
@@ -109,28 +115,26 @@ class Follower {
     }
   }
 
-  /// A terminal's Ctrl-C reaches the program by itself. A signal for the doctor alone is passed on.
+  /// A terminal's Ctrl-C reaches the program by itself. Its hang-up need not, nor does a signal from a process.
   void pass_on_interruption() {
     if (const std::optional<Interruption> interruption = take_interruption()) {
       interrupted_ = true;
-      pending_signal_ = interruption->from_terminal ? 0 : interruption->signal;
+      pending_signal_ = interruption->from_terminal && interruption->signal != SIGHUP ? 0 : interruption->signal;
       pending_since_ = clock_.seconds();
     }
     if (pending_signal_ != 0 && clock_.seconds() - pending_since_ > 0.15) send(std::exchange(pending_signal_, 0));
   }
 
-  void send(int signal) const {
-    for (const pid_t id : root_ended_ ? observer_.running_processes() : std::vector{root_}) kill(id, signal);
+  void send(int signal) {
+    std::vector<pid_t> processes = observer_.running_processes();
+    if (!root_ended_) processes.push_back(root_);
+    signals_.send(signal, processes);
   }
 
   /// First a request, which lets a program that handles it write its profile.
   void enforce_deadline() {
-    const bool asks = clock_.seconds() > deadline_ && !std::exchange(timed_out_, true);
-    const bool insists = clock_.seconds() > deadline_ + 3 && !std::exchange(killed_, true);
-    if (!asks && !insists) return;
-    std::set<pid_t> tree = root_ended_ ? std::set<pid_t>() : tree_of(root_);
-    for (const pid_t id : observer_.running_processes()) tree.insert(id);
-    for (const pid_t id : tree) kill(id, insists ? SIGKILL : SIGTERM);
+    if (clock_.seconds() > deadline_ && !std::exchange(timed_out_, true)) send(SIGTERM);
+    if (clock_.seconds() > deadline_ + seconds_to_end && !std::exchange(killed_, true)) send(SIGKILL);
   }
 
   Watched result() && {
@@ -154,6 +158,7 @@ class Follower {
   }
 
   Observer observer_;
+  RunSignals signals_;
   double deadline_;
   Pipe& errors_;
   Stopwatch clock_;
@@ -179,7 +184,7 @@ std::string await(Pipe& pipe) {
 
 }  // namespace
 
-Watched watch(const Command& command, const Path& program, bool may_trace) {
+Watched watch(const Command& command, const Path& program, bool may_trace, const RunEvents& events) {
   stop_if_interrupted();
   wakeup_descriptor();
   // Each run that --verify makes reads the same input, where it is a file.
@@ -187,7 +192,7 @@ Watched watch(const Command& command, const Path& program, bool may_trace) {
   if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
   Pipe program_errors;
   Pipe relayed_errors;
-  start_relay(program_errors, relayed_errors);
+  start_relay(program_errors, relayed_errors, events);
 
   // The child says who it is, and waits before exec until the tracer has hold of it.
   Pipe hello;
@@ -204,7 +209,7 @@ Watched watch(const Command& command, const Path& program, bool may_trace) {
   std::future<std::optional<pid_t>> start = started.get_future();
   // A thread of its own, whose end lets go of any process that outlives the program.
   std::future<Watched> followed = std::async(std::launch::async, [&] {
-    Follower follower(program, command.deadline_seconds, relayed_errors);
+    Follower follower(program, command.deadline_seconds, relayed_errors, events);
     const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
     if (first > 0) follower.attach(first, may_trace);
     go.close_write_end();

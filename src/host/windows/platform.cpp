@@ -25,6 +25,10 @@ Function* system_function(const char* name) {
 
 }  // namespace
 
+Path own_program() {
+  return text_from([](wchar_t* text, DWORD size) { return GetModuleFileNameW(nullptr, text, size); });
+}
+
 Words inherited_variables() {
   Words entries;
   wchar_t* block = GetEnvironmentStringsW();
@@ -110,7 +114,9 @@ Identity identity() {
       text_from([&](wchar_t* text, DWORD size) { return GetShortPathNameW(to_wide(home).c_str(), text, size); });
   return {.users = {environment.get("USERNAME"), environment.get("USER")},
           .hosts = {environment.get("COMPUTERNAME"), environment.get("HOSTNAME")},
-          .homes = {home, short_home, environment.get("HOME")}};
+          .homes = {home, short_home, environment.get("HOME")},
+          .variables = {{"USERPROFILE", home}, {"USERNAME", environment.get("USERNAME")}},
+          .shell = Shell::cmd};
 }
 
 }  // namespace fprofdoctor

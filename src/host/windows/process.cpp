@@ -180,7 +180,7 @@ Execution execute(const Command& command) {
   return execution;
 }
 
-Watched watch(const Command& command, const Path& /*program*/, bool /*may_trace*/) {
+Watched watch(const Command& command, const Path& /*program*/, bool /*may_trace*/, const RunEvents& /*events*/) {
   Pipe errors;
   Job job(false);
   Watched watched{.watch = {.untraced_because = "Windows offers no way to watch the timer"}};

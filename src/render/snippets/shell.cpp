@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/flags.hpp"
+#include "render/snippets.hpp"
 #include "render/snippets/spelling.hpp"
 #include "support/printable.hpp"
 
@@ -11,17 +12,13 @@ namespace {
 constexpr std::size_t most_listed = 12;
 
 /// A long list of profiles reads better as a pattern.
-std::string profiles_text(const Recipe& recipe) {
-  const std::string& first = recipe.profiles.at(0);
-  const std::string stem = first.substr(0, first.rfind('.') + 1);
-  const auto is_numbered = [&](const std::string& name) {
-    return name.starts_with(stem) && is_digits(name.substr(stem.size()));
-  };
-  if (recipe.shell == Shell::sh && recipe.profiles.size() > 3 && std::ranges::all_of(recipe.profiles, is_numbered))
-    return shell_word(stem) + "[0-9]*";
-  Words words;
-  for (const std::string& profile : recipe.profiles) words.push_back(shell_word(profile, recipe.shell));
-  return join(words);
+std::string with_profiles_shortened(const Words& command, const Recipe& recipe) {
+  const auto list = std::ranges::search(command, recipe.profiles);
+  if (recipe.shell != Shell::sh || recipe.profiles_stem.empty() || list.empty())
+    return command_text(command, recipe.shell);
+  const Words rest(list.end(), command.end());
+  return fmt::format("{} {}[0-9]*{}{}", command_text({command.begin(), list.begin()}), shell_word(recipe.profiles_stem),
+                     rest.empty() ? "" : " ", command_text(rest));
 }
 
 /// With `prepends`, the value goes before what the variable holds.
@@ -83,42 +80,50 @@ Words shell_lines(const BuildEdit& edit, const Recipe& recipe) {
   const std::string compiler = command_text(edit.result.compiler, shell);
   const auto arguments = [&](const Words& words) { return command_text(Words{"x"} + words, shell).substr(1); };
   Words lines{shell_comment(fmt::format("In your own commands, {}. For example:", edit.in_words()), shell)};
-  // A sample build leaves no objects behind.
-  const bool names_sources = !recipe.sources.empty() && recipe.sources.size() <= most_listed;
-  if (edit.recompiles() || names_sources) {
-    lines.push_back(fmt::format(
-        "{}{} -c{}", compiler, arguments(edit.result.compile_flags),
-        names_sources ? arguments(recipe.sources) : by_language(recipe.language, " *.f90", " *.c", " *.cpp")));
+  for (const Words& command : recipe.sample_build) lines.push_back(command_text(command, shell));
+  if (!recipe.sample_build.empty()) return lines;
+  if (edit.recompiles()) {
+    lines.push_back(fmt::format("{}{} -c{}", compiler, arguments(edit.result.compile_flags),
+                                by_language(recipe.language, " *.f90", " *.c", " *.cpp")));
   }
   lines.push_back(
       fmt::format("{} *.o{}", compiler, arguments(edit.result.link_flags + Words{"-o", recipe.executable})));
   return lines;
 }
 
+std::vector<Words> reading_commands(const Change& change, const Recipe& recipe) {
+  using enum Change::Kind;
+  const Words files = Words{recipe.executable} + recipe.profiles;
+  // With no calls, gprof refuses to print a call graph.
+  const Words options = recipe.has_calls ? Words{} : Words{"-p"};
+  const std::string& folder = recipe.repair_folder;
+  if (change.kind == use_gprof) return {change.words + options + files};
+  if (change.kind == use_executable)
+    return {recipe.gprof + options + Words{file_argument(change.words.at(0))} + recipe.profiles};
+  if (change.kind == show_profile) return {Words{"fprofdoctor", "profile"} + files + change.words};
+  if (change.kind != repair) return {};
+  const Words checker =
+      recipe.gprof_was_named
+          ? Words{"--gprof", recipe.gprof.size() == 1 ? recipe.gprof[0] : command_text(recipe.gprof, recipe.shell)}
+          : Words{};
+  return {Words{"fprofdoctor", "repair"} + files + Words{"-o", folder} + checker,
+          recipe.gprof + options + Words{"-S", folder + "/symbols.txt", recipe.executable, folder + "/gmon.out"}};
+}
+
 Words command_lines(const Change& change, const Recipe& recipe) {
   using enum Change::Kind;
   const Shell shell = recipe.shell;
-  const std::string files = shell_word(recipe.executable, shell) + " " + profiles_text(recipe);
-  switch (change.kind) {
-    case set_variable: return variable_lines(change.words.at(0), change.words.at(1), false, shell);
-    case path_first: return variable_lines("PATH", change.words.at(0), true, shell);
-    case use_gprof: return {command_text(change.words, shell) + " " + files};
-    case use_executable:
-      return {command_text(recipe.gprof + Words{file_argument(change.words.at(0))}, shell) + " " +
-              profiles_text(recipe)};
-    case repair:
-      return {
-          "fprofdoctor repair " + files + " -o fixed",
-          command_text(recipe.gprof + Words{"-S", "fixed/symbols.txt", recipe.executable, "fixed/gmon.out"}, shell)};
-    case show_profile: return {join(Words{"fprofdoctor profile", files} + change.words)};
-    case run_command: return {command_text(change.words, shell)};
-    case use_profiler:
-    case paste: return {change.words.begin() + (change.kind == use_profiler ? 1 : 0), change.words.end()};
-    case add_flag:
-    case remove_flag:
-    case use_compiler: break;
-  }
-  return {};
+  if (change.kind == set_variable) return variable_lines(change.words.at(0), change.words.at(1), false, shell);
+  if (change.kind == path_first) return variable_lines("PATH", change.words.at(0), true, shell);
+  if (change.kind == run_command) return {command_text(change.words, shell)};
+  if (change.kind == paste) return change.words;
+  Words lines;
+  const Path program = Path(recipe.executable).has_parent_path() ? recipe.executable : "./" + recipe.executable;
+  for (std::size_t i = 1; change.kind == use_profiler && i < change.words.size(); ++i)
+    lines.push_back(replace_all(change.words[i], "./app", shell_word(program.string(), shell)));
+  for (const Words& command : reading_commands(change, recipe))
+    lines.push_back(with_profiles_shortened(command, recipe));
+  return lines;
 }
 
 }  // namespace fprofdoctor

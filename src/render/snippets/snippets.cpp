@@ -26,17 +26,19 @@ BuildEdit edit_of(const Fix& fix, const Recipe& recipe) {
   return edit;
 }
 
-void spell(Fix& fix, const Recipe& recipe) {
-  const auto rebuilds = [](const Change& change) {
-    return change.edits_flags() || change.kind == Change::Kind::use_compiler;
-  };
+bool rebuilds(const Change& change) { return change.edits_flags() || change.kind == Change::Kind::use_compiler; }
+
+bool sets_environment(const Change& change) {
+  return change.kind == Change::Kind::set_variable || change.kind == Change::Kind::path_first;
+}
+
+/// The doctor's own build is gone, so the user must make theirs before there is anything to read.
+Words lines_before_reading(const Recipe& recipe, bool is_built) {
   Words lines;
-  if (std::ranges::any_of(fix.changes, rebuilds)) {
-    lines = std::ranges::find(spellers, recipe.build_system, &std::pair<std::string, Speller>::first)
-                ->second(edit_of(fix, recipe), recipe);
-  }
-  for (const Change& change : fix.changes) lines += command_lines(change, recipe);
-  fix.snippet = join(lines, "\n");
+  if (recipe.sample_build.empty()) return lines;
+  for (const Words& command : is_built ? std::vector<Words>() : recipe.sample_build)
+    lines.push_back(command_text(command, recipe.shell));
+  return lines + Words{command_text(recipe.sample_run, recipe.shell)};
 }
 
 }  // namespace
@@ -63,11 +65,27 @@ Words build_system_names() {
   return names;
 }
 
-void spell_fixes(Report& report) {
-  for (Finding& finding : report.findings) {
-    for (Fix& fix : finding.fixes) spell(fix, report.recipe);
+bool is_spelled_for_build_files(const Fix& fix, const Recipe& recipe) {
+  return std::ranges::any_of(fix.changes, rebuilds) &&
+         (!is_one_of(recipe.build_system, {"sh", "bat", "powershell"}) || !recipe.commands.empty());
+}
+
+std::string snippet_of(const Fix& fix, const Recipe& recipe) {
+  Words lines;
+  for (const Change& change : fix.changes) {
+    if (sets_environment(change)) lines += command_lines(change, recipe);
   }
-  if (report.combined_fix) spell(*report.combined_fix, report.recipe);
+  const bool builds = std::ranges::any_of(fix.changes, rebuilds);
+  if (builds) {
+    lines += std::ranges::find(spellers, recipe.build_system, &std::pair<std::string, Speller>::first)
+                 ->second(edit_of(fix, recipe), recipe);
+  }
+  const auto reads = [&](const Change& change) { return !reading_commands(change, recipe).empty(); };
+  if (std::ranges::any_of(fix.changes, reads)) lines += lines_before_reading(recipe, builds);
+  for (const Change& change : fix.changes) {
+    if (!sets_environment(change)) lines += command_lines(change, recipe);
+  }
+  return join(lines, "\n");
 }
 
 }  // namespace fprofdoctor

@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2154
+# After every `check` of every scenario, each snippet that is marked as verified is run as it was printed.
+
+tests_path=$PATH
+
+# A fix that was tried on the probe speaks of *.f90, *.o, app and gmon.out. This supplies them.
+supply_stand_ins() {
+  local probes=$root/fixtures/probes compiler=gfortran source=app.f90 program
+  rm -f -- *.f90 *.c *.cpp *.o
+  cat "$probes"/probe_{work,main}.f90 >app.f90
+  cp "$probes/probe.c" app.c
+  cp "$probes/probe.c" app.cpp
+  case $1 in
+    *' -c *.'*) ;;
+    *' *.o '*)
+      compiler=$(sed -n 's/ \*\.o .*//p' <<<"$1")
+      case $compiler in *fort* | *f90*) ;; *++*) source=app.cpp ;; *) source=app.c ;; esac
+      eval "$compiler -pg -g -c $source"
+      ;;
+    *app.exe*) "$win-gfortran" -pg -static app.f90 -o app.exe && winrun app.exe ;;
+    *)
+      program=$(grep -oP '(?<= )\./\S+$' <<<"$1" | head -1 || true)
+      if [ -z "$program" ]; then gfortran -pg -g app.f90 -o app && ./app; else gfortran -g app.f90 -o "$program"; fi
+      ;;
+  esac
+}
+
+follow_verified_fixes() {
+  local users_path=$PATH fix copy
+  local PATH=$tests_path
+  [ -s report.json ] || return 0
+  while IFS= read -r -d '' fix; do
+    copy=$(mktemp -d)
+    cp -a . "$copy/work"
+    mkdir "$copy/bin"
+    ln -s "${real_doctor:-$doctor}" "$copy/bin/fprofdoctor"
+    if ! (
+      cd "$copy/work" || exit
+      if [ "${fix%% *}" = probe ] && { [[ $fix == *' *.o '* ]] || [[ $fix != *' -c '* ]]; }; then supply_stand_ins "${fix#* }" || exit; fi
+      PATH=$copy/bin:$users_path "$BASH" -ec "${fix#* }"
+    ) >"$copy/log" 2>&1 </dev/null; then
+      printf 'This verified fix fails as printed:\n%s\n' "$fix" | cat - "$copy/log" >&2
+      rm -rf "$copy"
+      return 1
+    fi
+    rm -rf "$copy"
+  done < <(jq -j 'select(.shell == "sh") | [.findings[].fixes[], .combined_fix // empty]
+    | map(select(.verified | IN("probe", "build", "data")) | "\(.verified) \(.snippet)\u0000") | unique[]' report.json)
+}
