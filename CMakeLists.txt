@@ -65,7 +65,9 @@ target_link_libraries(fprofdoctor_core PUBLIC fprofdoctor_options
                       PRIVATE $<TARGET_NAME_IF_EXISTS:LIEF::LIEF> libdwarf::dwarf boost_process Threads::Threads ${CMAKE_DL_LIBS})
 compile_by_folder(fprofdoctor_core ${sources} ${check_sources})
 
-add_executable(fprofdoctor ${cli_sources} ${windows_resources})
+target_precompile_headers(fprofdoctor_core PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string> <vector> <fmt/format.h>)
+
+add_executable(fprofdoctor  ${cli_sources} ${windows_resources})
 target_link_libraries(fprofdoctor PRIVATE fprofdoctor_core CLI11::CLI11)
 
 # Only reading and analysis are hot. The rest builds twice as fast with little optimisation.

@@ -24,18 +24,18 @@ Outcome judge_profile_alone(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto* binary = facts.find<Binary>();
-  if (binary == nullptr) return judge_profile_alone(facts);
-  if (binary->format != Format::pe) return skipped("this is not a Windows program");
+  const auto* image = facts.find<Image>();
+  if (image == nullptr) return judge_profile_alone(facts);
+  if (image->format != Format::pe) return skipped("this is not a Windows program");
   if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
-  if (!binary->dynamic_base || !binary->movable) return passed("the program does not ask Windows to move it");
+  if (!image->dynamic_base || !image->movable) return passed("the program does not ask Windows to move it");
 
   Finding finding{
       .confidence = Confidence::likely,
       .summary = "Windows will move this program when it runs, and gprof's report will be empty",
       .evidence = {fmt::format(
                        "{} asks to be loaded at a random address (DYNAMIC_BASE, the default since binutils 2.36).",
-                       binary->name()),
+                       image->name()),
                    "gmon.out then holds addresses that gprof cannot match."},
       .fixes = {flag_fix()},
       .reproduction = Changes{}};

@@ -14,7 +14,7 @@ Words names_that_jump_to(const Routine& hot, const Facts& facts) {
   Words names;
   for (const Routine& wrapper : facts.need<CodeMap>().routines) {
     if (&wrapper == &hot || !wrapper.users || !wrapper.has_debug_info || wrapper.range.size() > 32) continue;
-    if (wrapper.symbol.starts_with("_ZT") || !jumps_to(facts.need<Binary>(), wrapper.range, hot.range.start)) continue;
+    if (wrapper.symbol.starts_with("_ZT") || !jumps_to(facts.need<Image>(), wrapper.range, hot.range.start)) continue;
     const auto describes_wrapper = [&](const Scope& scope) { return scope.ranges[0].start == wrapper.range.start; };
     const std::vector<Scope>& scopes = facts.need<AllScopes>().scopes;
     if (!scopes.empty() && std::ranges::none_of(scopes, describes_wrapper)) add_once(names, name_in(facts, wrapper));
@@ -24,9 +24,9 @@ Words names_that_jump_to(const Routine& hot, const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.need<Binary>().has_symbol_table) return skipped("the program has no symbols");
+  if (!facts.need<Image>().has_symbol_table) return skipped("the program has no symbols");
   const auto& map = facts.need<CodeMap>();
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   const auto* optimisation = facts.find<Optimisation>();
   const auto is_plain = [](const Optimisation::Entry& entry) { return entry.level == "-O0"; };
   // Two names for one body are then an alias that someone wrote.

@@ -8,7 +8,7 @@ namespace fprofdoctor::checks::functions_inlined {
 namespace {
 
 std::optional<Fix> lines_fix(const Facts& facts, const InlinedTime::Entry& hottest) {
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   if (facts.on_probe() || truth == nullptr) return std::nullopt;
   Fix fix = profile_fix({"--lines"});
   // A smaller one may be below the rows that are printed.
@@ -31,12 +31,12 @@ Outcome judge_from_flags(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.need<Binary>().has_symbol_table) return skipped("the program has no symbols");
+  if (!facts.need<Image>().has_symbol_table) return skipped("the program has no symbols");
   const auto* inlined = facts.find<InlinedTime>();
   if (inlined == nullptr) return judge_from_flags(facts);
   if (inlined->entries.empty()) return passed("no routine of yours was inlined");
 
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   const bool measured = truth != nullptr && inlined->samples > 0;
   const bool probes_own = facts.on_probe() && contains(inlined->entries[0].name, "probe_");
   const auto is_hot = [](const InlinedTime::Entry& entry) { return entry.name.ends_with("probe_heavy"); };

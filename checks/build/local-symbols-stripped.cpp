@@ -8,17 +8,17 @@ namespace fprofdoctor::checks::local_symbols_stripped {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  if (!binary.has_symbol_table) return skipped("the program has no symbols at all");
+  const auto& image = facts.need<Image>();
+  if (!image.has_symbol_table) return skipped("the program has no symbols at all");
   const auto is_local_function = [](const Symbol& symbol) {
     return symbol.binding == Symbol::Binding::local && symbol.kind == Symbol::Kind::function;
   };
   // The start-up files alone bring more than this; what the linker itself made local can survive -Wl,-x.
-  const bool start_files_lost_theirs = binary.format == Format::pe
-                                           ? std::ranges::count_if(binary.symbols, is_local_function) < 2
-                                           : binary.symbol("frame_dummy") == nullptr;
+  const bool start_files_lost_theirs = image.format == Format::pe
+                                           ? std::ranges::count_if(image.symbols, is_local_function) < 2
+                                           : image.symbol("frame_dummy") == nullptr;
   const bool has_hooks = !facts.need<Instrumentation>().sites.empty();
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   std::vector<std::size_t> nameless =
       routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::unnamed; });
   std::erase_if(nameless, [&](std::size_t i) {

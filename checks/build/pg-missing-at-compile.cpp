@@ -20,7 +20,7 @@ Outcome judge_objects(const Facts& facts) {
 
 Outcome judge(const Facts& facts) {
   if (lacks_program(facts)) return judge_objects(facts);
-  const Binary& binary = need_program(facts);
+  const Image& image = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::yes) return passed("the program was compiled with -pg");
   if (found.linked == Known::no) return skipped("no step had -pg");
@@ -29,7 +29,7 @@ Outcome judge(const Facts& facts) {
   return Finding{
       .severity = Severity::warning,
       .summary = fmt::format("{} was linked with -pg but compiled without it: times are right, and calls are blank",
-                             binary.name()),
+                             image.name()),
       .evidence = {"The timer is there, and no routine counts its calls.",
                    "gprof leaves the calls column empty, and its call graph stops with \"missing call-graph data\"."},
       .fixes = {flag_fix()},

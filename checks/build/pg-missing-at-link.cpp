@@ -8,14 +8,14 @@ namespace {
 Fix flag_fix() { return {"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}; }
 
 Outcome judge(const Facts& facts) {
-  const Binary& binary = need_program(facts);
+  const Image& image = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.linked == Known::yes) return passed("the program was linked with -pg");
   if (found.compiled == Known::no) return skipped("no step had -pg");
   if (found.compiled == Known::unknown || found.linked == Known::unknown)
     return unknown("without symbols, the link cannot be judged");
   return Finding{
-      .summary = fmt::format("{} was compiled with -pg but linked without it, so it writes no gmon.out", binary.name()),
+      .summary = fmt::format("{} was compiled with -pg but linked without it, so it writes no gmon.out", image.name()),
       .evidence = {fmt::format("Its routines count their calls (they call {}).", found.hook),
                    "The code that starts the timer and writes gmon.out is absent. Only a link with -pg adds it."},
       .fixes = {flag_fix()},

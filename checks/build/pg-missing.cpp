@@ -8,12 +8,12 @@ namespace {
 Fix flag_fix() { return {"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}; }
 
 Outcome judge(const Facts& facts) {
-  const Binary& binary = need_program(facts);
+  const Image& image = need_program(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::yes || found.linked == Known::yes) return passed("the program was built with -pg");
   if (found.compiled == Known::unknown || found.linked == Known::unknown)
     return unknown("without symbols, -pg cannot be seen");
-  return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", binary.name()),
+  return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", image.name()),
                  .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",
                               "With -flto, -pg at the compile step alone leaves no trace either."},
                  .fixes = {flag_fix()},

@@ -22,9 +22,9 @@ Outcome judge(const Facts& facts) {
   if (lacks_program(facts)) return judge_objects(facts);
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled != Known::yes) return skipped("no unit was compiled with -pg");
-  if (!facts.need<Binary>().has_symbol_table) return unknown("the program has no symbols");
+  if (!facts.need<Image>().has_symbol_table) return unknown("the program has no symbols");
   if (!found.sites_known)
-    return unknown(fmt::format("this program's {} code cannot be read for calls", facts.need<Binary>().machine_name));
+    return unknown(fmt::format("this program's {} code cannot be read for calls", facts.need<Image>().machine_name));
 
   // A unit with one hook had -pg: a routine without one opted out.
   const auto& map = facts.need<CodeMap>();
@@ -39,7 +39,7 @@ Outcome judge(const Facts& facts) {
   if (bare.empty()) return passed("every unit of yours counts its calls");
 
   const Words files = files_of(facts, bare);
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   const bool measured = truth != nullptr && truth->total > 0;
   const double samples = samples_in(facts, bare);
   const bool sure = map.routines[bare[0]].has_debug_info;

@@ -9,12 +9,12 @@ namespace fprofdoctor::checks::symbols_stripped {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  if (binary.has_symbol_table) return passed("the program has " + counted(binary.symbols.size(), "symbol"));
-  if (!facts.for_gprof() && facts.need<DebugInfo>().file != binary.path && !facts.need<DebugInfo>().units.empty())
+  const auto& image = facts.need<Image>();
+  if (image.has_symbol_table) return passed("the program has " + counted(image.symbols.size(), "symbol"));
+  if (!facts.for_gprof() && facts.need<DebugInfo>().file != image.path && !facts.need<DebugInfo>().units.empty())
     return passed("the names are in its debug file");
   Finding finding{.summary = fmt::format("The names of the routines were removed from {}",
-                                         facts.on_probe() ? "the probe" : binary.name()),
+                                         facts.on_probe() ? "the probe" : image.name()),
                   .evidence = {"It has no symbol table: it was linked with -s, or passed through strip.",
                                facts.for_gprof() ? "gprof needs the names, and stops with \"has no symbols\"."
                                                  : "A profiler can then show only addresses."},

@@ -8,11 +8,11 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
-  if (truth.arcs.empty()) return skipped("the profile has no calls");
+  const auto& profile = facts.need<Profile>();
+  if (profile.arcs.empty()) return skipped("the profile has no calls");
   if (!facts.need<Instrumentation>().sites_known) return unknown("this program's code cannot be read for calls");
   Words evidence;
-  for (const TrueProfile::Call& call : truth.arcs) {
+  for (const Profile::Arc& call : profile.arcs) {
     if (!call.skipped || !call.caller || evidence.size() == 3) continue;
     add_once(evidence,
              fmt::format("{} calls {}, and the call graph shows {} as the caller.",

@@ -1,12 +1,12 @@
-#include "model/binary.hpp"
 #include "model/check.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor::checks::wrapper_script {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const Path& script = facts.setup().launcher;
   if (script.empty()) return passed("the file is the program itself");
   // With --run, starting the script is what the user means.
@@ -14,10 +14,10 @@ Outcome judge(const Facts& facts) {
       .severity = facts.setup().run ? Severity::note : Severity::error,
       .summary = fmt::format("{} is a script that starts the program, and a profiler needs the program itself",
                              script.string()),
-      .evidence = {fmt::format("It starts {}, which the other checks have examined.", binary.path.string()),
+      .evidence = {fmt::format("It starts {}, which the other checks have examined.", image.path.string()),
                    "Given the script, gprof says \"not in executable format\"."},
       .fixes = {
-          {"Run the script as usual, and give the profiler " + binary.path.string(), {use_executable(binary.path)}}}};
+          {"Run the script as usual, and give the profiler " + image.path.string(), {use_executable(image.path)}}}};
 }
 
 Finding from_text(const Facts& /*facts*/) {

@@ -23,7 +23,7 @@ Outcome judge(const Facts& facts) {
   }
   if (!applies) return skipped("only 64-bit MinGW profiles have this padding");
   if (example == nullptr) return passed("the bytes after each call count are zero");
-  if (facts.find<Binary>() != nullptr) facts.need<Forecast>();
+  if (facts.find<Image>() != nullptr) facts.need<Forecast>();
 
   const auto* run = facts.find<GprofRun>();
   const bool seen = run != nullptr && run->execution.succeeded() && !run->flat.rows.empty() && !run->only_opened;

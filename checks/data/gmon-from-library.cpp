@@ -18,7 +18,7 @@ Outcome judge(const Facts& facts) {
   return Finding{
       .summary = fmt::format("{} is the profile of {}, which overwrote the program's", file.name(), library),
       .evidence = {fmt::format("It covers {}, which fits {} and not {}.", range_text(file.gmon.range()), library,
-                               facts.need<Binary>().name()),
+                               facts.need<Image>().name()),
                    "A DLL that is linked with -pg profiles itself, and writes to the same file."},
       .fixes = {{fmt::format("Build {} without -pg, or link its objects into the program, and run again", library)},
                 {fmt::format("Read it as the profile of {}", library), {use_executable(*neighbours.writer)}}}};

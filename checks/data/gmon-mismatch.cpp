@@ -12,15 +12,15 @@ Outcome judge(const Facts& facts) {
   const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
   if (!foreign) return fits.any_usable() ? passed("the profile fits the program") : skipped("the profile is damaged");
 
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const auto& files = facts.need<Profiles>().files;
   const ProfileFile& file = files[*foreign];
-  Finding finding{.summary = fmt::format("{} was written by another program, or by another build of {}", file.name(),
-                                         binary.name()),
-                  .evidence = fits.of_file[*foreign].objections};
-  if (is_newer(binary.modified, file.modified))
+  Finding finding{
+      .summary = fmt::format("{} was written by another program, or by another build of {}", file.name(), image.name()),
+      .evidence = fits.of_file[*foreign].objections};
+  if (is_newer(image.modified, file.modified))
     finding.evidence.push_back(
-        fmt::format("{} is {} newer than the profile.", binary.name(), duration_text(binary.modified - file.modified)));
+        fmt::format("{} is {} newer than the profile.", image.name(), duration_text(image.modified - file.modified)));
   const auto strangers = static_cast<std::size_t>(std::ranges::count(fits.of_file, Fit::Kind::foreign, &Fit::kind));
   if (files.size() > 1)
     finding.evidence.push_back(fmt::format("Of the {} files, {} not fit.", files.size(),

@@ -13,7 +13,7 @@ Outcome judge(const Facts& facts) {
   Finding finding{.summary = "The run wrote no gmon.out",
                   .evidence = Words{fmt::format("The program {}.", run.execution.how_it_ended())} +
                               first_lines(run.execution.errors, 3)};
-  if (facts.on_probe() && !run.execution.succeeded() && !facts.need<Binary>().is_static() &&
+  if (facts.on_probe() && !run.execution.succeeded() && !facts.need<Image>().is_static() &&
       !has_word(facts.setup().link_flags, "-static")) {
     finding.fixes.push_back(
         {"Link with -static, so that it needs no library at run time", {add_flag("-static", Step::link)}});

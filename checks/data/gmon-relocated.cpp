@@ -22,7 +22,7 @@ Outcome judge_profile_alone(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.find<Binary>() == nullptr) return judge_profile_alone(facts);
+  if (facts.find<Image>() == nullptr) return judge_profile_alone(facts);
   const auto& fits = facts.need<Fits>();
   const std::optional<std::size_t> moved = fits.first(Fit::Kind::shifted);
   if (!moved)
@@ -37,10 +37,10 @@ Outcome judge(const Facts& facts) {
       .evidence = {fmt::format("With that shift undone, its range and its {} fit the program exactly.",
                                counted(fit.arcs_tested, "call record"))}};
   if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
-  if (facts.need<Binary>().format == Format::elf) {
+  if (facts.need<Image>().format == Format::elf) {
     finding.evidence.emplace_back("glibc before 2.27 records a position-independent program like this.");
     finding.fixes.push_back(flag_fix());
-  } else if (!facts.need<Binary>().dynamic_base) {
+  } else if (!facts.need<Image>().dynamic_base) {
     finding.evidence.emplace_back(
         "The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
     finding.fixes.push_back({"Link so that it cannot be moved", {add_flag("-Wl,--disable-reloc-section", Step::link)}});

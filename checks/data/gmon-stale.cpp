@@ -9,17 +9,17 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   const auto& fits = facts.need<Fits>();
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const auto& files = facts.need<Profiles>().files;
   if (!fits.any_usable()) return skipped("the profile does not fit the program");
   for (std::size_t i = 0; i < files.size(); ++i) {
-    const double age = binary.modified - files[i].modified;
-    if (!fits.of_file[i].usable() || !is_newer(binary.modified, files[i].modified)) continue;
+    const double age = image.modified - files[i].modified;
+    if (!fits.of_file[i].usable() || !is_newer(image.modified, files[i].modified)) continue;
     return Finding{
         .severity = Severity::warning,
         .confidence = Confidence::likely,
         .summary =
-            fmt::format("{} is older than {}, so it may describe an earlier build", files[i].name(), binary.name()),
+            fmt::format("{} is older than {}, so it may describe an earlier build", files[i].name(), image.name()),
         .evidence = {fmt::format("The program was changed {} after the profile was written.", duration_text(age)),
                      "The addresses fit, as they also do after a small edit. Copying files changes their times, too."},
         .fixes = {run_again_fix()}};

@@ -8,8 +8,8 @@ namespace fprofdoctor::checks::calls_lost {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& truth = facts.need<TrueProfile>();
-  const auto& binary = facts.need<Binary>();
+  const auto& truth = facts.need<Totals>();
+  const auto& image = facts.need<Image>();
   const auto& map = facts.need<CodeMap>();
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::no) return skipped("no routine counts its calls");
@@ -20,7 +20,7 @@ Outcome judge(const Facts& facts) {
   std::vector<std::size_t> lost;
   for (const Address site : found.hook == "__fentry__" ? std::span(found.sites) : std::span<const Address>()) {
     const std::optional<std::size_t> index =
-        pushes_host_link_before(binary, site) ? map.index_at(site - 1) : std::nullopt;
+        pushes_host_link_before(image, site) ? map.index_at(site - 1) : std::nullopt;
     if (index && truth.calls[*index] == 0 && (truth.samples[*index] > 0 || facts.on_probe())) lost.push_back(*index);
   }
   if (lost.empty()) return passed("no routine loses its calls");

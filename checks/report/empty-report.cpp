@@ -11,8 +11,8 @@ Outcome judge(const Facts& facts) {
   const auto* run = facts.find<GprofRun>();
   const bool printed = run != nullptr && !run->only_opened;
   if (printed && !run->execution.succeeded()) return skipped("gprof prints no report");
-  const FlatProfile& flat = printed ? run->flat : facts.need<Forecast>().prediction.flat;
-  if (!flat.rows.empty()) return passed("the report has " + counted(flat.rows.size(), "row"));
+  const std::size_t rows = printed ? run->flat.rows.size() : facts.need<Forecast>().prediction.rows();
+  if (rows > 0) return passed("the report has " + counted(rows, "row"));
   const auto& profiles = facts.need<Profiles>();
   return Finding{.confidence = printed ? Confidence::proven : Confidence::likely,
                  .summary = headline,

@@ -8,16 +8,16 @@ namespace fprofdoctor::checks::misattributed_calls {
 namespace {
 
 /// The catalogue's threshold: by 5%, the calls of a routine that has 5% of the samples.
-bool changes_hot_calls(const TrueProfile& truth, std::size_t routine, std::uint64_t moved) {
+bool changes_hot_calls(const Totals& truth, std::size_t routine, std::uint64_t moved) {
   return truth.is_material(truth.samples[routine]) && 20 * moved >= truth.calls[routine];
 }
 
 Outcome judge(const Facts& facts) {
   const auto& distortion = facts.need<Distortion>();
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
-  if (truth.arcs.empty()) return skipped("the profile has no calls");
+  const auto& truth = facts.need<Totals>();
+  if (facts.need<Profile>().arcs.empty()) return skipped("the profile has no calls");
 
   std::vector<const Transfer*> moves;
   std::map<std::string_view, std::uint64_t> gained;
@@ -31,7 +31,7 @@ Outcome judge(const Facts& facts) {
   }
   if (moves.empty()) return passed("gprof gives each call to its true routine");
   for (std::size_t i = 0; i < map.routines.size() && !material; ++i) {
-    const auto gain = gained.find(binary.without_prefix(map.routines[i].symbol));
+    const auto gain = gained.find(image.without_prefix(map.routines[i].symbol));
     material = gain != gained.end() && !gain->first.empty() && changes_hot_calls(truth, i, gain->second);
   }
 

@@ -11,7 +11,7 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& distortion = facts.need<Distortion>();
   const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
+  const auto& truth = facts.need<Totals>();
   Finding finding{.confidence = confidence_of(distortion), .fixes = {repair_fix(), profile_fix()}};
   const Transfer* largest = nullptr;
   double moved = 0;

@@ -11,11 +11,12 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto& distortion = facts.need<Distortion>();
   const Prediction& prediction = distortion.prediction;
-  const FlatProfile& flat = distortion.confirmed ? facts.need<GprofRun>().flat : prediction.flat;
-  if (prediction.counted <= 0 || flat.rows.empty()) return skipped("there is no time to add up");
+  const FlatProfile* printed = distortion.confirmed ? &facts.need<GprofRun>().flat : nullptr;
+  const std::size_t rows = printed != nullptr ? printed->rows.size() : prediction.rows();
+  if (prediction.counted <= 0 || rows == 0) return skipped("there is no time to add up");
 
-  const double sum = flat.percent_sum();
-  const double rounding = 0.005 * static_cast<double>(flat.rows.size());
+  const double sum = printed != nullptr ? printed->percent_sum() : prediction.percent_sum();
+  const double rounding = 0.005 * static_cast<double>(rows);
   // gprof's buckets are a little narrower than it thinks, which adds up to half a point in any small program.
   const double usual_excess = sum > 100 ? 0.5 : 0;
   const double missing = 100 - sum;
@@ -31,7 +32,7 @@ Outcome judge(const Facts& facts) {
                   .confidence = confidence_of(distortion),
                   .summary = fmt::format("gprof's percentages add up to {:.1f}, not 100", sum),
                   .evidence = {fmt::format("With {}, rounding can explain at most {:.2f} of the {:.2f} points.",
-                                           counted(flat.rows.size(), "row"), rounding, std::abs(missing))},
+                                           counted(rows, "row"), rounding, std::abs(missing))},
                   .fixes = {profile_fix(), repair_fix()},
                   .share = std::abs(missing) / 100};
   const auto account = [&](double share, std::string_view where) {

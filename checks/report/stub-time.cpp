@@ -12,7 +12,7 @@ Fix flag_fix() {
 
 Outcome judge(const Facts& facts) {
   const auto& distortion = facts.need<Distortion>();
-  const auto& truth = facts.need<TrueProfile>();
+  const auto& truth = facts.need<Totals>();
   double samples = 0;
   Words targets;
   std::string shown_as;

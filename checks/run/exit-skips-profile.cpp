@@ -31,7 +31,7 @@ Fix stop_on_signal(Language language, int signal, const std::string& name) {
 }
 
 Finding explain(const Facts& facts, const Run& run, const Watch::Process& process) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const Language language = facts.need<Naming>().language;
   const Execution& ending = process.ending;
   const std::string who =
@@ -64,7 +64,7 @@ Finding explain(const Facts& facts, const Run& run, const Watch::Process& proces
     for (const char* name : {"_exit", "_Exit", "quick_exit", "ExitProcess", "TerminateProcess", "abort", "execv",
                              "execl", "execvp", "execlp", "execve"}) {
       const bool ruled_out = run.watch.traced() && starts_with_any(name, {"exec", "abort"});
-      if (binary.import(name) != nullptr && !ruled_out) suspects.emplace_back(name);
+      if (image.import(name) != nullptr && !ruled_out) suspects.emplace_back(name);
     }
     finding.confidence = run.watch.traced() && !suspects.empty() ? Confidence::proven : Confidence::likely;
     finding.summary = fmt::format("{} {} by a way that skips the profile, such as _exit", who, ending.how_it_ended());

@@ -26,7 +26,7 @@ Outcome judge(const Facts& facts) {
   for (std::size_t i = 0; i < std::min<std::size_t>(run.written.size(), 8); ++i)
     command.push_back(run.written[i].string());
   finding.fixes.push_back({"Name the file to gprof", {run_command(command)}});
-  if (facts.need<Binary>().format == Format::elf) {
+  if (facts.need<Image>().format == Format::elf) {
     finding.fixes.push_back({"Give later runs an absolute prefix",
                              {set_variable("GMON_OUT_PREFIX", (run.directory / "gmon.out").string())}});
   }

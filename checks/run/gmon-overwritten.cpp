@@ -9,7 +9,7 @@ namespace {
 std::vector<Fix> fixes(const Facts& facts) {
   const Path here = facts.need<System>().working_directory;
   const std::string launcher =
-      uses_mpi(facts.need<Binary>()) ? " (with Open MPI, also pass -x GMON_OUT_PREFIX to mpirun)" : "";
+      uses_mpi(facts.need<Image>()) ? " (with Open MPI, also pass -x GMON_OUT_PREFIX to mpirun)" : "";
   return {{"Give each process its own file with GMON_OUT_PREFIX" + launcher +
                ", and then read them all: fprofdoctor profile app gmon.out.*",
            {set_variable("GMON_OUT_PREFIX", (here / "gmon.out").string())}}};
@@ -17,7 +17,7 @@ std::vector<Fix> fixes(const Facts& facts) {
 
 Outcome judge_from_files(const Facts& facts) {
   const auto& files = facts.need<Profiles>().files;
-  if (!uses_mpi(facts.need<Binary>()))
+  if (!uses_mpi(facts.need<Image>()))
     return facts.setup().run ? unknown("the run's processes could not be seen") : passed("this is not an MPI program");
   if (files.size() > 1 || files[0].name() != "gmon.out" || files[0].gmon.layout != Gmon::Layout::gnu)
     return passed("the ranks have their own files");

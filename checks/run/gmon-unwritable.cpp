@@ -22,7 +22,7 @@ Outcome judge(const Facts& facts) {
           Words{fmt::format("The program ends in {}. Its exit status does not show the failure.", folder.string())} +
           complaints + rescued_files(run),
       .fixes = {folder_fix()}};
-  if (facts.need<Binary>().format == Format::elf)
+  if (facts.need<Image>().format == Format::elf)
     finding.fixes.push_back(
         {"Send the profile to another folder", {paste({"export GMON_OUT_PREFIX=\"$HOME/gmon.out\""})}});
   return finding;

@@ -14,7 +14,7 @@ Fix link_only_fix() {
 
 Outcome judge(const Facts& facts) {
   facts.need_users_code();
-  const auto& truth = facts.need<TrueProfile>();
+  const auto& truth = facts.need<Totals>();
   if (facts.need<Instrumentation>().compiled == Known::no) return passed("no routine counts its calls");
   const double sampled = static_cast<double>(truth.total) / truth.rate;
   const auto* ledger = facts.find<Ledger>();
@@ -40,7 +40,7 @@ Outcome judge(const Facts& facts) {
                              {remove_flag("-fno-inline"), add_flag("-O2")}},
                             link_only_fix()},
                   .share = seconds / std::max(seconds, whole)};
-  for (const Ledger::Part& cause : causes_of_hook_time(facts, seconds))
+  for (const Ledger::Part& cause : hook_time_by_routine(facts, seconds))
     finding.evidence.push_back(fmt::format("{}: {:.2f} s.", cause.name, cause.seconds));
   finding.evidence.emplace_back(
       "A build without -pg does not pay this, so these routines and their callers look costlier than they are.");

@@ -7,22 +7,22 @@ namespace fprofdoctor::checks::threads_distort {
 
 namespace {
 
-bool starts_threads(const Binary& binary) {
+bool starts_threads(const Image& image) {
   // A static runtime brings pthread_create along whether or not it is used, so only an import counts.
-  return uses_openmp(binary) || std::ranges::any_of(binary.imports, [](const Import& import) {
+  return uses_openmp(image) || std::ranges::any_of(image.imports, [](const Import& import) {
            return (import.name == "pthread_create" && !import.weak) ||
                   import.name.starts_with("_ZNSt6thread15_M_start_thread");
          });
 }
 
 Outcome judge(const Facts& facts) {
-  const Binary& binary = need_profiled_program(facts);
+  const Image& image = need_profiled_program(facts);
   const auto* run = facts.find<Run>();
   const bool traced = run != nullptr && run->watch.traced();
   std::size_t threads = 0;
   for (std::size_t i = 0; traced && i < run->watch.processes.size(); ++i)
     threads = std::max(threads, run->watch.processes[i].sampled_threads);
-  if (traced ? threads < 2 : !starts_threads(binary)) return passed("one thread does the work");
+  if (traced ? threads < 2 : !starts_threads(image)) return passed("one thread does the work");
 
   Finding finding{
       .severity = Severity::note,
@@ -30,7 +30,7 @@ Outcome judge(const Facts& facts) {
       .evidence = {traced ? fmt::format("{} threads were computing.", threads) : "The program can start threads."},
       .fixes = {{"Profile with one thread: OMP_NUM_THREADS=1", {set_variable("OMP_NUM_THREADS", "1")}},
                 {"Use a profiler that follows threads, such as perf or VTune"}}};
-  if (binary.is_mingw()) {
+  if (image.is_mingw()) {
     const auto* ledger = facts.find<Ledger>();
     finding.summary = "On Windows, gprof samples only the main thread";
     if (ledger == nullptr || ledger->cpu < 1.4 * ledger->wall) return finding;

@@ -9,7 +9,7 @@ namespace fprofdoctor::checks::time_in_libraries {
 
 namespace {
 
-Outcome judge_from_imports(const Facts& facts, const Binary& binary) {
+Outcome judge_from_imports(const Facts& facts, const Image& image) {
   Words routines;
   bool fortran = false;
   const auto add = [&](std::string_view symbol) {
@@ -17,13 +17,13 @@ Outcome judge_from_imports(const Facts& facts, const Binary& binary) {
     add_once(routines, intrinsic.empty() ? source_name(symbol, {}).name : intrinsic);
     fortran = fortran || symbol.starts_with("_gfortran");
   };
-  const auto* truth = facts.find<TrueProfile>();
+  const auto* truth = facts.find<Totals>();
   for (const std::size_t stub :
        routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::stub; })) {
     const std::string_view symbol = facts.need<CodeMap>().routines[stub].symbol;
     if (truth != nullptr && truth->samples[stub] > 0 && !symbol.empty() && !contains(symbol, "mcount")) add(symbol);
   }
-  for (const Import& import : binary.imports) {
+  for (const Import& import : image.imports) {
     if (can_be_costly(import.name)) add(import.name);
   }
   if (routines.empty()) return passed("the program calls no costly routine in a shared library");
@@ -66,7 +66,7 @@ Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
 /// Without ticks, only the size of the gap is known.
 std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const Outcome& imports) {
   const double gap = ledger.cpu - ledger.kernel - ledger.sampled - seconds_per_hooked_call * calls_counted(facts);
-  if (facts.find<Profiles>() == nullptr || facts.need<Binary>().is_static() || gap < 0.15 || gap < 0.4 * ledger.cpu)
+  if (facts.find<Profiles>() == nullptr || facts.need<Image>().is_static() || gap < 0.15 || gap < 0.4 * ledger.cpu)
     return std::nullopt;
   const auto& processes = facts.need<Run>().watch.processes;
   if (!processes.empty() && (processes[0].ignored_timer || processes[0].blocked_timer)) return std::nullopt;
@@ -86,10 +86,10 @@ std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const 
 }
 
 Outcome judge(const Facts& facts) {
-  const Binary& binary = need_profiled_program(facts);
+  const Image& image = need_profiled_program(facts);
   const auto* ledger = facts.find<Ledger>();
   if (ledger != nullptr && ledger->blind_because.empty()) return judge_from_ticks(facts, *ledger);
-  Outcome imports = judge_from_imports(facts, binary);
+  Outcome imports = judge_from_imports(facts, image);
   const std::optional<Finding> gap = ledger != nullptr ? from_gap(facts, *ledger, imports) : std::nullopt;
   return gap ? *gap : imports;
 }

@@ -8,7 +8,7 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   need_users_run(facts);
-  if (!uses_mpi(facts.need<Binary>())) return passed("this is not an MPI program");
+  if (!uses_mpi(facts.need<Image>())) return passed("this is not an MPI program");
   const Watch& watch = need_trace(facts);
   const auto& ledger = facts.need<Ledger>();
   const auto entry = std::ranges::find(ledger.entries, Ledger::Kind::mpi, &Ledger::Entry::kind);

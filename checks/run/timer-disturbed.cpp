@@ -59,10 +59,7 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
                                             : "The profiling timer's rate was changed, so gprof's seconds are wrong",
                    {leave_alone});
   }
-  std::uint64_t in_program = 0;
-  if (const auto own = process.ticks_in.find(""); own != process.ticks_in.end()) {
-    for (const auto& [offset, place] : own->second) in_program += place.count;
-  }
+  const std::uint64_t in_program = process.ticks_in_program();
   if (run.watch.processes.size() == 1 && profiles != nullptr && in_program >= 10 && in_program < 60000 &&
       2 * profiles->samples() < in_program) {
     return verdict("Something else took the profiling timer's signal, so its ticks are not recorded",
@@ -73,7 +70,7 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
 
 Outcome judge(const Facts& facts) {
   const Run& run = need_users_run(facts);
-  if (facts.need<Binary>().format == Format::pe)
+  if (facts.need<Image>().format == Format::pe)
     return skipped("Windows programs are sampled by a thread, not by a signal");
   for (const Watch::Process& process : run.watch.processes) {
     if (std::optional<Finding> finding = examine(facts, run, process)) return *finding;

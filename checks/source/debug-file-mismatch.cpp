@@ -10,10 +10,10 @@ Fix rebuild_fix() { return {"Build the program again, and make its debug file in
 Outcome judge(const Facts& facts) {
   const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::mismatch});
   if (evidence.empty()) return passed("no debug file is from another build");
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   Fix fix = rebuild_fix();
-  if (binary.format == Format::macho)
-    fix = {"Make the .dSYM again, while the object files exist", {run_command({"dsymutil", binary.path.string()})}};
+  if (image.format == Format::macho)
+    fix = {"Make the .dSYM again, while the object files exist", {run_command({"dsymutil", image.path.string()})}};
   return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
                  .summary = "The debug file belongs to another build, so profilers ignore it",
                  .evidence = evidence,

@@ -11,7 +11,7 @@ Outcome judge(const Facts& facts) {
     return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
                    .summary = "The debug information was moved to a separate file, which is not found",
                    .evidence = links + Words{"No routine can be traced to its source without it."},
-                   .fixes = {{fmt::format("Put {} beside the program", facts.need<Binary>().debug_link)},
+                   .fixes = {{fmt::format("Put {} beside the program", facts.need<Image>().debug.link)},
                              {"Or build again with -g, and do not strip the program"}}};
   }
   const Words parts = lapses_of(facts, {split_missing});

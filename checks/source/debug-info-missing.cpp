@@ -23,9 +23,9 @@ Outcome judge(const Facts& facts) {
   if (std::ranges::any_of(info.units, [](const Unit& unit) { return unit.users && unit.has_lines; }))
     return passed("your code has line information");
   if (!info.lapses.empty()) return skipped("its debug file is missing or wrong");
-  if (info.units.empty() && facts.need<Binary>().section(".debug_line") != nullptr)
+  if (info.units.empty() && facts.need<Image>().section(".debug_line") != nullptr)
     return unknown("its debug information cannot be read");
-  finding.evidence = {fmt::format("{} has no debug information for your code{}.", facts.need<Binary>().name(),
+  finding.evidence = {fmt::format("{} has no debug information for your code{}.", facts.need<Image>().name(),
                                   info.units.empty() ? "" : ", only for the compiler's libraries")};
   return finding;
 }

@@ -11,14 +11,14 @@ Fix dsymutil_fix(const std::string& program) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  if (binary.format != Format::macho) return skipped("this is not a macOS program");
+  const auto& image = facts.need<Image>();
+  if (image.format != Format::macho) return skipped("this is not a macOS program");
   const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::map_broken});
   if (evidence.empty()) return passed("each unit is in the .dSYM, or in an intact object");
   return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
                  .summary = "On macOS the line information stays in the object files, and some of them cannot be used",
                  .evidence = evidence,
-                 .fixes = {dsymutil_fix(binary.path.string())}};
+                 .fixes = {dsymutil_fix(image.path.string())}};
 }
 
 Finding from_text(const Facts& /*facts*/) {

@@ -8,15 +8,15 @@ namespace fprofdoctor::checks::source_changed {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   Words evidence;
   std::size_t routines = 0;
   for (const SourceFiles::File& file : facts.need<SourceFiles>().files) {
-    if (!file.found || !is_newer(file.modified, binary.modified)) continue;
+    if (!file.found || !is_newer(file.modified, image.modified)) continue;
     routines += file.routines;
     if (evidence.size() < 4)
       evidence.push_back(fmt::format("{} was changed {} after the build.", file.recorded,
-                                     duration_text(file.modified - binary.modified)));
+                                     duration_text(file.modified - image.modified)));
   }
   if (evidence.empty()) return passed("no source file is newer than the program");
   return Finding{

@@ -20,7 +20,7 @@ std::pair<std::string, std::string> difference(std::string recorded, std::string
 Fix mapping_fix(const Facts& facts, const SourceFiles::File& file, const Path& place) {
   const auto [from, to] = difference(file.recorded, place.generic_string());
   const std::string folder = place.parent_path().string();
-  const std::string program = facts.need<Binary>().path.string();
+  const std::string program = facts.need<Image>().path.string();
   const std::string depth = std::to_string(std::ranges::count(from, '/') + (from.starts_with('/') ? 0 : 1));
   const std::map<std::string, Words> commands{
       {"gprof", {"gprof", "-l", "-A", "-I", folder, program}},

@@ -1,6 +1,6 @@
 #include "analysis/advice.hpp"
-#include "model/binary.hpp"
 #include "model/check.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor::checks::gprof_missing {
 
@@ -9,7 +9,7 @@ namespace {
 constexpr const char* headline = "gprof is not installed, or not on PATH";
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject == Subject::build) facts.need<Binary>();
+  if (facts.setup().subject == Subject::build) facts.need<Image>();
   const auto& choice = facts.need<GprofChoice>();
   if (choice.path) return passed("found " + choice.path->string());
 

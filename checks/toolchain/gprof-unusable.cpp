@@ -1,5 +1,5 @@
 #include "analysis/advice.hpp"
-#include "analysis/gprof_trust.hpp"
+#include "model/attribution.hpp"
 #include "model/check.hpp"
 
 namespace fprofdoctor::checks::gprof_unusable {
@@ -11,7 +11,7 @@ Outcome judge(const Facts& facts) {
   // Only good data can put the blame on its reader.
   facts.need<Forecast>();
   const auto& run = facts.need<GprofRun>();
-  const std::optional<std::string> failure = gprof_failure(run, facts);
+  const std::optional<std::string>& failure = facts.need<GprofFailure>().what;
   if (!failure) return passed(gprof.name() + " reads the data");
 
   const auto& profiles = facts.need<Profiles>();
@@ -30,7 +30,7 @@ Outcome judge(const Facts& facts) {
       finding.evidence.push_back(
           fmt::format("Tried {} on PATH, with no success.", counted(others.failing.size(), "other gprof")));
     finding.fixes.push_back(
-        {fmt::format("Install the binutils for this program's target ({})", facts.need<Binary>().description())});
+        {fmt::format("Install the binutils for this program's target ({})", facts.need<Image>().description())});
   }
   finding.fixes.push_back(profile_fix());
   return finding;

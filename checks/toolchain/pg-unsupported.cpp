@@ -1,8 +1,8 @@
 #include "analysis/advice.hpp"
 #include "analysis/pg_failure.hpp"
 #include "formats/command_line.hpp"
-#include "model/binary.hpp"
 #include "model/check.hpp"
+#include "model/image.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor::checks::pg_unsupported {
@@ -10,7 +10,7 @@ namespace fprofdoctor::checks::pg_unsupported {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (const auto* binary = facts.find<Binary>(); binary != nullptr && binary->format == Format::macho) {
+  if (const auto* image = facts.find<Image>(); image != nullptr && image->format == Format::macho) {
     return Finding{.summary = "macOS does not support -pg, so gprof cannot be used with this program",
                    .evidence = {"It is a Mach-O program. macOS has had no profiling runtime since 10.9, and gprof "
                                 "cannot read the format."},

@@ -19,7 +19,7 @@ struct Measured {
 
 Measured measure(const Facts& facts, std::string_view name) {
   const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
+  const auto& truth = facts.need<Totals>();
   Measured measured;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     if (!contains(map.routines[i].symbol, name)) continue;
@@ -32,8 +32,8 @@ Measured measure(const Facts& facts, std::string_view name) {
 
 Outcome judge(const Facts& facts) {
   if (!facts.on_probe()) return skipped("only the probe has a known answer");
-  const auto total = static_cast<double>(facts.need<TrueProfile>().total);
-  if (!facts.need<Binary>().has_symbol_table) return skipped("the probe has no symbols");
+  const auto total = static_cast<double>(facts.need<Totals>().total);
+  if (!facts.need<Image>().has_symbol_table) return skipped("the probe has no symbols");
 
   Words evidence;
   for (const ProbeRoutine& known : probe_answer) {

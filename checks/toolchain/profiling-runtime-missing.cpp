@@ -13,16 +13,17 @@ constexpr const char* headline = "This C library has no support for gprof";
 Outcome judge(const Facts& facts) {
   Finding finding{.summary = headline};
   if (facts.setup().subject == Subject::build) {
-    const auto& binary = facts.need<Binary>();
+    const auto& image = facts.need<Image>();
     if (facts.need<Instrumentation>().linked != Known::no) return passed("the program has the profiling runtime");
-    if (!contains_any(binary.interpreter, {"ld-musl", "/system/bin/linker"}))
+    if (!contains_any(image.loader.interpreter, {"ld-musl", "/system/bin/linker"}))
       return skipped("the program was not linked for profiling");
-    finding.evidence = {fmt::format(
-        "The program is started by {}. That C library never writes gmon.out, whatever the flags.", binary.interpreter)};
+    finding.evidence = {
+        fmt::format("The program is started by {}. That C library never writes gmon.out, whatever the flags.",
+                    image.loader.interpreter)};
   } else {
     const Build& build = facts.need<BuildFault>().plainest_failure;
     if (pg_failure(facts) != PgFailure::no_runtime)
-      return facts.find<Binary>() != nullptr ? passed("the profiling runtime links") : skipped("nothing was built");
+      return facts.find<Image>() != nullptr ? passed("the profiling runtime links") : skipped("nothing was built");
     finding.evidence = build.executable
                            ? Words{"The probe links with -pg, and gets no code that writes gmon.out."}
                            : Words{"The probe links without -pg. With it, the linker says:"} + build.complaint();

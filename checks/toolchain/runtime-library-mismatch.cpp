@@ -16,14 +16,14 @@ Fix search_path_fix(const LibrarySearch& search, const Path& folder) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  if (binary.is_static()) return passed("the program needs no library");
+  const auto& image = facts.need<Image>();
+  if (image.is_static()) return passed("the program needs no library");
   const auto* run = facts.find<Run>();
   if (run != nullptr && (run->execution.succeeded() || !run->profiles.empty())) return passed("the program started");
   // It may have run on another machine, or with a module loaded.
   if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->any_usable())
     return passed("the program has run");
-  if (binary.is_library || !binary.has_code_bytes()) return skipped("this is not a program that can be started");
+  if (image.is_library || !image.has_code_bytes()) return skipped("this is not a program that can be started");
   const auto& search = facts.need<LibrarySearch>();
   if (search.faults.empty()) return passed("its libraries are found");
 
@@ -46,8 +46,8 @@ Outcome judge(const Facts& facts) {
   if (run != nullptr) finding.evidence.push_back(fmt::format("The program {}.", run->execution.how_it_ended()));
 
   const bool beside_program =
-      first.winner && binary.format == Format::pe &&
-      first.winner->parent_path() == (binary.path.has_parent_path() ? binary.path.parent_path() : ".");
+      first.winner && image.format == Format::pe &&
+      first.winner->parent_path() == (image.path.has_parent_path() ? image.path.parent_path() : ".");
   if (beside_program) {
     finding.fixes.push_back(
         {fmt::format("Replace {}: the program's own folder is searched before PATH", first.winner->string())});

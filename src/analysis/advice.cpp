@@ -43,14 +43,14 @@ Fix debug_flag_fix(const Facts& facts, std::string_view for_what) {
 
 Fix other_profiler_fix(const Facts& facts) {
   const auto* compiler = facts.find<Compiler>();
-  const auto* binary = facts.find<Binary>();
+  const auto* image = facts.find<Image>();
   System::Kind system = facts.need<System>().kind;
   if (facts.setup().subject == Subject::text) {
     system = facts.need<Pasted>().macos ? System::Kind::macos : System::Kind::unix_like;
     if (facts.need<Pasted>().windows) system = System::Kind::windows;
   }
   if (system == System::Kind::macos || (compiler != nullptr && targets_macos(compiler->target)) ||
-      (binary != nullptr && binary->format == Format::macho)) {
+      (image != nullptr && image->format == Format::macho)) {
     return {"Build with -g and without -pg, and use Instruments",
             {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}};
   }
@@ -161,15 +161,15 @@ std::optional<Fix> twin_fix(const Facts& facts) {
 }
 
 std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   std::vector<Fix> fixes;
   if (fortran)
     fixes.push_back({"Link with -static-libgfortran, so that libgfortran's intrinsics get rows",
                      {add_flag("-static-libgfortran", Step::link)}});
   // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
   // where the user's sources are at hand to try it on.
-  const bool risky = binary.format == Format::elf && binary.needs_library("libgomp");
-  if (!binary.needs_library("libmpi") && (!risky || facts.setup().subject == Subject::sample)) {
+  const bool risky = image.format == Format::elf && image.needs_library("libgomp");
+  if (!image.needs_library("libmpi") && (!risky || facts.setup().subject == Subject::sample)) {
     fixes.push_back({std::string("Link with -static, so that every library routine gets a row") +
                          (risky ? "; with OpenMP, that can crash the program" : ""),
                      {add_flag("-static", Step::link)}});

@@ -17,14 +17,4 @@ Range counted_code(const Histogram& histogram, std::uint32_t index) {
   return {edge(index), edge(std::uint64_t{index} + 1)};
 }
 
-void apportion(std::vector<Share>& shares, std::uint64_t samples) {
-  std::uint64_t bytes_left = 0;
-  for (const Share& share : shares) bytes_left += share.code.size();
-  for (Share& share : shares) {
-    share.samples = (samples * share.code.size() + bytes_left / 2) / bytes_left;
-    samples -= share.samples;
-    bytes_left -= share.code.size();
-  }
-}
-
 }  // namespace fprofdoctor

@@ -24,9 +24,9 @@ const Symbol* best_name(std::span<const Symbol* const> symbols, Format format) {
 }
 
 /// One routine for each address that has symbols. Where they give no size, its range is still empty.
-void add_named_routines(const Binary& binary, CodeMap& map) {
-  for (const Symbol& symbol : binary.symbols) {
-    if (names_code(symbol) && binary.code_section_at(symbol.address) != nullptr) map.symbols.push_back(&symbol);
+void add_named_routines(const Image& image, CodeMap& map) {
+  for (const Symbol& symbol : image.symbols) {
+    if (names_code(symbol) && image.code_section_at(symbol.address) != nullptr) map.symbols.push_back(&symbol);
   }
   std::ranges::stable_sort(map.symbols, {}, &Symbol::address);
   map.routines.reserve(map.symbols.size());
@@ -35,10 +35,10 @@ void add_named_routines(const Binary& binary, CodeMap& map) {
     std::uint64_t size = 0;
     for (; next < map.symbols.size() && map.symbols[next]->address == start; ++next)
       size = std::max(size, map.symbols[next]->size);
-    size = std::min(size, binary.code_section_at(start)->range.end - start);
+    size = std::min(size, image.code_section_at(start)->range.end - start);
 
     Routine routine{.range = {start, start + size}, .first_symbol = first, .symbol_count = next - first};
-    const Symbol* name = best_name(map.symbols_of(routine), binary.format);
+    const Symbol* name = best_name(map.symbols_of(routine), image.format);
     routine.symbol = name->name;
     routine.unit = name->file;
     if (!map.routines.empty() && map.routines.back().range.holds(start)) {
@@ -50,9 +50,9 @@ void add_named_routines(const Binary& binary, CodeMap& map) {
 }
 
 /// Gaps wider than any usual alignment, or a call to the hook outside every symbol.
-bool leaves_code_uncovered(const Binary& binary, const CodeMap& map, const Instrumentation& instrumentation) {
+bool leaves_code_uncovered(const Image& image, const CodeMap& map, const Instrumentation& instrumentation) {
   constexpr std::uint64_t widest_padding = 128;
-  for (const Section& section : binary.sections) {
+  for (const Section& section : image.sections) {
     if (!section.executable || section.holds_stubs()) continue;
     Address covered = section.range.start;
     for (std::size_t i = map.first_reaching(covered);
@@ -70,11 +70,11 @@ void merge_in(CodeMap& map, const std::vector<Routine>& sorted_additions) {
   std::ranges::inplace_merge(map.routines, middle, {}, [](const Routine& routine) { return routine.range.start; });
 }
 
-void add_unnamed_routines(const Binary& binary, CodeMap& map, std::vector<Range> ranges) {
+void add_unnamed_routines(const Image& image, CodeMap& map, std::vector<Range> ranges) {
   std::ranges::sort(ranges, {}, &Range::start);
   std::vector<Routine> unnamed;
   for (Range range : ranges) {
-    const Section* section = binary.code_section_at(range.start);
+    const Section* section = image.code_section_at(range.start);
     if (section == nullptr || section->holds_stubs() || range.end <= range.start) continue;
     if (!unnamed.empty() && range.start < unnamed.back().range.end) continue;
     const auto next = std::ranges::upper_bound(map.routines, range.start, {},
@@ -90,24 +90,24 @@ void add_unnamed_routines(const Binary& binary, CodeMap& map, std::vector<Range>
   merge_in(map, unnamed);
 }
 
-void add_stubs(const Binary& binary, CodeMap& map) {
+void add_stubs(const Image& image, CodeMap& map) {
   std::map<Address, std::string_view> import_at;
-  for (const Import& import : binary.imports) {
+  for (const Import& import : image.imports) {
     for (const Address slot : import.slots) import_at[slot] = import.name;
   }
   for (Routine& routine : map.routines) {
     // Windows stubs have symbols of their own.
-    if (binary.format == Format::pe && import_at.contains(stub_slot(binary, routine.range.start).value_or(0))) {
+    if (image.format == Format::pe && import_at.contains(stub_slot(image, routine.range.start).value_or(0))) {
       routine.kind = Routine::Kind::stub;
     }
   }
-  for (const Section& section : binary.sections) {
+  for (const Section& section : image.sections) {
     if (!section.holds_stubs() || section.range.size() == 0) continue;
     const auto in_section = [&](const Routine& routine) { return section.range.holds(routine.range.start); };
     if (std::ranges::any_of(map.routines, in_section)) continue;
     std::vector<Routine> stubs{{.range = section.range, .kind = Routine::Kind::stub}};
     for (Address at = section.range.start; at - section.range.start < section.bytes.size(); at += 4) {
-      const auto import = import_at.find(stub_slot(binary, at).value_or(0));
+      const auto import = import_at.find(stub_slot(image, at).value_or(0));
       if (import == import_at.end() || import->second == stubs.back().symbol) continue;
       stubs.back().range.end = at;
       if (stubs.back().range.size() == 0) stubs.pop_back();
@@ -118,10 +118,10 @@ void add_stubs(const Binary& binary, CodeMap& map) {
 }
 
 /// A routine of unknown size runs to the next one, and none runs into the next one.
-void close_ranges(const Binary& binary, CodeMap& map) {
+void close_ranges(const Image& image, CodeMap& map) {
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     Range& range = map.routines[i].range;
-    if (range.size() == 0) range.end = binary.code_section_at(range.start)->range.end;
+    if (range.size() == 0) range.end = image.code_section_at(range.start)->range.end;
     if (i + 1 < map.routines.size()) range.end = std::min(range.end, map.routines[i + 1].range.start);
   }
 }
@@ -136,13 +136,13 @@ bool gprof_prefers(const Symbol& later, const Symbol& earlier, Format format) {
   return rank(later) < rank(earlier);
 }
 
-CodeMap map_code(const Binary& binary, const Instrumentation& instrumentation,
+CodeMap map_code(const Image& image, const Instrumentation& instrumentation,
                  const std::function<std::vector<Range>()>& unwind_ranges) {
   CodeMap map;
-  add_named_routines(binary, map);
-  if (leaves_code_uncovered(binary, map, instrumentation)) add_unnamed_routines(binary, map, unwind_ranges());
-  add_stubs(binary, map);
-  close_ranges(binary, map);
+  add_named_routines(image, map);
+  if (leaves_code_uncovered(image, map, instrumentation)) add_unnamed_routines(image, map, unwind_ranges());
+  add_stubs(image, map);
+  close_ranges(image, map);
   for (const Address site : instrumentation.sites) {
     if (const std::optional<std::size_t> index = map.index_at(site - 1)) map.routines[*index].hooked = true;
   }

@@ -8,7 +8,7 @@
 namespace fprofdoctor {
 
 /// `unwind_ranges` is called only if the symbols leave code uncovered.
-CodeMap map_code(const Binary& binary, const Instrumentation& instrumentation,
+CodeMap map_code(const Image& image, const Instrumentation& instrumentation,
                  const std::function<std::vector<Range>()>& unwind_ranges);
 
 /// Of two symbols at one address, whether gprof takes the later one. The code map follows it, so that names agree.

@@ -22,7 +22,7 @@ class TransferFinder {
     }
   }
 
-  void add_unseen_routines(const TrueProfile& truth) {
+  void add_unseen_routines(const Totals& truth) {
     for (std::size_t i = 0; i < map_.routines.size(); ++i) {
       if (!seen_[i] && truth.samples[i] > 0)
         entry(i, symbols_.covering(map_.routines[i].range.start), reason_for(i)).samples += truth.samples[i];
@@ -33,9 +33,13 @@ class TransferFinder {
   void add_bucket_edges(const Histogram& histogram) {
     const GprofScale scale(histogram);
     for (const Bucket& bucket : histogram.filled) {
-      const std::vector<Share> shares = share_out(map_.routines, counted_code(histogram, bucket.index), bucket.samples);
-      if (shares.size() != 1 || !seen_[shares[0].index]) continue;
-      const Range& home = map_.routines[shares[0].index].range;
+      const Range counted = counted_code(histogram, bucket.index);
+      const std::size_t routine = map_.first_reaching(counted.start);
+      const auto touches = [&](std::size_t i) {
+        return i < seen_.size() && map_.routines[i].range.overlap(counted) > 0;
+      };
+      if (!touches(routine) || touches(routine + 1) || !seen_[routine]) continue;
+      const Range& home = map_.routines[routine].range;
       const Range assumed = scale.code_of(bucket.index);
       const std::optional<std::size_t> first = symbols_.covering(assumed.start + 1);
       const std::optional<std::size_t> last = symbols_.covering(assumed.end - 1);
@@ -43,13 +47,12 @@ class TransferFinder {
       const bool last_at_home = last && home.holds(symbols_[*last].address);
       if ((first_at_home && last_at_home) || assumed.size() == 0) continue;
       const double part = first_at_home || last_at_home ? 0.5 : 1;
-      entry(shares[0].index, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples +=
-          part * bucket.samples;
+      entry(routine, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples += part * bucket.samples;
     }
   }
 
-  void add_calls(const TrueProfile& truth) {
-    for (const TrueProfile::Call& call : truth.arcs) {
+  void add_calls(const Profile& profile) {
+    for (const Profile::Arc& call : profile.arcs) {
       const std::optional<std::size_t> shown = symbols_.callee_at(call.self);
       if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_[*shown].address)))
         continue;
@@ -85,12 +88,12 @@ class TransferFinder {
 };
 
 /// A mended gprof prints under the routine's own name what the model moves away from it.
-void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report, const Binary& binary,
+void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report, const Image& image,
                           const CodeMap& map, double rate) {
-  const NamedTotals predicted(distortion.prediction.flat);
-  const NamedTotals printed(real_report);
+  const NamedTotals predicted(distortion.prediction.profile);
+  const NamedTotals printed(real_report.as_profile());
   for (Transfer& transfer : distortion.transfers) {
-    const std::string name(binary.without_prefix(symbol_text(map.routines[transfer.routine])));
+    const std::string name(image.without_prefix(symbol_text(map.routines[transfer.routine])));
     if ((printed.of(name).seconds - predicted.of(name).seconds) * rate > 0.75 * transfer.samples) transfer.samples = 0;
     if (static_cast<std::uint32_t>(printed.of(name).calls - predicted.of(name).calls) == transfer.calls)
       transfer.calls = 0;
@@ -102,59 +105,56 @@ void keep_what_is_printed(Distortion& distortion, const FlatProfile& real_report
 
 }  // namespace
 
-Distortion find_distortion(const Binary& binary, const Profiles& profiles, const CodeMap& map, const TrueProfile& truth,
+Distortion find_distortion(const Module& module, const Profiles& profiles, const Profile& profile,
                            const FlatProfile* real_report) {
-  const GprofSymbols symbols(binary, real_report != nullptr && !real_report->idle.empty() ? real_report : nullptr);
+  const Image& image = module.image();
+  const CodeMap& map = module.code();
+  const GprofSymbols symbols(image, real_report != nullptr && !real_report->idle.empty() ? real_report : nullptr);
   TransferFinder finder(map, symbols);
-  finder.add_unseen_routines(truth);
+  finder.add_unseen_routines(totals_of(profile));
   for (const ProfileFile& file : profiles.files) {
     for (const Histogram& histogram : file.gmon.histograms) finder.add_bucket_edges(histogram);
   }
-  finder.add_calls(truth);
+  finder.add_calls(profile);
   Distortion distortion{predict_gprof(profiles, symbols), std::move(finder).largest_first()};
-  if (real_report != nullptr) keep_what_is_printed(distortion, *real_report, binary, map, truth.rate);
+  if (real_report != nullptr) keep_what_is_printed(distortion, *real_report, image, map, profile.rate);
   return distortion;
 }
 
-NamedTotals::NamedTotals(const FlatProfile& profile) {
-  for (const FlatRow& row : profile.rows) {
-    Total& total = by_name[row.name];
-    total.seconds += row.seconds;
-    total.calls += row.calls.value_or(0);
-  }
+Profile with_symbols(Profile profile, const Module& module,
+                     const std::function<std::string(const Routine&)>& symbol_of) {
+  for (std::size_t i = 0; i < profile.functions.size(); ++i)
+    profile.functions[i].symbol = module.image().without_prefix(symbol_of(module.code().routines[i]));
+  return profile;
 }
 
-NamedTotals::Total NamedTotals::of(std::string_view name) const {
-  const auto found = by_name.find(name);
-  return found == by_name.end() ? Total{} : found->second;
-}
-
-std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed,
-                                            double tolerance_seconds) {
-  for (const auto& [name, wanted] : expected.by_name) {
-    const NamedTotals::Total got = printed.of(name);
-    if (std::abs(got.seconds - wanted.seconds) > tolerance_seconds) {
-      return fmt::format("it prints {:.2f} s for {}, which has {:.2f} s", got.seconds, name, wanted.seconds);
-    }
-    // What stands above 32 bits is the concern of call-counts-garbled.
-    if (static_cast<std::uint32_t>(got.calls - wanted.calls) != 0) {
-      return fmt::format("it prints {} for {}, which has {}", counted(got.calls, "call"), name,
-                         with_commas(wanted.calls));
-    }
+void mark_gprof_errors(ProfileTable& table, const Distortion& distortion, const Module& module) {
+  std::map<std::size_t, ProfileTable::Function*> by_routine;
+  std::map<std::size_t, double> with_inlined;
+  for (ProfileTable::Function& row : table.functions) {
+    if (!row.function) continue;
+    with_inlined[*row.function] += static_cast<double>(row.samples);
+    if (row.inlined_into.empty()) by_routine[*row.function] = &row;
+    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + row.symbol;
   }
-  return std::nullopt;
-}
-
-NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth,
-                        const std::function<std::string(const Routine&)>& symbol_of) {
-  NamedTotals totals;
-  for (std::size_t i = 0; i < map.routines.size(); ++i) {
-    if ((truth.samples[i] == 0 && truth.calls[i] == 0) || is_hook_machinery(map.routines[i].symbol)) continue;
-    NamedTotals::Total& total = totals.by_name[std::string(binary.without_prefix(symbol_of(map.routines[i])))];
-    total.seconds += truth.samples[i] / truth.rate;
-    total.calls += truth.calls[i];
+  for (const Transfer& transfer : distortion.transfers) {
+    const auto row = by_routine.find(transfer.routine);
+    if (row == by_routine.end() || !row->second->gprof_error.empty()) continue;
+    const bool partly = transfer.reason == Transfer::Reason::bucket_edge;
+    if (partly && transfer.samples < 0.05 * with_inlined[transfer.routine]) continue;
+    const std::string what = fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
+    row->second->gprof_error =
+        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, transfer.shown_as);
   }
-  return totals;
+  std::map<std::string_view, ProfileTable::Function*> by_symbol;
+  for (const auto& [routine, row] : by_routine) by_symbol.emplace(module.image().without_prefix(row->symbol), row);
+  for (const Transfer& transfer : distortion.transfers) {
+    const auto gainer = by_symbol.find(transfer.shown_as);
+    if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
+    if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
+    gainer->second->gprof_error = fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
+                                              module.name_of(module.code().routines[transfer.routine]).text());
+  }
 }
 
 }  // namespace fprofdoctor

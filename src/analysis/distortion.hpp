@@ -1,32 +1,21 @@
 #pragma once
 
+#include "analysis/module.hpp"
 #include "model/attribution.hpp"
+#include "model/comparison.hpp"
+#include "model/profile_table.hpp"
 
 namespace fprofdoctor {
 
 /// Sets the true attribution against gprof's. With the real gprof's report, only what that bears out is kept.
-Distortion find_distortion(const Binary& binary, const Profiles& profiles, const CodeMap& map, const TrueProfile& truth,
+Distortion find_distortion(const Module& module, const Profiles& profiles, const Profile& profile,
                            const FlatProfile* real_report = nullptr);
 
-/// A report's seconds and calls by name; routines in different files can share one.
-struct NamedTotals {
-  struct Total {
-    double seconds = 0;
-    std::uint64_t calls = 0;
-  };
-  std::map<std::string, Total, std::less<>> by_name;
+/// The true profile, under the names that gprof prints when the routines have these symbols.
+Profile with_symbols(Profile profile, const Module& module,
+                     const std::function<std::string(const Routine&)>& symbol_of);
 
-  NamedTotals() = default;
-  explicit NamedTotals(const FlatProfile& profile);
-  [[nodiscard]] Total of(std::string_view name) const;
-};
-
-/// The first thing in `printed` that differs from `expected` by more than rounding, in words.
-std::optional<std::string> first_difference(const NamedTotals& expected, const NamedTotals& printed,
-                                            double tolerance_seconds);
-
-/// The true profile without the hooks, as gprof prints it when the routines have these symbols.
-NamedTotals true_totals(const Binary& binary, const CodeMap& map, const TrueProfile& truth,
-                        const std::function<std::string(const Routine&)>& symbol_of);
+/// Says in each row what gprof gets wrong about it.
+void mark_gprof_errors(ProfileTable& table, const Distortion& distortion, const Module& module);
 
 }  // namespace fprofdoctor

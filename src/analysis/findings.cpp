@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/ledger.hpp"
 #include "analysis/naming.hpp"
 #include "formats/names.hpp"
 #include "formats/runtime_code.hpp"
@@ -9,22 +10,22 @@
 
 namespace fprofdoctor {
 
-const Binary& need_program(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  if (binary.format == Format::macho) not_applicable("macOS does not support -pg");
-  if (binary.is_library) not_applicable("this is a library, not a program");
-  return binary;
+const Image& need_program(const Facts& facts) {
+  const auto& image = facts.need<Image>();
+  if (image.format == Format::macho) not_applicable("macOS does not support -pg");
+  if (image.is_library) not_applicable("this is a library, not a program");
+  return image;
 }
 
-const Binary& need_profiled_program(const Facts& facts) {
+const Image& need_profiled_program(const Facts& facts) {
   facts.need_users_code();
-  const Binary& binary = need_program(facts);
+  const Image& image = need_program(facts);
   if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
-  return binary;
+  return image;
 }
 
 bool lacks_program(const Facts& facts) {
-  return facts.setup().subject == Subject::build && facts.find<Binary>() == nullptr;
+  return facts.setup().subject == Subject::build && facts.find<Image>() == nullptr;
 }
 
 void skip_if_foreign(const Facts& facts) {
@@ -69,7 +70,7 @@ std::vector<std::size_t> routines_where(const Facts& facts, const std::function<
   for (std::size_t i = 0; i < routines.size(); ++i) {
     if (test(routines[i])) found.push_back(i);
   }
-  if (const auto* truth = found.size() > 1 ? facts.find<TrueProfile>() : nullptr) {
+  if (const auto* truth = found.size() > 1 ? facts.find<Totals>() : nullptr) {
     std::ranges::stable_sort(found, std::greater(), [&](std::size_t i) { return truth->samples[i]; });
   }
   return found;
@@ -90,7 +91,7 @@ Words files_of(const Facts& facts, const std::vector<std::size_t>& routines) {
     if (source_language(map.routines[i].unit)) files.insert(base_name(map.routines[i].unit));
   }
   if (!files.empty()) return {files.begin(), files.end()};
-  for (const std::string_view file : facts.need<Binary>().listed_files) {
+  for (const std::string_view file : facts.need<Image>().listed_files) {
     if (source_language(file) && !is_runtime_unit({.name = std::string(file)})) files.insert(base_name(file));
   }
   for (const Routine& routine : map.routines) files.erase(base_name(routine.unit));
@@ -128,7 +129,7 @@ std::string routine_names(const Facts& facts, const std::vector<std::size_t>& ro
 
 double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) {
   double samples = 0;
-  if (const auto* truth = facts.find<TrueProfile>()) {
+  if (const auto* truth = facts.find<Totals>()) {
     for (const std::size_t routine : routines) samples += truth->samples[routine];
   }
   return samples;
@@ -154,6 +155,16 @@ std::string_view reason_text(Transfer::Reason reason) {
   }
   return "In a Windows program, gprof gives the calls of a PRIVATE, contained or static routine to the public routine "
          "before it.";
+}
+
+double calls_counted(const Facts& facts) {
+  const auto* totals = facts.find<Totals>();
+  return totals != nullptr ? totals->all_calls : 0;
+}
+
+std::vector<Ledger::Part> hook_time_by_routine(const Facts& facts, double seconds) {
+  const auto name_of = [&](std::size_t routine) { return name_in(facts, facts.need<CodeMap>().routines[routine]); };
+  return causes_of_hook_time(facts.need<Totals>(), name_of, seconds);
 }
 
 }  // namespace fprofdoctor

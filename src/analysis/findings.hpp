@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "analysis/naming.hpp"
 #include "model/attribution.hpp"
 #include "model/debug_info.hpp"
 #include "model/facts.hpp"
@@ -15,10 +16,10 @@ namespace fprofdoctor {
 inline Severity warning_if(bool material) { return material ? Severity::warning : Severity::note; }
 
 /// An executable, for the checks that mean nothing for a library.
-const Binary& need_program(const Facts& facts);
+const Image& need_program(const Facts& facts);
 
 /// The user's executable, if it was built to write a profile.
-const Binary& need_profiled_program(const Facts& facts);
+const Image& need_profiled_program(const Facts& facts);
 /// The user gave objects or profiles alone.
 bool lacks_program(const Facts& facts);
 /// Throws MissingFact if a profile is known to be another program's.
@@ -61,5 +62,14 @@ std::string_view reason_text(Transfer::Reason reason);
 inline Confidence confidence_of(const Distortion& distortion) {
   return distortion.confirmed ? Confidence::proven : Confidence::likely;
 }
+
+/// For messages: "solver::relax (OpenMP region)".
+inline std::string name_in(const Facts& facts, const Routine& routine) {
+  return source_name(routine, facts.need<Naming>()).text();
+}
+
+/// Zero without a profile.
+double calls_counted(const Facts& facts);
+std::vector<Ledger::Part> hook_time_by_routine(const Facts& facts, double seconds);
 
 }  // namespace fprofdoctor

@@ -16,21 +16,21 @@ struct Bounds {
   std::vector<Address> ends;
 };
 
-Bounds bounds_of(const Binary& binary) {
+Bounds bounds_of(const Image& image) {
   Bounds bounds;
   for (const std::string_view name : {"__eprol", "_eprol", "eprol", "__executable_start"}) {
-    if (const Symbol* symbol = binary.symbol(name)) bounds.starts.push_back(symbol->address);
+    if (const Symbol* symbol = image.symbol(name)) bounds.starts.push_back(symbol->address);
   }
-  if (binary.format == Format::elf) bounds.starts.insert(bounds.starts.end(), {binary.base, binary.entry});
-  for (const Symbol& symbol : binary.symbols) {
+  if (image.format == Format::elf) bounds.starts.insert(bounds.starts.end(), {image.base, image.entry});
+  for (const Symbol& symbol : image.symbols) {
     if (is_one_of(symbol.name, {"etext", "_etext", "__etext"})) bounds.ends.push_back(symbol.address);
   }
   if (bounds.ends.empty()) {
     Address last_code = 0;
-    for (const Section& section : binary.sections) {
+    for (const Section& section : image.sections) {
       if (section.executable) last_code = std::max(last_code, section.range.end);
     }
-    bounds.ends = binary.segment_ends;
+    bounds.ends = image.segment_ends;
     bounds.ends.insert(bounds.ends.begin(), last_code);
   }
   for (Address& start : bounds.starts) start &= ~Address{3};
@@ -44,8 +44,8 @@ bool is_among(const std::vector<Address>& addresses, Address address) {
 
 class ArcTester {
  public:
-  ArcTester(const Binary& binary, const Instrumentation& instrumentation)
-      : binary_(binary), instrumentation_(instrumentation) {}
+  ArcTester(const Image& image, const Instrumentation& instrumentation)
+      : binary_(image), instrumentation_(instrumentation) {}
 
   struct Count {
     std::size_t tested = 0;
@@ -82,44 +82,44 @@ class ArcTester {
     return starts_.contains(address);
   }
 
-  const Binary& binary_;
+  const Image& binary_;
   const Instrumentation& instrumentation_;
   std::set<Address> starts_;
 };
 
 /// The distance by which a loader may have moved the executable to give this range.
-std::optional<Address> shift_to(const Range& range, const Bounds& bounds, const Binary& binary) {
-  if (!binary.movable) return std::nullopt;
-  const Address granule = binary.format == Format::pe ? 0x10000 : 0x1000;
+std::optional<Address> shift_to(const Range& range, const Bounds& bounds, const Image& image) {
+  if (!image.movable) return std::nullopt;
+  const Address granule = image.format == Format::pe ? 0x10000 : 0x1000;
   for (const Address end : bounds.ends) {
     const Address shift = range.end - end;
     const Address start = range.start - shift;
     const bool starts_well =
-        bounds.starts.empty() ? binary.code_section_at(start) != nullptr : is_among(bounds.starts, start);
+        bounds.starts.empty() ? image.code_section_at(start) != nullptr : is_among(bounds.starts, start);
     if (shift % granule == 0 && starts_well) return shift;
   }
   return std::nullopt;
 }
 
-Fit fit_within(const Bounds& bounds, ArcTester& tester, const Gmon& gmon, const Binary& binary,
+Fit fit_within(const Bounds& bounds, ArcTester& tester, const Gmon& gmon, const Image& image,
                const Instrumentation& instrumentation) {
   Fit fit;
   if (gmon.histograms.empty() && gmon.arcs.empty()) return fit;
   const Range range = gmon.range();
-  const Section* text = binary.section(".text");
+  const Section* text = image.section(".text");
   fit.code = {text == nullptr ? 0 : text->range.start, bounds.ends.front()};
   if (!bounds.starts.empty())
     fit.code.start = is_among(bounds.starts, range.start) ? range.start : bounds.starts.front();
   fit.kind = Fit::Kind::foreign;
-  if (gmon.pointer_size != binary.pointer_size || gmon.big_endian != binary.big_endian) {
+  if (gmon.pointer_size != image.pointer_size || gmon.big_endian != image.big_endian) {
     fit.objections.push_back(
-        fmt::format("the profile has the {}; the program is {}", gmon.description(), binary.description()));
+        fmt::format("the profile has the {}; the program is {}", gmon.description(), image.description()));
     return fit;
   }
 
-  const bool own_range = instrumentation.starts_by_hand && binary.code_section_at(range.end - 4) != nullptr;
+  const bool own_range = instrumentation.starts_by_hand && image.code_section_at(range.end - 4) != nullptr;
   if (range.size() > 0 && !is_among(bounds.ends, range.end) && !own_range) {
-    const std::optional<Address> shift = shift_to(range, bounds, binary);
+    const std::optional<Address> shift = shift_to(range, bounds, image);
     fit.shift = shift.value_or(0);
     if (!shift) {
       fit.objections = {fmt::format("the profile covers   {}", range_text(range)),
@@ -138,18 +138,18 @@ Fit fit_within(const Bounds& bounds, ArcTester& tester, const Gmon& gmon, const 
 
 }  // namespace
 
-Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation) {
-  ArcTester tester(binary, instrumentation);
-  return fit_within(bounds_of(binary), tester, gmon, binary, instrumentation);
+Fit fit_profile(const Gmon& gmon, const Image& image, const Instrumentation& instrumentation) {
+  ArcTester tester(image, instrumentation);
+  return fit_within(bounds_of(image), tester, gmon, image, instrumentation);
 }
 
-Fits fit_profiles(const Profiles& profiles, const Binary& binary, const Instrumentation& instrumentation) {
+Fits fit_profiles(const Profiles& profiles, const Image& image, const Instrumentation& instrumentation) {
   // Both read every symbol, so they serve all the files.
-  const Bounds bounds = bounds_of(binary);
-  ArcTester tester(binary, instrumentation);
+  const Bounds bounds = bounds_of(image);
+  ArcTester tester(image, instrumentation);
   Fits fits;
   for (const ProfileFile& file : profiles.files)
-    fits.of_file.push_back(fit_within(bounds, tester, file.gmon, binary, instrumentation));
+    fits.of_file.push_back(fit_within(bounds, tester, file.gmon, image, instrumentation));
   return fits;
 }
 

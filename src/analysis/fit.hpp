@@ -5,8 +5,8 @@
 
 namespace fprofdoctor {
 
-Fit fit_profile(const Gmon& gmon, const Binary& binary, const Instrumentation& instrumentation);
-Fits fit_profiles(const Profiles& profiles, const Binary& binary, const Instrumentation& instrumentation);
+Fit fit_profile(const Gmon& gmon, const Image& image, const Instrumentation& instrumentation);
+Fits fit_profiles(const Profiles& profiles, const Image& image, const Instrumentation& instrumentation);
 
 /// For a profile alone: whether its addresses are those of a program that the system moved.
 bool looks_moved(const Gmon& gmon);

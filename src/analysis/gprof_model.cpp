@@ -41,7 +41,7 @@ Range GprofScale::code_of(std::uint32_t index) const {
 }
 
 Prediction predict_gprof(const Profiles& profiles, const GprofSymbols& symbols) {
-  Prediction prediction{.flat = {.has_headings = true}};
+  Prediction prediction{.profile = {.rate = profiles.files.front().gmon.rate, .parts = {{}}}};
   if (symbols.size() == 0) return prediction;
   std::vector<double> time(symbols.size());
   std::vector<std::uint64_t> calls(symbols.size());
@@ -59,19 +59,10 @@ Prediction predict_gprof(const Profiles& profiles, const GprofSymbols& symbols) 
     }
   }
 
-  std::vector<std::size_t> order;
+  prediction.profile.functions.reserve(symbols.size());
+  prediction.profile.arcs.reserve(symbols.size());
   for (std::size_t i = 0; i < symbols.size(); ++i) {
-    if (time[i] > 0 || calls[i] > 0) order.push_back(i);
-  }
-  // Only the few rows with time need an order.
-  const auto untimed = std::ranges::stable_partition(order, [&](std::size_t i) { return time[i] > 0; });
-  std::ranges::stable_sort(order.begin(), untimed.begin(), std::greater(), [&](std::size_t i) { return time[i]; });
-  const double rate = profiles.files.front().gmon.rate;
-  prediction.flat.rows.reserve(order.size());
-  for (const std::size_t i : order) {
-    prediction.flat.rows.push_back({std::string(symbols.name(i)),
-                                    prediction.counted > 0 ? 100 * time[i] / prediction.counted : 0, time[i] / rate,
-                                    calls[i] > 0 ? std::optional(calls[i]) : std::nullopt});
+    if (time[i] > 0 || calls[i] > 0) prediction.profile.add_row(std::string(symbols.name(i)), time[i], calls[i]);
   }
   return prediction;
 }

@@ -19,9 +19,9 @@ bool has_only_numbered_suffixes(std::string_view name) {
   return true;
 }
 
-std::string_view strings_from(const Symbol& symbol, const Binary& binary) {
+std::string_view strings_from(const Symbol& symbol, const Image& image) {
   if (!symbol.in_string_table) return symbol.name;
-  return binary.string_table.substr(static_cast<std::size_t>(symbol.name.data() - binary.string_table.data()));
+  return image.string_table.substr(static_cast<std::size_t>(symbol.name.data() - image.string_table.data()));
 }
 
 }  // namespace
@@ -37,44 +37,44 @@ bool gprof_keeps_local_name(std::string_view strings) {
   }
 }
 
-GprofSymbols::GprofSymbols(const Binary& binary, const FlatProfile* listing) : binary_(&binary) {
+GprofSymbols::GprofSymbols(const Image& image, const FlatProfile* listing) : binary_(&image) {
   std::unordered_set<std::string_view> listed;
   if (listing != nullptr) {
     for (const FlatRow& row : listing->rows) listed.insert(row.name);
     listed.insert(listing->idle.begin(), listing->idle.end());
   }
   std::map<std::string_view, int> uses;
-  for (const Symbol& symbol : binary.symbols) {
+  for (const Symbol& symbol : image.symbols) {
     if (listing != nullptr && symbol.in_code && contains_any(symbol.name, {".", "$"})) ++uses[symbol.name];
   }
   const auto is_kept = [&](const Symbol& symbol) {
     if (symbol.kind == Symbol::Kind::resolver) return false;
     if (symbol.binding == Symbol::Binding::weak) return symbol.kind != Symbol::Kind::data;
     if (!symbol.in_code || symbol.binding == Symbol::Binding::global) return symbol.in_code;
-    if (symbol.name.empty() || (binary.prefixes_underscore() && !symbol.name.starts_with('_'))) return false;
+    if (symbol.name.empty() || (image.prefixes_underscore() && !symbol.name.starts_with('_'))) return false;
     const auto in_doubt = uses.find(symbol.name);
     if (in_doubt != uses.end()) {
       // A name that several symbols share may be listed for some of them only.
-      const bool is_listed = listed.contains(binary.without_prefix(symbol.name));
+      const bool is_listed = listed.contains(image.without_prefix(symbol.name));
       if (!is_listed || in_doubt->second == 1) return is_listed;
     }
-    return gprof_keeps_local_name(strings_from(symbol, binary));
+    return gprof_keeps_local_name(strings_from(symbol, image));
   };
 
   std::vector<const Symbol*> kept;
-  for (const Symbol& symbol : binary.symbols) {
-    if (binary.has_symbol_table && is_kept(symbol)) kept.push_back(&symbol);
+  for (const Symbol& symbol : image.symbols) {
+    if (image.has_symbol_table && is_kept(symbol)) kept.push_back(&symbol);
   }
   std::ranges::stable_sort(kept, {}, &Symbol::address);
   for (const Symbol* symbol : kept) {
     if (symbols_.empty() || addresses_.back() != symbol->address) {
       symbols_.push_back(symbol);
       addresses_.push_back(symbol->address);
-    } else if (gprof_prefers(*symbol, *symbols_.back(), binary.format)) {
+    } else if (gprof_prefers(*symbol, *symbols_.back(), image.format)) {
       symbols_.back() = symbol;
     }
   }
-  if (const Section* text = binary.section(".text")) text_end_ = text->range.end;
+  if (const Section* text = image.section(".text")) text_end_ = text->range.end;
 }
 
 std::optional<std::size_t> GprofSymbols::covering(Address address) const {

@@ -8,7 +8,7 @@ namespace fprofdoctor {
 class GprofSymbols {
  public:
   /// `listing` is what the real gprof printed with -z. It overrules the model for the names that are in doubt.
-  explicit GprofSymbols(const Binary& binary, const FlatProfile* listing = nullptr);
+  explicit GprofSymbols(const Image& image, const FlatProfile* listing = nullptr);
 
   [[nodiscard]] std::size_t size() const { return symbols_.size(); }
   [[nodiscard]] const Symbol& operator[](std::size_t index) const { return *symbols_[index]; }
@@ -24,7 +24,7 @@ class GprofSymbols {
   [[nodiscard]] bool is_hidden(std::size_t index) const;
 
  private:
-  const Binary* binary_;
+  const Image* binary_;
   std::vector<const Symbol*> symbols_;
   std::vector<Address> addresses_;
   Address text_end_ = 0;

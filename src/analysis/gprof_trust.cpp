@@ -5,29 +5,27 @@
 
 namespace fprofdoctor {
 
-std::optional<std::string> gprof_failure(const GprofRun& run, const Facts& facts) {
+std::optional<std::string> gprof_failure(const GprofRun& run, const Prediction& prediction, const Profile& truth,
+                                         const Module& module, bool calls_are_certain) {
   if (!run.execution.succeeded()) return run.execution.how_it_ended();
   if (!run.flat.has_headings) return "prints no table";
   if (run.only_opened) return std::nullopt;
-  const FlatProfile& expected = facts.need<Forecast>().prediction.flat;
-  if (expected.rows.empty()) return std::nullopt;
+  if (prediction.rows() == 0) return std::nullopt;
   if (run.flat.rows.empty()) return "prints a table with no rows";
 
   // Versions differ in small ways, so only the hottest routine is held against it, in both of the readings that
   // are known: the usual one, and the true one that a mended gprof gives.
-  const NamedTotals printed(run.flat);
-  const auto& truth = facts.need<TrueProfile>();
-  const double tolerance = 0.02 + 0.25 * static_cast<double>(truth.total) / truth.rate;
+  const NamedTotals printed(run.flat.as_profile());
+  const double tolerance = 0.02 + 0.25 * static_cast<double>(totals_of(truth).total) / truth.rate;
   std::optional<std::string> difference;
   for (const NamedTotals& reading :
-       {NamedTotals(expected), true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth, symbol_text)}) {
+       {NamedTotals(prediction.profile), NamedTotals(with_symbols(truth, module, symbol_text))}) {
     const auto hottest =
         std::ranges::max_element(reading.by_name, {}, [](const auto& entry) { return entry.second.seconds; });
     if (hottest == reading.by_name.end()) continue;
     NamedTotals wanted;
     wanted.by_name.insert(*hottest);
-    // The probe's counts are beyond doubt; in other programs a misplaced call may alter them.
-    if (!facts.on_probe()) wanted.by_name.begin()->second.calls = printed.of(hottest->first).calls;
+    if (!calls_are_certain) wanted.by_name.begin()->second.calls = printed.of(hottest->first).calls;
     const std::optional<std::string> found = first_difference(wanted, printed, tolerance);
     if (!found) return std::nullopt;
     if (!difference) difference = "gives a wrong report: " + *found;

@@ -4,6 +4,6 @@
 
 namespace fprofdoctor {
 
-Instrumentation find_instrumentation(const Binary& binary);
+Instrumentation find_instrumentation(const Image& image);
 
 }  // namespace fprofdoctor

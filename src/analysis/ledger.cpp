@@ -1,10 +1,7 @@
 #include "analysis/ledger.hpp"
 
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
+#include "analysis/tick_profile.hpp"
 #include "formats/library_routines.hpp"
-#include "formats/machine_code.hpp"
-#include "formats/runtime_code.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor {
@@ -24,25 +21,24 @@ std::vector<Ledger::Part> largest_parts(const Tally& tally, std::size_t most) {
   return parts;
 }
 
-/// The part of the hook that does the counting has no exported name; it is what the hook calls.
-bool is_called_by_hook(const Routine& routine, const MappedLibrary& library) {
-  return std::ranges::any_of(library.map.routines, [&](const Routine& hook) {
-    return hook.kind == Routine::Kind::named && is_hook_machinery(hook.symbol) &&
-           find_call_to(library.binary, hook.range, routine.range.start);
-  });
+/// The CPU time that a process's ticks stand for. A healthy timer runs a little fast or slow, so its ticks divide all
+/// of it. One that falls far short does not.
+double seconds_covered(const Watch::Process& process) {
+  const double cpu = process.ending.cpu_seconds();
+  const double at_face_value = 0.01 * static_cast<double>(process.ticks);
+  return at_face_value < 0.6 * cpu - 0.03 || process.ticks == 0 ? at_face_value : cpu;
 }
 
 class Bookkeeper {
  public:
-  Bookkeeper(const Facts& facts, const LibraryMapper& map_library)
-      : facts_(facts), run_(facts.need<Run>()), map_library_(map_library) {}
+  Bookkeeper(const Run& run, const Profile& ticks, bool uses_mpi) : run_(run), ticks_(ticks), uses_mpi_(uses_mpi) {}
 
-  Ledger make() && {
+  Ledger make(double sampled) && {
     ledger_.wall = run_.execution.wall_seconds;
-    if (const auto* profiles = facts_.find<Profiles>())
-      ledger_.sampled = static_cast<double>(profiles->samples()) / profiles->files[0].gmon.rate;
+    ledger_.sampled = sampled;
     if (run_.watch.traced()) {
       for (const Watch::Process& process : run_.watch.processes) book_process(process);
+      for (const Profile::Sample& sample : ticks_.samples) book_sample(sample);
     } else {
       book_without_ticks();
     }
@@ -50,7 +46,7 @@ class Bookkeeper {
       Ledger::Entry entry{key.first, key.second, 0, largest_parts(parts, key.first == EntryKind::mpi ? 64 : 4)};
       for (const auto& [name, seconds] : parts) entry.seconds += seconds;
       std::erase_if(entry.parts, [](const Ledger::Part& part) { return part.name.empty(); });
-      if (entry.kind == EntryKind::hooks) entry.parts = causes_of_hook_time(facts_, entry.seconds);
+
       ledger_.whole += entry.seconds;
       if (entry.seconds > 0 || entry.kind == EntryKind::seen) ledger_.entries.push_back(std::move(entry));
     }
@@ -92,96 +88,58 @@ class Bookkeeper {
     ledger_.cpu += cpu;
     ledger_.kernel += process.ending.system_seconds;
     ledger_.ticks += process.ticks;
-    // A healthy timer runs a little fast or slow, so its ticks divide the CPU time. One that falls far short does not.
-    const double at_face_value = 0.01 * static_cast<double>(process.ticks);
-    const double covered = at_face_value < 0.6 * cpu - 0.03 || process.ticks == 0 ? at_face_value : cpu;
-    const bool counted = !process.ignored_timer && ledger_.sampled > 0;
     book(EntryKind::seen, 0);
-    book(EntryKind::unsampled, cpu - covered);
-    for (const auto& [file, places] : process.ticks_in) {
-      for (const auto& [offset, ticks] : places) {
-        const double seconds = covered * static_cast<double>(ticks.count) / static_cast<double>(process.ticks);
-        if (file.empty()) {
-          book_in_program(offset, seconds, ticks.kernel_seconds, counted);
-        } else {
-          book_in_library(process, file, offset, seconds);
-        }
-      }
-    }
+    book(EntryKind::unsampled, cpu - seconds_covered(process));
     // A child's time stands under its own name, if it is this program, and is otherwise not this profile's concern.
     book_idle(process.ending.wall_seconds - cpu - process.children_seconds,
               process.queued_seconds + run_.watch.watcher_seconds);
   }
 
-  void book_in_program(std::uint64_t offset, double seconds, double kernel_seconds, bool counted) {
-    const auto& map = facts_.need<CodeMap>();
-    const std::optional<std::size_t> index = map.index_at(facts_.need<Binary>().base + offset);
-    const std::string name = index ? name_in(facts_, map.routines[*index]) : "";
-    if (index && is_hook_machinery(map.routines[*index].symbol)) {
+  void book_sample(const Profile::Sample& sample) {
+    const Watch::Process& process = run_.watch.processes[ticks_.parts[sample.part].process];
+    const double seconds = seconds_covered(process) * sample.weight / static_cast<double>(process.ticks);
+    const Profile::Index index = *ticks_.location_of(sample).function;
+    const Profile::Function& function = ticks_.functions[index];
+    const std::string& module = ticks_.modules[function.module];
+    const std::string name = ticks_.names.at(index).text();
+    if (function.is_hook) {
       book(EntryKind::hooks, seconds);
-    } else if (counted) {
-      book(EntryKind::seen, seconds, name);
-      if (index) kernel_in_rows_[name] += kernel_seconds;
-    } else {
-      book(EntryKind::unsampled, seconds, name);
-    }
-  }
-
-  void book_in_library(const Watch::Process& process, const std::string& file, std::uint64_t offset, double seconds) {
-    const auto [entry, is_new] = libraries_.try_emplace(file);
-    if (is_new && file.starts_with('/')) entry->second = map_library_(file);
-    const MappedLibrary* library = entry->second.get();
-    const std::optional<std::size_t> index =
-        library != nullptr ? library->map.index_at(library->binary.base + offset) : std::nullopt;
-    const Routine* routine = index ? &library->map.routines[*index] : nullptr;
-    const std::string_view symbol = routine != nullptr ? routine->symbol : "";
-    const std::string name = library != nullptr && !library->binary.own_name.empty() ? library->binary.own_name
-                                                                                     : std::string(base_name(file));
-
-    const bool in_c_library = routine != nullptr && starts_with_any(name, {"libc.", "libc-"});
-    if (is_hook_machinery(symbol) || (in_c_library && symbol.empty() && is_called_by_hook(*routine, *library))) {
-      book(EntryKind::hooks, seconds);
-    } else if (is_mpi_library(name) ||
-               (uses_mpi(facts_.need<Binary>()) && (file == "[vdso]" || is_way_to_wait(symbol)))) {
+    } else if (function.module == 0) {
+      const bool counted = !process.ignored_timer && ledger_.sampled > 0;
+      book(counted ? EntryKind::seen : EntryKind::unsampled, seconds, name);
+      if (counted && !name.empty()) kernel_in_rows_[name] += sample.kernel_seconds;
+    } else if (is_mpi_library(module) ||
+               (uses_mpi_ && (module == kernel_helper_name || is_way_to_wait(function.symbol)))) {
       book(EntryKind::mpi, seconds, process.title());
     } else {
-      const std::string intrinsic = intrinsic_of(symbol);
-      const std::string part = symbol.empty() ? "code with no symbol" : source_name(*routine, {}).text();
-      book(EntryKind::library, seconds, intrinsic.empty() ? part : fmt::format("{} ({})", intrinsic, part), name);
+      const std::string intrinsic = intrinsic_of(function.symbol);
+      const std::string part = function.symbol.empty() ? "code with no symbol" : name;
+      book(EntryKind::library, seconds, intrinsic.empty() ? part : fmt::format("{} ({})", intrinsic, part), module);
     }
   }
 
-  const Facts& facts_;
   const Run& run_;
-  const LibraryMapper& map_library_;
+  const Profile& ticks_;
+  bool uses_mpi_;
   Ledger ledger_;
   std::map<std::pair<EntryKind, std::string>, Tally> accounts_;
-  std::map<std::string, std::unique_ptr<MappedLibrary>> libraries_;
+
   Tally kernel_in_rows_;
 };
 
 }  // namespace
 
-Ledger make_ledger(const Facts& facts, const LibraryMapper& map_library) {
-  return Bookkeeper(facts, map_library).make();
+Ledger make_ledger(const Run& run, const Module& program, double sampled_seconds) {
+  return Bookkeeper(run, tick_profile(run.watch, program), uses_mpi(program.image())).make(sampled_seconds);
 }
 
-double calls_counted(const Facts& facts) {
-  double calls = 0;
-  if (const auto* truth = facts.find<TrueProfile>()) {
-    for (const TrueProfile::Call& call : truth->arcs) calls += static_cast<double>(call.count);
-  }
-  return calls;
-}
-
-std::vector<Ledger::Part> causes_of_hook_time(const Facts& facts, double seconds) {
-  const double all = calls_counted(facts);
+std::vector<Ledger::Part> causes_of_hook_time(const Totals& totals,
+                                              const std::function<std::string(std::size_t)>& name_of, double seconds) {
   Tally tally;
-  for (std::size_t i = 0; all > 0 && i < facts.need<CodeMap>().routines.size(); ++i) {
-    const std::uint64_t calls = facts.need<TrueProfile>().calls[i] + facts.need<TrueProfile>().recursive_calls[i];
-    if (static_cast<double>(calls) < 0.02 * all) continue;
-    tally[fmt::format("{}, {}", name_in(facts, facts.need<CodeMap>().routines[i]), counted(calls, "call"))] +=
-        seconds * static_cast<double>(calls) / all;
+  for (std::size_t i = 0; totals.all_calls > 0 && i < totals.calls.size(); ++i) {
+    const std::uint64_t calls = totals.calls[i] + totals.recursive_calls[i];
+    const double share = static_cast<double>(calls) / totals.all_calls;
+    if (share >= 0.02) tally[fmt::format("{}, {}", name_of(i), counted(calls, "call"))] += seconds * share;
   }
   return largest_parts(tally, 4);
 }

@@ -2,25 +2,20 @@
 
 #include <functional>
 
-#include "model/code.hpp"
-#include "model/facts.hpp"
+#include "analysis/module.hpp"
 #include "model/ledger.hpp"
+#include "model/probe.hpp"
+#include "model/totals.hpp"
 
 namespace fprofdoctor {
 
-struct MappedLibrary {
-  Binary binary;
-  CodeMap map;
-};
-using LibraryMapper = std::function<std::unique_ptr<MappedLibrary>(const Path&)>;
-
-Ledger make_ledger(const Facts& facts, const LibraryMapper& map_library);
+/// `sampled_seconds` is what gmon.out holds.
+Ledger make_ledger(const Run& run, const Module& program, double sampled_seconds);
 
 /// The hooks' cost for each call, where it cannot be measured. docs/runs.md has its origin.
 inline constexpr double seconds_per_hooked_call = 7e-9;
-/// Zero without a profile.
-double calls_counted(const Facts& facts);
-/// The most called routines, each with its part of `seconds`.
-std::vector<Ledger::Part> causes_of_hook_time(const Facts& facts, double seconds);
+/// The most called functions, each with its part of `seconds`.
+std::vector<Ledger::Part> causes_of_hook_time(const Totals& totals,
+                                              const std::function<std::string(std::size_t)>& name_of, double seconds);
 
 }  // namespace fprofdoctor

@@ -4,22 +4,22 @@
 
 namespace fprofdoctor {
 
-Language language_of_program(const Binary& binary) {
-  if (binary.needs_library("libgfortran") || binary.needs_library("libnvf") ||
-      binary.uses_any({"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
+Language language_of_program(const Image& image) {
+  if (image.needs_library("libgfortran") || image.needs_library("libnvf") ||
+      image.uses_any({"MAIN__", "_gfortran_set_options", "_QQmain", "for_rtl_init_"})) {
     return Language::fortran;
   }
   const bool cxx =
-      binary.needs_library("libstdc++") || binary.needs_library("libc++") || binary.uses_any({"__gxx_personality_v0"});
+      image.needs_library("libstdc++") || image.needs_library("libc++") || image.uses_any({"__gxx_personality_v0"});
   return cxx ? Language::cxx : Language::c;
 }
 
-Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scopes) {
-  Naming naming{language_of_program(binary), binary.prefixes_underscore()};
+Naming make_naming(const Image& image, const CodeMap& map, const Scopes& scopes) {
+  Naming naming{language_of_program(image), image.prefixes_underscore()};
   if (naming.language == Language::fortran) {
-    if (binary.uses_any({"_QQmain"})) naming.family = Family::flang;
-    if (binary.uses_any({"for_rtl_init_", "for_set_reentrancy"})) naming.family = Family::intel;
-    if (binary.needs_library("libnvf") || binary.needs_library("libpgf")) naming.family = Family::nvidia;
+    if (image.uses_any({"_QQmain"})) naming.family = Family::flang;
+    if (image.uses_any({"for_rtl_init_", "for_set_reentrancy"})) naming.family = Family::intel;
+    if (image.needs_library("libnvf") || image.needs_library("libpgf")) naming.family = Family::nvidia;
   }
   for (const Scope& scope : scopes.scopes) {
     if (scope.inline_depth > 0) continue;

@@ -2,23 +2,17 @@
 
 #include "model/code.hpp"
 #include "model/debug_info.hpp"
-#include "model/facts.hpp"
 
 namespace fprofdoctor {
 
 /// The language whose driver linked the program, judged by its runtime.
-Language language_of_program(const Binary& binary);
+Language language_of_program(const Image& image);
 
-Naming make_naming(const Binary& binary, const CodeMap& map, const Scopes& scopes);
+Naming make_naming(const Image& image, const CodeMap& map, const Scopes& scopes);
 
 SourceName source_name(const Routine& routine, const Naming& naming);
 SourceName source_name(std::string_view symbol, const Naming& naming);
 /// What stands for a routine where a symbol is needed: "exp@plt", "unnamed_0x1130".
 std::string symbol_text(const Routine& routine);
-
-/// For messages: "solver::relax (OpenMP region)".
-inline std::string name_in(const Facts& facts, const Routine& routine) {
-  return source_name(routine, facts.need<Naming>()).text();
-}
 
 }  // namespace fprofdoctor

@@ -5,7 +5,7 @@
 
 namespace fprofdoctor {
 
-std::map<std::size_t, std::size_t> owners_of_regions(const Binary& binary, const CodeMap& map) {
+std::map<std::size_t, std::size_t> owners_of_regions(const Image& image, const CodeMap& map) {
   std::map<Address, std::size_t> regions;
   std::map<std::string_view, std::size_t> by_name;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
@@ -27,7 +27,7 @@ std::map<std::size_t, std::size_t> owners_of_regions(const Binary& binary, const
   }
   // The routine that takes the region's address is the better answer: the owner may have been inlined, or unnamed.
   std::map<std::size_t, std::vector<std::size_t>> takers;
-  for_each_code_reference(binary, [&](Address place, Address target) {
+  for_each_code_reference(image, [&](Address place, Address target) {
     const auto region = regions.find(target);
     const std::optional<std::size_t> taker = region == regions.end() ? std::nullopt : map.index_at(place);
     if (taker && *taker != region->second) takers[region->second].push_back(*taker);

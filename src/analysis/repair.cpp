@@ -5,7 +5,7 @@
 #include <set>
 
 #include "analysis/buckets.hpp"
-#include "analysis/ledger.hpp"
+
 #include "analysis/naming.hpp"
 #include "analysis/openmp.hpp"
 #include "formats/gmon_layout.hpp"
@@ -43,10 +43,10 @@ std::vector<Histogram> rebucket(const std::map<Address, std::uint64_t>& samples_
   return histograms;
 }
 
-std::string list_symbols(const Facts& facts, const std::set<Address>& gaps, const Range& whole) {
-  const auto& map = facts.need<CodeMap>();
-  const auto& binary = facts.need<Binary>();
-  const auto& naming = facts.need<Naming>();
+std::string list_symbols(const Module& module, const std::set<Address>& gaps, const Range& whole) {
+  const auto& map = module.code();
+  const auto& image = module.image();
+  const auto& naming = module.naming();
   std::map<Address, std::string> names;
   for (const Address gap : gaps) names[gap] = "<no_routine>";
   for (const Routine& routine : map.routines) names[routine.range.start] = repaired_name(routine, naming);
@@ -54,23 +54,24 @@ std::string list_symbols(const Facts& facts, const std::set<Address>& gaps, cons
   names.emplace(std::max(whole.end, map.routines.back().range.end), "<end_of_code>");
   std::string text;
   for (const auto& [address, name] : names)
-    text += fmt::format("{:016x}", address).substr(16 - 2 * binary.pointer_size) + " T " + name + "\n";
+    text += fmt::format("{:016x}", address).substr(16 - 2 * image.pointer_size) + " T " + name + "\n";
   return text;
 }
 
-void link_openmp_regions(const Facts& facts, Repair& repair) {
-  const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
-  for (const auto& owned : owners_of_regions(facts.need<Binary>(), map)) {
+void link_openmp_regions(const Module& module, const Profile& profile, Repair& repair) {
+  const auto& map = module.code();
+  const Totals truth = totals_of(profile);
+  for (const auto& owned : owners_of_regions(module.image(), map)) {
     const std::size_t region = owned.first;
     const std::size_t owner = owned.second;
     if (truth.calls[region] > 0) continue;
-    const auto made_calls = [&](const TrueProfile::Call& call) { return call.caller == region; };
-    if (truth.samples[region] == 0 && std::ranges::none_of(truth.arcs, made_calls)) continue;
+    const auto made_calls = [&](const Profile::Arc& call) { return call.caller == region; };
+    if (truth.samples[region] == 0 && std::ranges::none_of(profile.arcs, made_calls)) continue;
     repair.gmon.arcs.push_back({map.routines[owner].range.start, map.routines[region].range.start, 1});
     repair.linked_regions.push_back(region);
     repair.changes.push_back(fmt::format("added one call from {} to {}, for the call graph; that count is not measured",
-                                         name_in(facts, map.routines[owner]), symbol_text(map.routines[region])));
+                                         module.name_of(map.routines[owner]).text(),
+                                         symbol_text(map.routines[region])));
   }
 }
 
@@ -110,15 +111,12 @@ std::string repaired_name(const Routine& routine, const Naming& naming) {
   return safe;
 }
 
-Repair make_repair(const Facts& facts) {
-  const auto& binary = facts.need<Binary>();
-  const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<TrueProfile>();
-  const auto& profiles = facts.need<Profiles>();
-  const auto& fits = facts.need<Fits>();
-  if (map.routines.empty()) not_known("the program has no routines to list");
+Repair make_repair(const Module& module, const Profile& profile, const Profiles& profiles, const Fits& fits) {
+  const Image& image = module.image();
+  const CodeMap& map = module.code();
+  if (map.routines.empty()) throw CannotRepair("the program has no routines to list");
   // Every 2^32 calls take a record, so a damaged count would fill the disk.
-  if (calls_counted(facts) > 1e16) not_known("the profile counts more calls than any run can make");
+  if (totals_of(profile).all_calls > 1e16) throw CannotRepair("the profile counts more calls than any run can make");
 
   Range whole{map.routines.front().range.start & ~Address{1}, round_up(map.routines.back().range.end, 4)};
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {
@@ -127,31 +125,30 @@ Repair make_repair(const Facts& facts) {
     if (fits.of_file[i].usable() && range.size() > 0)
       whole = {(range.start - shift) & ~Address{1}, round_up(range.end - shift, 2)};
   }
-  if (whole.size() > gmon_layout::count_limit / 4) not_known("the program's code spans more than 1 GiB");
+  if (whole.size() > gmon_layout::count_limit / 4) throw CannotRepair("the program's code spans more than 1 GiB");
 
   std::map<Address, std::uint64_t> samples_at;
   std::set<Address> gaps;
-  for (const TrueProfile::Hit& hit : truth.hits) {
-    const std::vector<Share> shares = share_out(map.routines, hit.code, hit.samples);
-    for (const Share& share : shares) {
-      if (share.samples > 0) samples_at[safe_place(share.code, map.routines[share.index].range)] += share.samples;
-    }
-    if (!shares.empty()) continue;
-    samples_at[std::min(hit.code.start, whole.end - 2)] += hit.samples;
-    const std::size_t next = map.first_reaching(hit.code.start);
+  for (const Profile::Sample& sample : profile.samples) {
+    const auto& [routine, code, inlined, line] = profile.location_of(sample);
+    const Address place =
+        routine ? safe_place(code, map.routines[*routine].range) : std::min(code.start, whole.end - 2);
+    samples_at[place] += static_cast<std::uint64_t>(sample.weight);
+    if (routine) continue;
+    const std::size_t next = map.first_reaching(code.start);
     gaps.insert(next == 0 ? whole.start : round_up(map.routines[next - 1].range.end, 2));
   }
 
-  Repair repair{.gmon = {.pointer_size = binary.pointer_size,
-                         .big_endian = binary.big_endian,
-                         .rate = truth.rate,
+  Repair repair{.gmon = {.pointer_size = image.pointer_size,
+                         .big_endian = image.big_endian,
+                         .rate = profile.rate,
                          .histograms = rebucket(samples_at, whole)},
-                .symbols = list_symbols(facts, gaps, whole)};
-  for (const TrueProfile::Call& call : truth.arcs) repair.gmon.arcs.push_back({call.site, call.self, call.count});
+                .symbols = list_symbols(module, gaps, whole)};
+  for (const Profile::Arc& call : profile.arcs) repair.gmon.arcs.push_back({call.site, call.self, call.count});
   describe_repair(profiles, fits, repair);
   repair.changes.push_back(
       fmt::format("listed all {}, with those that gprof would drop", counted(map.routines.size(), "routine")));
-  link_openmp_regions(facts, repair);
+  link_openmp_regions(module, profile, repair);
   return repair;
 }
 

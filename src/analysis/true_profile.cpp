@@ -1,7 +1,16 @@
+#include <map>
+#include <set>
+#include <span>
+#include <tuple>
+
 #include "analysis/true_profile.hpp"
 
 #include "analysis/buckets.hpp"
+#include "analysis/folding.hpp"
+#include "analysis/naming.hpp"
 #include "formats/machine_code.hpp"
+#include "formats/runtime_code.hpp"
+#include "model/totals.hpp"
 
 namespace fprofdoctor {
 
@@ -29,8 +38,8 @@ std::optional<std::uint32_t> routine_at(const CodeMap& map, Address address) {
 
 /// The runtime rounds the caller's return address down, sometimes into the routine before. The call itself is looked
 /// for in the bytes that the rounding covers.
-void find_caller(TrueProfile::Call& call, const CodeMap& map, const Binary& binary) {
-  const Address window = binary.format == Format::pe ? 4 : 2 * binary.pointer_size;
+void find_caller(Profile::Arc& call, const CodeMap& map, const Image& image) {
+  const Address window = image.format == Format::pe ? 4 : 2 * image.pointer_size;
   const Address from = call.site;
   const Address entry = map.routines[call.callee].range.start;
   // `gprof -s` writes the starts of both routines, and there is nothing to look for.
@@ -38,7 +47,7 @@ void find_caller(TrueProfile::Call& call, const CodeMap& map, const Binary& bina
     call.caller = routine_at(map, from);
     return;
   }
-  if (const std::optional<Address> end = find_call_to(binary, {from, from + window}, entry)) {
+  if (const std::optional<Address> end = find_call_to(image, {from, from + window}, entry)) {
     call.site = *end - 1;
     call.caller = routine_at(map, call.site);
     return;
@@ -46,11 +55,11 @@ void find_caller(TrueProfile::Call& call, const CodeMap& map, const Binary& bina
   std::optional<Address> other_call;
   std::optional<Address> call_by_pointer;
   for (Address end = from; end - from < window; ++end) {
-    const std::optional<Branch> branch = call_ending_at(binary, end);
+    const std::optional<Branch> branch = call_ending_at(image, end);
     if (!branch) continue;
     if (!branch->target && !branch->slot) call_by_pointer = end;
     const std::optional<std::uint32_t> called = branch->target ? routine_at(map, *branch->target) : std::nullopt;
-    if (called && !other_call && jumps_to(binary, map.routines[*called].range, entry)) {
+    if (called && !other_call && jumps_to(image, map.routines[*called].range, entry)) {
       other_call = end;
       call.skipped = called;
     }
@@ -60,63 +69,120 @@ void find_caller(TrueProfile::Call& call, const CodeMap& map, const Binary& bina
   call.caller = routine_at(map, call.site);
 }
 
+/// The samples of one bucket in one file, with the code that the runtime counted into it.
+struct Hit {
+  Range code;
+  Profile::Index part = 0;
+  std::uint64_t samples = 0;
+};
+
+void add_hits(std::vector<Hit>& hits, const Gmon& gmon, Address shift, Profile::Index part) {
+  for (const Histogram& histogram : gmon.histograms) {
+    for (const Bucket& bucket : histogram.filled) {
+      const Range code = counted_code(histogram, bucket.index);
+      hits.push_back({{code.start - shift, code.end - shift}, part, bucket.samples});
+    }
+  }
+}
+
+Profile::Location location_of(const Place& place, const Profile& profile) {
+  Profile::Location location{place.routine, place.code};
+  if (place.line != nullptr) location.line = Profile::Line{place.line->file, place.line->line};
+  if (place.inlined == nullptr) return location;
+  const auto names = [](const Profile::InlinedCopy& copy) { return std::tie(copy.name, copy.host); };
+  const auto copy =
+      std::ranges::lower_bound(profile.inlined_copies, std::tie(place.inlined->name, place.inlined->host), {}, names);
+  location.inlined = copy - profile.inlined_copies.begin();
+  return location;
+}
+
+/// A bucket is divided once, over all files, so that the rounding of each file does not add up.
+void add_bucket(Profile& profile, std::span<Hit> hits, const Module& module, Grain grain) {
+  std::uint64_t samples = 0;
+  for (const Hit& hit : hits) samples += hit.samples;
+  auto hit = hits.begin();
+  for (Place& place : attribute(module, hits[0].code, samples, grain)) {
+    const Profile::Index stack = profile.add_stack(location_of(place, profile));
+    while (place.samples > 0) {
+      const std::uint64_t taken = std::min(place.samples, hit->samples);
+      profile.samples.push_back({stack, hit->part, static_cast<double>(taken)});
+      place.samples -= taken;
+      hit->samples -= taken;
+      if (hit->samples == 0) ++hit;
+    }
+  }
+}
+
+/// GMON_OUT_PREFIX ends a file's name with the number of its process.
+std::optional<int> process_number(const ProfileFile& file) {
+  const std::string name = file.name();
+  const std::string_view ending = split(name, '.').back();
+  return is_digits(ending) && ending.size() < 10 ? std::optional(std::stoi(std::string(ending))) : std::nullopt;
+}
+
 }  // namespace
 
-TrueProfile attribute(const Profiles& profiles, const Fits& fits, const CodeMap& map, const Binary& binary) {
-  TrueProfile truth;
-  truth.arcs.reserve(profiles.files.front().gmon.arcs.size());
+Profile empty_profile(const Module& module) {
+  Profile profile{.modules = {module.image().name()}};
+  profile.functions.reserve(module.code().routines.size());
+  for (const Routine& routine : module.code().routines)
+    profile.functions.push_back(
+        {.symbol = symbol_text(routine), .users = routine.users, .is_hook = is_hook_machinery(routine.symbol)});
+  std::set<std::pair<std::string_view, std::string_view>> copies;
+  for (const InlinedStretch& stretch : module.inlined_code()) copies.emplace(stretch.scope->name, stretch.scope->host);
+  for (const auto& [name, host] : copies) profile.inlined_copies.push_back({std::string(name), std::string(host)});
+  return profile;
+}
+
+Profile to_profile(const Profiles& profiles, const Fits& fits, const Module& module, Grain grain) {
+  Profile profile = empty_profile(module);
+  if (grain == Grain::lines) profile.files = module.lines().files;
+  const CodeMap& map = module.code();
+  std::vector<Hit> hits;
+  profile.arcs.reserve(profiles.files.front().gmon.arcs.size());
   std::size_t merged_size = 0;
-  const auto merge = [&] {
+  const auto merge_arcs = [&] {
     sum_equal(
-        truth.hits, [](const TrueProfile::Hit& hit) { return std::pair(hit.code.start, hit.code.end); },
-        &TrueProfile::Hit::samples);
-    sum_equal(
-        truth.arcs, [](const TrueProfile::Call& call) { return std::pair(call.site, call.self); },
-        &TrueProfile::Call::count);
-    merged_size = truth.hits.size() + truth.arcs.size();
+        profile.arcs, [](const Profile::Arc& arc) { return std::pair(arc.site, arc.self); }, &Profile::Arc::count);
+    merged_size = profile.arcs.size();
   };
   for (std::size_t i = 0; i < profiles.files.size(); ++i) {
     if (!fits.of_file[i].usable()) continue;
     const Gmon& gmon = profiles.files[i].gmon;
     const Address shift = fits.of_file[i].shift;
-    truth.rate = gmon.rate;
-    std::ranges::copy(hits_of(gmon, shift), std::back_inserter(truth.hits));
+    const auto part = static_cast<Profile::Index>(profile.parts.size());
+    profile.parts.push_back({part, process_number(profiles.files[i])});
+    profile.rate = gmon.rate;
+    add_hits(hits, gmon, shift, part);
     for (const Arc& arc : gmon.arcs) {
-      const std::optional<std::uint32_t> callee = routine_at(map, arc.self - shift);
-      if (callee)
-        truth.arcs.push_back(
+      if (const std::optional<std::uint32_t> callee = routine_at(map, arc.self - shift))
+        profile.arcs.push_back(
             {.site = arc.from - shift, .self = arc.self - shift, .count = arc.count, .callee = *callee});
     }
-    // Ranks repeat each other's records, so merging as they come keeps memory flat.
-    if (i > 0 && truth.hits.size() + truth.arcs.size() > 4 * merged_size) merge();
+    // Ranks repeat each other's calls, so merging as they come keeps memory flat.
+    if (i > 0 && profile.arcs.size() > 4 * merged_size) merge_arcs();
   }
-  merge();
+  merge_arcs();
+  for (Profile::Arc& arc : profile.arcs) find_caller(arc, map, module.image());
 
-  truth.samples.resize(map.routines.size());
-  for (const TrueProfile::Hit& hit : truth.hits) {
-    truth.total += hit.samples;
-    const std::vector<Share> shares = share_out(map.routines, hit.code, hit.samples);
-    if (shares.empty()) truth.homeless += static_cast<double>(hit.samples);
-    for (const Share& share : shares) truth.samples[share.index] += static_cast<double>(share.samples);
+  sum_equal(hits, [](const Hit& hit) { return std::tuple(hit.code.start, hit.code.end, hit.part); }, &Hit::samples);
+  for (auto first = hits.begin(), next = first; first != hits.end(); first = next) {
+    next = std::find_if(first, hits.end(), [&](const Hit& hit) { return hit.code != first->code; });
+    add_bucket(profile, {first, next}, module, grain);
   }
-  truth.calls.resize(map.routines.size());
-  truth.recursive_calls.resize(map.routines.size());
-  for (TrueProfile::Call& call : truth.arcs) {
-    find_caller(call, map, binary);
-    (call.caller == call.callee ? truth.recursive_calls : truth.calls)[call.callee] += call.count;
-  }
-  return truth;
+  return profile;
 }
 
-std::vector<TrueProfile::Hit> hits_of(const Gmon& gmon, Address shift) {
-  std::vector<TrueProfile::Hit> hits;
-  for (const Histogram& histogram : gmon.histograms) {
-    for (const Bucket& bucket : histogram.filled) {
-      const Range code = counted_code(histogram, bucket.index);
-      hits.push_back({{code.start - shift, code.end - shift}, bucket.samples});
-    }
+void add_names(Profile& profile, const Module& module) {
+  const Totals totals = totals_of(profile);
+  for (Profile::Index i = 0; i < profile.functions.size(); ++i) {
+    if (totals.samples[i] == 0 && totals.calls[i] == 0 && totals.recursive_calls[i] == 0) continue;
+    const Routine& routine = module.code().routines[i];
+    const SourceName name = module.name_of(routine);
+    Words twins = folded_names(routine, module.code(), module.naming());
+    std::erase(twins, name.name);
+    profile.names[i] = {name.name, name.part, twins};
   }
-  return hits;
 }
 
 }  // namespace fprofdoctor

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "model/attribution.hpp"
+#include "analysis/attribute.hpp"
+#include "model/gmon.hpp"
+#include "model/profile.hpp"
 
 namespace fprofdoctor {
 
-/// Merges the files, each with its own shift. Those that do not fit are left out.
-TrueProfile attribute(const Profiles& profiles, const Fits& fits, const CodeMap& map, const Binary& binary);
-
-/// One file's buckets, at the executable's addresses.
-std::vector<TrueProfile::Hit> hits_of(const Gmon& gmon, Address shift);
+/// Where the samples and calls of gmon.out truly belong. Its functions are the module's routines, in their order, and
+/// each file is a part. Files that do not fit are left out.
+Profile to_profile(const Profiles& profiles, const Fits& fits, const Module& module, Grain grain);
+/// A profile of the module with no samples yet.
+Profile empty_profile(const Module& module);
+void add_names(Profile& profile, const Module& module);
 
 }  // namespace fprofdoctor

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "analysis/findings.hpp"
 #include "analysis/naming.hpp"
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
@@ -19,7 +20,7 @@ namespace {
 using KnownNames = std::map<std::string, Words, std::less<>>;
 
 KnownNames names_in_program(const Path& executable) {
-  if (!try_read_binary(executable))
+  if (!try_read_image(executable))
     throw InputError(fmt::format("{} is not a program that can be read", executable.string()));
   Workbench workbench;
   const Investigation facts({.subject = Subject::build, .executable = executable}, workbench);
@@ -78,7 +79,7 @@ ExitStatus run_demangle(const DemangleOptions& options) {
   Words symbols;
   std::string executable = options.executable;
   for (const std::string& word : options.names) {
-    if (executable.empty() && try_read_binary(word)) {
+    if (executable.empty() && try_read_image(word)) {
       executable = word;
     } else {
       symbols.push_back(word);

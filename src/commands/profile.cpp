@@ -1,4 +1,5 @@
-#include "analysis/profile_table.hpp"
+#include "analysis/distortion.hpp"
+#include "analysis/true_profile.hpp"
 #include "commands/commands.hpp"
 #include "commands/common.hpp"
 #include "engine/judge.hpp"
@@ -15,7 +16,7 @@ namespace fprofdoctor {
 namespace {
 
 /// A file that was edited after the build would show the wrong text, so it shows none.
-void add_source_text(ProfileTable& table, const Binary& binary) {
+void add_source_text(ProfileTable& table, const Image& image) {
   std::map<std::string, std::vector<ProfileTable::Line*>> lines_of;
   for (ProfileTable::Line& line : table.lines) {
     if (!line.file.empty()) lines_of[line.file].push_back(&line);
@@ -23,9 +24,9 @@ void add_source_text(ProfileTable& table, const Binary& binary) {
   Words absent;
   Words edited;
   for (const auto& [file, lines] : lines_of) {
-    const Path path = is_file(file) || Path(file).is_absolute() ? Path(file) : folder_of(binary.path) / file;
+    const Path path = is_file(file) || Path(file).is_absolute() ? Path(file) : folder_of(image.path) / file;
     const std::optional<std::string> text = try_read_file(path, largest_text);
-    if (!text || is_newer(modified_time(path), binary.modified)) {
+    if (!text || is_newer(modified_time(path), image.modified)) {
       (text ? edited : absent).emplace_back(base_name(file));
       continue;
     }
@@ -73,11 +74,17 @@ ExitStatus run_profile(const ProfileOptions& options) {
                     setup.executable.string()));
   }
 
-  ProfileTable table = make_profile_table(facts);
+  if (options.lines) facts.need<Scopes>();
+  const auto& module = facts.need<Module>();
+  Profile profile = facts.need<Profile>();
+  add_names(profile, module);
+  ProfileTable table = table_of(profile, options.lines);
+  const auto* distortion = facts.find<Distortion>();
+  mark_gprof_errors(table, distortion != nullptr ? *distortion : Distortion(), module);
   table.remarks = remarks_on(facts);
   if (facts.need<Fits>().first(Fit::Kind::shifted))
     table.remarks.emplace_back("The program was moved when it ran. That is undone here; gprof gets every row wrong.");
-  add_source_text(table, facts.need<Binary>());
+  add_source_text(table, facts.need<Image>());
   deliver(options.format == "json" ? render_json(table) : render_text(table, style_for(options.output), options.top),
           options.output);
   return facts.need<Profiles>().first_damaged() == nullptr ? exit_clean : exit_findings;

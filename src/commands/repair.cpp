@@ -53,7 +53,7 @@ ExitStatus run_repair(const RepairOptions& options) {
                           counted(repair.gmon.samples(), "sample"))};
   for (const std::string& change : repair.changes) lines.push_back("  " + change);
   for (const std::string& loss : repair.losses) lines.push_back("  " + loss);
-  if (!facts.need<Binary>().has_symbol_table)
+  if (!facts.need<Image>().has_symbol_table)
     lines.emplace_back(
         "  the program is stripped, so its routines are listed by address; repair against an unstripped copy for "
         "names");

@@ -19,7 +19,7 @@ const Execution& Certifier::run(const Words& command, const Investigation& tried
     call.words[0] = own_program().string();
   } else {
     call.deadline_seconds = tried.setup().timeout.value_or(20);
-    call.memory_cap = (std::uint64_t{2} << 30U) + 8 * size_of(tried.need<Binary>().path);
+    call.memory_cap = (std::uint64_t{2} << 30U) + 8 * size_of(tried.need<Image>().path);
   }
   return entry->second = tried.run(call);
 }
@@ -35,7 +35,7 @@ std::optional<Certifier::Objection> Certifier::try_reading(const Fix& fix, const
     const auto has_usual_name = [](const std::string& file) { return base_name(file) == "gmon.out"; };
     if (!std::ranges::all_of(recipe.profiles, has_usual_name))
       return Objection{Verified::untested, "GMON_OUT_PREFIX will give your own run's file another name"};
-    recipe.executable = tried.need<Binary>().path.string();
+    recipe.executable = tried.need<Image>().path.string();
     recipe.profiles.clear();
     for (const ProfileFile& file : profiles->files) recipe.profiles.push_back(file.path.string());
   }

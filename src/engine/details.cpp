@@ -66,20 +66,20 @@ Words build_lines(const Investigation& facts) {
   for (const Unit& unit : facts.need<DebugInfo>().units) {
     if (unit.users && lines.size() < 6) lines.push_back(fmt::format("{}: {}", base_name(unit.name), unit.producer));
   }
-  if (lines.empty()) lines = facts.need<Binary>().recorded_switches;
+  if (lines.empty()) lines = facts.need<Image>().recorded_switches;
   return lines.empty() ? Words{"The program does not record its flags."} : lines;
 }
 
 Words program_lines(const Investigation& facts) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const auto& found = facts.need<Instrumentation>();
-  Words lines{fmt::format("{}: {}, {}", binary.name(), binary.description(),
-                          binary.has_symbol_table ? counted(binary.symbols.size(), "symbol") : "stripped")};
-  lines.push_back(binary.libraries.empty() ? "statically linked" : "needs " + listed(binary.libraries, 12));
+  Words lines{fmt::format("{}: {}, {}", image.name(), image.description(),
+                          image.has_symbol_table ? counted(image.symbols.size(), "symbol") : "stripped")};
+  lines.push_back(image.libraries.empty() ? "statically linked" : "needs " + listed(image.libraries, 12));
   if (!found.hook.empty())
     lines.push_back(fmt::format("calls {} from {}", found.hook, counted(found.sites.size(), "place")));
-  if (binary.format == Format::pe)
-    lines.push_back(fmt::format("base {:#x}, DYNAMIC_BASE {}", binary.base, binary.dynamic_base ? "on" : "off"));
+  if (image.format == Format::pe)
+    lines.push_back(fmt::format("base {:#x}, DYNAMIC_BASE {}", image.base, image.dynamic_base ? "on" : "off"));
   return lines;
 }
 

@@ -27,12 +27,12 @@ Stage build_stage(const Facts& facts) {
   }
   if (!facts.for_gprof())
     return stage(true, facts.find<Build>() != nullptr ? "compiles and links with -g"
-                                                      : facts.need<Binary>().name() + " can be read");
+                                                      : facts.need<Image>().name() + " can be read");
   const auto& found = facts.need<Instrumentation>();
   if (found.compiled == Known::no && found.linked == Known::no)
     return stage(false, "the program holds no profiling code");
   if (found.compiled == Known::no) return stage(false, "linked for profiling, but no routine counts its calls");
-  if (found.linked == Known::no && !facts.need<Binary>().is_library)
+  if (found.linked == Known::no && !facts.need<Image>().is_library)
     return stage(false, "compiled for profiling, but not linked for it");
   if (found.compiled == Known::unknown || found.linked == Known::unknown)
     return {Status::unknown, "without symbols, -pg cannot be seen in both steps"};
@@ -75,7 +75,7 @@ std::vector<Stage> text_stages(const Facts& facts) {
 
 Stage profiler_stage(const Facts& facts, const Judgement& judgement) {
   if (!facts.on_probe()) {
-    facts.need<Binary>();
+    facts.need<Image>();
     const bool broken = std::ranges::any_of(judgement.findings, [](const Finding& finding) {
       return finding.serious() && starts_with_any(finding.id, {"debug-", "source-"});
     });
@@ -96,9 +96,8 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
   const auto* run = facts.find<GprofRun>();
   if (run != nullptr && !run->execution.succeeded()) return stage(false, "gprof prints no report");
   const bool printed = run != nullptr && !run->only_opened;
-  const FlatProfile& flat = printed ? run->flat : facts.need<Forecast>().prediction.flat;
-  const std::string rows =
-      fmt::format("gprof {} {}", printed ? "prints" : "will print", counted(flat.rows.size(), "row"));
+  const std::size_t count = printed ? run->flat.rows.size() : facts.need<Forecast>().prediction.rows();
+  const std::string rows = fmt::format("gprof {} {}", printed ? "prints" : "will print", counted(count, "row"));
   const bool wrong =
       is_serious(judgement, {"gprof-unusable", "gmon-mismatch", "gmon-relocated", "probe-mismatch",
                              "misattributed-time", "misattributed-calls", "percent-sum", "stub-time",
@@ -117,8 +116,8 @@ std::string subject_of(const Facts& facts) {
   if (const auto* compiler = facts.find<Compiler>()) {
     parts.push_back(compiler->title() + (compiler->distribution.empty() ? "" : " (" + compiler->distribution + ")") +
                     (compiler->target.empty() ? "" : " for " + compiler->target));
-  } else if (const auto* binary = facts.find<Binary>()) {
-    parts.push_back(fmt::format("{} ({})", binary->path.string(), binary->description()));
+  } else if (const auto* image = facts.find<Image>()) {
+    parts.push_back(fmt::format("{} ({})", image->path.string(), image->description()));
   } else if (const auto* profiles = facts.find<Profiles>()) {
     parts.push_back(fmt::format("{} ({})", profiles->files[0].path.string(), profiles->files[0].gmon.description()));
   }
@@ -146,7 +145,7 @@ std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
     return stages;
   }
   add([&] { return data_stage(facts, judgement); });
-  if (facts.find<Binary>() != nullptr) add([&] { return report_stage(facts, judgement); });
+  if (facts.find<Image>() != nullptr) add([&] { return report_stage(facts, judgement); });
   return stages;
 }
 

@@ -18,18 +18,18 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string default_compiler(const Naming& naming, const Binary& binary, const System& system) {
+std::string default_compiler(const Naming& naming, const Image& image, const System& system) {
   const Language language = naming.language;
-  if (uses_mpi(binary) && binary.format != Format::pe) {
+  if (uses_mpi(image) && image.format != Format::pe) {
     return by_language(language, "mpif90", "mpicc", "mpicxx");
   }
   if (naming.family == Family::intel) return "ifx";
   if (naming.family == Family::flang) return "flang";
   if (naming.family == Family::nvidia) return "nvfortran";
-  if (binary.format == Format::macho && language != Language::fortran)
+  if (image.format == Format::macho && language != Language::fortran)
     return language == Language::cxx ? "clang++" : "clang";
-  const bool cross = binary.format == Format::pe && system.kind != System::Kind::windows;
-  const char* prefix = binary.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
+  const bool cross = image.format == Format::pe && system.kind != System::Kind::windows;
+  const char* prefix = image.pointer_size == 8 ? "x86_64-w64-mingw32-" : "i686-w64-mingw32-";
   return std::string(cross ? prefix : "") + by_language(language, "gfortran", "gcc", "g++");
 }
 
@@ -71,7 +71,7 @@ void follow_build_script(Recipe& recipe, const BuildScript& script, const Invest
   if (script.commands.empty()) return;
   const BuildCommand& first = script.commands[0];
   if (script.is_build_file) recipe.place = first.file;
-  if (facts.find<Binary>() == nullptr) {
+  if (facts.find<Image>() == nullptr) {
     recipe.language = first.language;
     recipe.compiler = {first.words[0]};
     const auto link = std::ranges::find_if(
@@ -129,7 +129,7 @@ void choose_spelling(Recipe& recipe, const Investigation& facts, const std::stri
 
 Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
   const Setup& setup = facts.setup();
-  const auto* binary = facts.find<Binary>();
+  const auto* image = facts.find<Image>();
   Recipe recipe{.compiler = {"gfortran"},
                 .compile_flags = setup.compile_flags,
                 .link_flags = setup.link_flags,
@@ -141,16 +141,16 @@ Recipe recipe_of(const Investigation& facts, const std::string& build_system) {
     recipe.executable = targets_windows(compiler->target) ? "app.exe" : "app";
     if (!setup.sources.empty()) recipe.sample_build = sample_commands(facts, setup);
     recipe.sample_run = setup.runner + Words{(Path(".") / recipe.executable).string()} + setup.arguments;
-  } else if (binary != nullptr) {
-    recipe.language = language_of_program(*binary);
+  } else if (image != nullptr) {
+    recipe.language = language_of_program(*image);
     recipe.compiler = setup.compiler.empty()
-                          ? Words{default_compiler(facts.need<Naming>(), *binary, facts.need<System>())}
+                          ? Words{default_compiler(facts.need<Naming>(), *image, facts.need<System>())}
                           : setup.compiler;
     const auto* optimisation = facts.find<Optimisation>();
     if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
       recipe.compile_flags.push_back(optimisation->entries[0].level);
     // Without it, the example would not link.
-    if (uses_openmp(*binary)) {
+    if (uses_openmp(*image)) {
       add_once(recipe.compile_flags, openmp_flag(facts.need<Naming>().family));
       add_once(recipe.link_flags, openmp_flag(facts.need<Naming>().family));
     }

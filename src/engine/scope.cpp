@@ -29,7 +29,7 @@ class Surveyor {
     if (setup_.subject == Subject::text) return of_text();
     if (facts_.on_probe()) return of_toolchain();
     if (setup_.subject == Subject::sample) return of_sample();
-    if (const auto* binary = facts_.find<Binary>()) return of_program(*binary);
+    if (const auto* image = facts_.find<Image>()) return of_program(*image);
     if (!setup_.objects.empty()) return of_objects();
     return {"a profile",
             "the profile is whole",
@@ -53,28 +53,28 @@ class Surveyor {
   }
 
   /// The options that start a program here, if any are known.
-  [[nodiscard]] std::optional<Words> way_to_start(const Binary& binary) const {
-    if (!setup_.runner.empty() || runs_natively(binary, facts_.need<System>())) return Words{};
-    if (binary.format == Format::pe) return Words{"--runner", "wine"};
+  [[nodiscard]] std::optional<Words> way_to_start(const Image& image) const {
+    if (!setup_.runner.empty() || runs_natively(image, facts_.need<System>())) return Words{};
+    if (image.format == Format::pe) return Words{"--runner", "wine"};
     const auto* compiler = facts_.find<Compiler>();
-    if (compiler == nullptr || binary.interpreter.empty()) return std::nullopt;
-    const Path loader = binary.interpreter;
+    if (compiler == nullptr || image.loader.interpreter.empty()) return std::nullopt;
+    const Path loader = image.loader.interpreter;
     const Path found = join(first_lines(
         facts_.ask(compiler->invocation() + Words{"-print-file-name=" + loader.filename().string()}).output, 1));
     if (!found.is_absolute()) return std::nullopt;
     const std::string processor =
-        binary.machine == Machine::arm ? "arm" : compiler->target.substr(0, compiler->target.find('-'));
+        image.machine == Machine::arm ? "arm" : compiler->target.substr(0, compiler->target.find('-'));
     const Path root = real_path(found.parent_path()).parent_path();
     return Words{"--runner", command_text({"qemu-" + replace_all(processor, "powerpc", "ppc"), "-L", root.string()})};
   }
 
-  [[nodiscard]] NextStep run_again(const Binary& binary, Words options, const std::string& why) const {
-    const std::optional<Words> start = way_to_start(binary);
+  [[nodiscard]] NextStep run_again(const Image& image, Words options, const std::string& why) const {
+    const std::optional<Words> start = way_to_start(image);
     if (start) options += *start;
     if (start && !options.empty()) return again_with(options, why);
     return question(fmt::format("What can start a {} program here? Give it to --runner, or run your program on its own "
                                 "machine and check it with its gmon.out",
-                                binary.description()),
+                                image.description()),
                     why);
   }
 
@@ -91,8 +91,8 @@ class Surveyor {
     if (trial != nullptr || facts_.find<Run>() != nullptr)
       return {"the toolchain", "the toolchain profiles a test program", "no program of yours was examined"};
     Coverage coverage{"the compiler", "", "the probe was never run"};
-    if (const auto* binary = facts_.find<Binary>())
-      coverage.next = {run_again(*binary, {}, "only a run shows that a profile is written, and is right")};
+    if (const auto* image = facts_.find<Image>())
+      coverage.next = {run_again(*image, {}, "only a run shows that a profile is written, and is right")};
     return coverage;
   }
 
@@ -100,39 +100,39 @@ class Surveyor {
     if (facts_.find<Run>() != nullptr)
       return {"a build of your sources, and its run", "a build of your sources gives a sound profile"};
     Coverage coverage{"a build of your sources", "your sources build for profiling", "they were not run"};
-    if (const auto* binary = facts_.find<Binary>(); binary != nullptr && facts_.for_gprof())
-      coverage.next = {run_again(*binary, setup_.run ? Words{} : Words{"--run"}, "most faults show only in a run")};
+    if (const auto* image = facts_.find<Image>(); image != nullptr && facts_.for_gprof())
+      coverage.next = {run_again(*image, setup_.run ? Words{} : Words{"--run"}, "most faults show only in a run")};
     return coverage;
   }
 
-  [[nodiscard]] NextStep watch(const Binary& binary, const std::string& why) const {
-    std::optional<Words> start = way_to_start(binary);
-    if (!start) return run_again(binary, {}, why);
+  [[nodiscard]] NextStep watch(const Image& image, const std::string& why) const {
+    std::optional<Words> start = way_to_start(image);
+    if (!start) return run_again(image, {}, why);
     if (!setup_.runner.empty()) start = {"--runner", command_text(setup_.runner)};
     const Path& file = setup_.launcher.empty() ? setup_.executable : setup_.launcher;
     return command(Words{"fprofdoctor", "check", file_argument(file.string()), "--run"} + *start,
                    why + "; the program's arguments go after --");
   }
 
-  [[nodiscard]] Coverage of_program(const Binary& binary) const {
+  [[nodiscard]] Coverage of_program(const Image& image) const {
     if (!facts_.for_gprof())
       return {"the build", "the build is sound for " + setup_.profiler, "no profile was examined"};
     if (facts_.find<Run>() != nullptr) return {"the build and a run", "the build, its run and its profile are sound"};
     if (facts_.find<Profiles>() != nullptr) {
       Coverage coverage{"the build and its profile", "the build and its profile are sound", "the run was not watched"};
-      if (std::ranges::any_of(report_.findings, &Finding::wants_a_run) && !binary.is_library)
-        coverage.next = {watch(binary, "it measures the time that gprof does not see")};
+      if (std::ranges::any_of(report_.findings, &Finding::wants_a_run) && !image.is_library)
+        coverage.next = {watch(image, "it measures the time that gprof does not see")};
       return coverage;
     }
-    if (binary.is_library || !binary.has_code_bytes()) {
-      return {binary.is_library ? "a shared library" : "a debug file",
+    if (image.is_library || !image.has_code_bytes()) {
+      return {image.is_library ? "a shared library" : "a debug file",
               "",
               "gprof applies only to a program",
               {question("Which program does it belong to? Check that one", "gprof reads a program's own code alone")}};
     }
     Coverage coverage{"the build", "the build is sound", "no profile was examined"};
     // A run would only be wasted until the errors are mended.
-    if (report_.verdict != Verdict::broken) coverage.next = {watch(binary, "most faults show only in a run")};
+    if (report_.verdict != Verdict::broken) coverage.next = {watch(image, "most faults show only in a run")};
     return coverage;
   }
 

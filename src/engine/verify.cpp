@@ -167,7 +167,7 @@ class Verifier {
 
   void try_rescue(Fix& fix, const Investigation& facts) {
     try {
-      facts.need<TrueProfile>();
+      facts.need<Totals>();
       if (!has_change(fix, {Kind::repair})) {
         certify(fix, level_of(facts), "", facts);
       } else if (const auto& rescue = facts.need<Rescue>(); rescue.agrees) {
@@ -249,7 +249,7 @@ class Verifier {
                         !ends_with_any(recipe.compiler[0], {"clang++"});
     if (matching != nullptr && (is_gcc || matching->command == recipe.compiler)) return matching->command;
     const bool can_run = !is_gcc && facts.environment().find(recipe.compiler[0]) &&
-                         runs_natively(facts.need<Binary>(), facts.need<System>());
+                         runs_natively(facts.need<Image>(), facts.need<System>());
     return can_run ? std::optional(recipe.compiler) : std::nullopt;
   }
 

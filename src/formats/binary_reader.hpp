@@ -1,13 +1,15 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/link_inputs.hpp"
 
 namespace fprofdoctor {
 
 /// Throws InputError, with the file's name and what is wrong with it.
-Binary read_binary(const Path& file);
+Image read_image(const Path& file);
 
+/// Nothing if the file is no executable or library, or cannot be read.
+std::optional<Image> try_read_image(const Path& file);
 /// Nothing if the bytes are no object file that this build reads.
 std::optional<LinkInput> read_object(std::string_view bytes);
 

@@ -7,14 +7,14 @@
 namespace fprofdoctor {
 
 /// `slice` is for universal Mach-O files.
-std::vector<Unit> read_units(const Path& file, const Binary& binary, unsigned slice = 0);
+std::vector<Unit> read_units(const Path& file, const Image& image, unsigned slice = 0);
 
 /// Reads the user's units, and of those in C or C++ only the ones with inlined code, unless `every_routine` is set.
-Scopes read_scopes(const DebugInfo& info, const Binary& binary, bool every_routine = false);
+Scopes read_scopes(const DebugInfo& info, const Image& image, bool every_routine = false);
 
-LineTable read_lines(const DebugInfo& info, const Binary& binary);
+LineTable read_lines(const DebugInfo& info, const Image& image);
 
 /// The extent of each function according to .eh_frame, which survives stripping.
-std::vector<Range> read_unwind_ranges(const Binary& binary);
+std::vector<Range> read_unwind_ranges(const Image& image);
 
 }  // namespace fprofdoctor

@@ -39,7 +39,7 @@ std::optional<Shape> bsd_shape(std::string_view data) {
 
 class GmonReader {
  public:
-  GmonReader(std::string_view data, const Binary* executable) : bytes_{data}, executable_(executable) {
+  GmonReader(std::string_view data, const Image* executable) : bytes_{data}, executable_(executable) {
     gmon_.size = data.size();
     gmon_.null_bytes = static_cast<std::uint64_t>(std::ranges::count(data, '\0'));
     null_tail_ = data.find_last_not_of('\0') + 1;
@@ -273,7 +273,7 @@ class GmonReader {
   }
 
   ByteView bytes_;
-  const Binary* executable_;
+  const Image* executable_;
   Gmon gmon_;
   std::uint64_t at_ = 0;
   std::uint64_t null_tail_ = 0;
@@ -288,6 +288,6 @@ bool looks_like_gmon(std::string_view start) {
   return contains(start.substr(gnu_magic.size(), 4), std::string_view("\0", 1));
 }
 
-Gmon read_gmon(std::string_view bytes, const Binary* executable) { return GmonReader(bytes, executable).read(); }
+Gmon read_gmon(std::string_view bytes, const Image* executable) { return GmonReader(bytes, executable).read(); }
 
 }  // namespace fprofdoctor

@@ -8,6 +8,6 @@ namespace fprofdoctor {
 bool looks_like_gmon(std::string_view start);
 
 /// Never fails: damage is part of the result. The executable, if given, settles what the 64-bit BSD layouts leave open.
-Gmon read_gmon(std::string_view bytes, const Binary* executable = nullptr);
+Gmon read_gmon(std::string_view bytes, const Image* executable = nullptr);
 
 }  // namespace fprofdoctor

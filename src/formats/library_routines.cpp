@@ -76,16 +76,16 @@ bool can_be_costly(std::string_view symbol) {
          symbol == "qsort";
 }
 
-bool uses_openmp(const Binary& binary) {
-  return binary.uses_any({"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call"});
+bool uses_openmp(const Image& image) {
+  return image.uses_any({"GOMP_parallel", "GOMP_parallel_start", "__kmpc_fork_call"});
 }
 
-bool uses_mpi(const Binary& binary) {
+bool uses_mpi(const Image& image) {
   const auto starts_mpi = [](std::string_view name) {
     return is_one_of(name, {"mpi_init_", "mpi_init_f08_", "mpi_init_thread_", "MPI_Init", "MPI_Init_thread"});
   };
-  return std::ranges::any_of(binary.imports, starts_mpi, &Import::name) || binary.needs_library("libmpi") ||
-         (binary.is_static() && binary.symbol("MPI_Init") != nullptr);
+  return std::ranges::any_of(image.imports, starts_mpi, &Import::name) || image.needs_library("libmpi") ||
+         (image.is_static() && image.symbol("MPI_Init") != nullptr);
 }
 
 bool is_mpi_library(std::string_view file_name) {

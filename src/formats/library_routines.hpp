@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor {
 
@@ -10,8 +10,8 @@ std::string intrinsic_of(std::string_view symbol);
 /// Whether programs often spend much of their time in this library routine.
 bool can_be_costly(std::string_view symbol);
 
-bool uses_openmp(const Binary& binary);
-bool uses_mpi(const Binary& binary);
+bool uses_openmp(const Image& image);
+bool uses_mpi(const Image& image);
 bool is_mpi_library(std::string_view file_name);
 /// The C library's routines in which a waiting rank passes its time.
 bool is_way_to_wait(std::string_view symbol);

@@ -9,9 +9,9 @@ namespace {
 /// One section's instructions, read by address.
 class Decoder {
  public:
-  Decoder(const Binary& binary, const Section& section)
+  Decoder(const Image& image, const Section& section)
       // ARM instructions are little-endian even where data is not.
-      : binary_(binary), start_(section.range.start), bytes_{section.bytes, binary.machine == Machine::s390x} {}
+      : binary_(image), start_(section.range.start), bytes_{section.bytes, image.machine == Machine::s390x} {}
 
   [[nodiscard]] std::optional<Branch> call_ending_at(Address end) const {
     switch (binary_.machine) {
@@ -178,47 +178,47 @@ class Decoder {
     return std::nullopt;
   }
 
-  const Binary& binary_;
+  const Image& binary_;
   Address start_;
   ByteView bytes_;
 };
 
-bool is_x86(const Binary& binary) { return binary.machine == Machine::x86 || binary.machine == Machine::x86_64; }
+bool is_x86(const Image& image) { return image.machine == Machine::x86 || image.machine == Machine::x86_64; }
 
-Address instruction_step(const Binary& binary) {
-  if (is_x86(binary)) return 1;
-  return binary.machine == Machine::aarch64 ? 4 : 2;
+Address instruction_step(const Image& image) {
+  if (is_x86(image)) return 1;
+  return image.machine == Machine::aarch64 ? 4 : 2;
 }
 
-std::optional<Decoder> decoder_at(const Binary& binary, Address address) {
-  const Section* section = binary.code_section_at(address);
+std::optional<Decoder> decoder_at(const Image& image, Address address) {
+  const Section* section = image.code_section_at(address);
   if (section == nullptr) return std::nullopt;
-  return Decoder(binary, *section);
+  return Decoder(image, *section);
 }
 
 }  // namespace
 
-std::optional<Branch> call_ending_at(const Binary& binary, Address end) {
-  const std::optional<Decoder> decoder = decoder_at(binary, end - 1);
-  if (!decoder || end % instruction_step(binary) != 0) return std::nullopt;
+std::optional<Branch> call_ending_at(const Image& image, Address end) {
+  const std::optional<Decoder> decoder = decoder_at(image, end - 1);
+  if (!decoder || end % instruction_step(image) != 0) return std::nullopt;
   return decoder->call_ending_at(end);
 }
 
-std::optional<Address> find_call_to(const Binary& binary, const Range& ends, Address target) {
-  const std::optional<Decoder> decoder = decoder_at(binary, ends.start);
-  const bool x86 = is_x86(binary);
-  for (Address end = ends.start; decoder && end < ends.end; end += instruction_step(binary)) {
+std::optional<Address> find_call_to(const Image& image, const Range& ends, Address target) {
+  const std::optional<Decoder> decoder = decoder_at(image, ends.start);
+  const bool x86 = is_x86(image);
+  for (Address end = ends.start; decoder && end < ends.end; end += instruction_step(image)) {
     if (x86 && decoder->u8(end - 5) != 0xe8) continue;
     if (const std::optional<Branch> call = decoder->call_ending_at(end); call && call->target == target) return end;
   }
   return std::nullopt;
 }
 
-void for_each_call(const Binary& binary, const std::function<void(Address end, const Branch& call)>& visit) {
-  const Address step = instruction_step(binary);
-  const bool x86 = is_x86(binary);
-  for (const Section& section : binary.sections) {
-    const Decoder decoder(binary, section);
+void for_each_call(const Image& image, const std::function<void(Address end, const Branch& call)>& visit) {
+  const Address step = instruction_step(image);
+  const bool x86 = is_x86(image);
+  for (const Section& section : image.sections) {
+    const Decoder decoder(image, section);
     const std::string_view bytes = section.bytes;
     for (std::size_t end = x86 ? 5 : 4; end <= bytes.size(); end += step) {
       if (x86 && bytes[end - 5] != '\xe8' && (end < 6 || bytes[end - 6] != '\xff')) continue;
@@ -228,36 +228,36 @@ void for_each_call(const Binary& binary, const std::function<void(Address end, c
   }
 }
 
-std::optional<Address> stub_slot(const Binary& binary, Address address) {
-  const std::optional<Decoder> decoder = decoder_at(binary, address);
+std::optional<Address> stub_slot(const Image& image, Address address) {
+  const std::optional<Decoder> decoder = decoder_at(image, address);
   return decoder ? decoder->stub_slot(address) : std::nullopt;
 }
 
-bool jumps_to(const Binary& binary, const Range& code, Address target) {
-  const Section* section = binary.code_section_at(code.start);
+bool jumps_to(const Image& image, const Range& code, Address target) {
+  const Section* section = image.code_section_at(code.start);
   if (section == nullptr) return false;
-  const Decoder decoder(binary, *section);
+  const Decoder decoder(image, *section);
   const Address end = std::min(code.end, section->range.start + section->bytes.size());
-  for (Address at = code.start; at < end; at += instruction_step(binary)) {
+  for (Address at = code.start; at < end; at += instruction_step(image)) {
     if (decoder.is_jump_to(at, target)) return true;
   }
   return false;
 }
 
-void for_each_code_reference(const Binary& binary, const std::function<void(Address place, Address target)>& visit) {
-  if (!is_x86(binary)) return;
-  for (const Section& section : binary.sections) {
-    const Decoder decoder(binary, section);
+void for_each_code_reference(const Image& image, const std::function<void(Address place, Address target)>& visit) {
+  if (!is_x86(image)) return;
+  for (const Section& section : image.sections) {
+    const Decoder decoder(image, section);
     for (Address at = section.range.start; at - section.range.start < section.bytes.size(); ++at) {
       const std::optional<Address> target = decoder.x86_reference(at);
-      if (target && binary.code_section_at(*target) != nullptr) visit(at, *target);
+      if (target && image.code_section_at(*target) != nullptr) visit(at, *target);
     }
   }
 }
 
-bool pushes_host_link_before(const Binary& binary, Address site) {
-  const std::optional<Decoder> decoder = decoder_at(binary, site - 1);
-  if (!decoder || binary.machine != Machine::x86_64) return false;
+bool pushes_host_link_before(const Image& image, Address site) {
+  const std::optional<Decoder> decoder = decoder_at(image, site - 1);
+  if (!decoder || image.machine != Machine::x86_64) return false;
   constexpr std::uint32_t push_r10 = 0x5241;
   const bool five_byte_call = decoder->u8(site - 5) == 0xe8 && decoder->u8(site - 6) != 0x67;
   return decoder->u16(site - (five_byte_call ? 7 : 8)) == push_r10;

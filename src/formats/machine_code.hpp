@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor {
 
@@ -15,27 +15,27 @@ struct Branch {
   bool operator==(const Branch&) const = default;
 };
 
-inline bool can_read_code(const Binary& binary) { return binary.machine != Machine::other && binary.has_code_bytes(); }
+inline bool can_read_code(const Image& image) { return image.machine != Machine::other && image.has_code_bytes(); }
 
 /// The call whose return address is `end`. On x86 other instructions can look like a call through a register.
-std::optional<Branch> call_ending_at(const Binary& binary, Address end);
+std::optional<Branch> call_ending_at(const Image& image, Address end);
 
 /// The first return address in `ends` of a direct call to `target`.
-std::optional<Address> find_call_to(const Binary& binary, const Range& ends, Address target);
+std::optional<Address> find_call_to(const Image& image, const Range& ends, Address target);
 
 /// Visits each call that has a target or a slot, with its return address, in order within a section.
-void for_each_call(const Binary& binary, const std::function<void(Address end, const Branch& call)>& visit);
+void for_each_call(const Image& image, const std::function<void(Address end, const Branch& call)>& visit);
 
 /// The slot through which the stub at `address` jumps, if there is a stub.
-std::optional<Address> stub_slot(const Binary& binary, Address address);
+std::optional<Address> stub_slot(const Image& image, Address address);
 
 /// Whether a direct jump in `code` goes to `target`.
-bool jumps_to(const Binary& binary, const Range& code, Address target);
+bool jumps_to(const Image& image, const Range& code, Address target);
 
 /// Visits each place where x86 code may load a code address as a value.
-void for_each_code_reference(const Binary& binary, const std::function<void(Address place, Address target)>& visit);
+void for_each_code_reference(const Image& image, const std::function<void(Address place, Address target)>& visit);
 
 /// Whether the x86-64 hook call that ends at `site` comes after a push of the link to a host routine's variables.
-bool pushes_host_link_before(const Binary& binary, Address site);
+bool pushes_host_link_before(const Image& image, Address site);
 
 }  // namespace fprofdoctor

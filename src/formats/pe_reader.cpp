@@ -7,9 +7,9 @@ namespace fprofdoctor {
 namespace {
 
 /// The file as it lies in memory. A budget on what is read keeps tables that share their entries from taking for ever.
-class Image {
+class Memory {
  public:
-  Image(const std::vector<PeSection>& sections, std::size_t budget) : sections_(sections), budget_(budget) {}
+  Memory(const std::vector<PeSection>& sections, std::size_t budget) : sections_(sections), budget_(budget) {}
 
   /// From a relative address to the end of its section; empty once the budget is spent.
   ByteView at(std::uint64_t address) {
@@ -32,31 +32,31 @@ class Image {
   std::size_t budget_;
 };
 
-void read_pe_imports(Image& image, std::uint64_t table, Binary& binary) {
-  for (std::uint64_t at = table; table != 0 && image.at(at).u32(12) != 0; at += 20) {
-    const ByteView entry = image.at(at);
-    const std::string& library = binary.libraries.emplace_back(image.text(entry.u32(12)));
+void read_pe_imports(Memory& memory, std::uint64_t table, Image& image) {
+  for (std::uint64_t at = table; table != 0 && memory.at(at).u32(12) != 0; at += 20) {
+    const ByteView entry = memory.at(at);
+    const std::string& library = image.libraries.emplace_back(memory.text(entry.u32(12)));
     const std::uint64_t names = entry.u32(0) != 0 ? entry.u32(0) : entry.u32(16);
-    for (std::uint64_t offset = 0, name = 0; (name = image.at(names + offset).number(0, binary.pointer_size)) != 0;
-         offset += binary.pointer_size) {
-      const bool by_number = name >> (8 * binary.pointer_size - 1) != 0;
+    for (std::uint64_t offset = 0, name = 0; (name = memory.at(names + offset).number(0, image.pointer_size)) != 0;
+         offset += image.pointer_size) {
+      const bool by_number = name >> (8 * image.pointer_size - 1) != 0;
       if (!by_number)
-        binary.imports.push_back({image.text(name + 2), {binary.base + entry.u32(16) + offset}, false, library});
+        image.imports.push_back({memory.text(name + 2), {image.base + entry.u32(16) + offset}, false, library});
     }
   }
 }
 
-void read_pe_exports(Image& image, std::uint64_t table, Binary& binary) {
-  const ByteView directory = table == 0 ? ByteView() : image.at(table);
-  const ByteView names = image.at(directory.u32(32));
+void read_pe_exports(Memory& memory, std::uint64_t table, Image& image) {
+  const ByteView directory = table == 0 ? ByteView() : memory.at(table);
+  const ByteView names = memory.at(directory.u32(32));
   for (std::uint64_t i = 0; i < directory.u32(24) && names.has(4 * i, 4); ++i) {
-    if (std::string name = image.text(names.u32(4 * i)); !name.empty()) binary.exports.push_back(std::move(name));
+    if (std::string name = memory.text(names.u32(4 * i)); !name.empty()) image.exports.push_back(std::move(name));
   }
 }
 
 }  // namespace
 
-bool read_pe(std::string_view file, Binary& binary) {
+bool read_pe(std::string_view file, Image& image) {
   const ByteView bytes{file};
   const std::uint64_t coff = std::uint64_t{bytes.u32(0x3c)} + 4;
   const std::uint64_t optional = coff + 20;
@@ -72,7 +72,7 @@ bool read_pe(std::string_view file, Binary& binary) {
     sections.push_back({bytes.slice(at, 8), bytes.u32(at + 12), bytes.u32(at + 8), bytes.u32(at + 36),
                         bytes.slice(bytes.u32(at + 20), bytes.u32(at + 16))});
   }
-  describe_pe(binary, file,
+  describe_pe(image, file,
               {.machine = bytes.u16(coff),
                .characteristics = bytes.u16(coff + 18),
                .dll_characteristics = bytes.u16(optional + 70),
@@ -83,9 +83,9 @@ bool read_pe(std::string_view file, Binary& binary) {
                .symbols_offset = bytes.u32(coff + 8),
                .symbol_count = bytes.u32(coff + 12)},
               sections);
-  Image image(sections, file.size());
-  read_pe_imports(image, bytes.u32(directory(1)), binary);
-  read_pe_exports(image, bytes.u32(directory(0)), binary);
+  Memory memory(sections, file.size());
+  read_pe_imports(memory, bytes.u32(directory(1)), image);
+  read_pe_exports(memory, bytes.u32(directory(0)), image);
   return true;
 }
 

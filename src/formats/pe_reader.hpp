@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor {
 
 /// Reads a Windows executable without LIEF, which nobody packages for MinGW. False if `file` is none.
-bool read_pe(std::string_view file, Binary& binary);
+bool read_pe(std::string_view file, Image& image);
 
 }  // namespace fprofdoctor

@@ -1,7 +1,7 @@
 // What the records of a Windows executable mean, whichever reader found them.
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/link_inputs.hpp"
 
 namespace fprofdoctor {
@@ -28,7 +28,7 @@ struct PeSection {
 
 /// `file` is the whole executable: the symbols are read from it in place, since gprof's verdict on a name depends on
 /// the string after it.
-void describe_pe(Binary& binary, std::string_view file, const PeHeader& header, const std::vector<PeSection>& sections);
+void describe_pe(Image& image, std::string_view file, const PeHeader& header, const std::vector<PeSection>& sections);
 
 bool is_coff_object(std::string_view start);
 std::optional<LinkInput> read_coff_object(std::string_view file);

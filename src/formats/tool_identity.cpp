@@ -114,22 +114,22 @@ Machine machine_of(std::string_view target) {
 bool targets_windows(std::string_view target) { return contains_any(target, {"mingw", "windows", "cygwin", "msys"}); }
 bool targets_macos(std::string_view target) { return contains_any(target, {"darwin", "apple"}); }
 
-bool is_target_of(std::string_view target, const Binary& binary) {
-  if (binary.format == Format::macho || targets_macos(target))
-    return binary.format == Format::macho && targets_macos(target);
-  if (machine_of(target) != binary.machine || targets_windows(target) != (binary.format == Format::pe)) return false;
-  if (binary.machine != Machine::other) return true;
-  const std::string name = replace_all(lower(binary.machine_name), "ppc", "powerpc");
+bool is_target_of(std::string_view target, const Image& image) {
+  if (image.format == Format::macho || targets_macos(target))
+    return image.format == Format::macho && targets_macos(target);
+  if (machine_of(target) != image.machine || targets_windows(target) != (image.format == Format::pe)) return false;
+  if (image.machine != Machine::other) return true;
+  const std::string name = replace_all(lower(image.machine_name), "ppc", "powerpc");
   return replace_all(target, "ppc", "powerpc").starts_with(name);
 }
 
-bool runs_natively(const Binary& binary, const System& system) {
-  if (binary.format == Format::macho || system.kind == System::Kind::macos)
-    return binary.format == Format::macho && system.kind == System::Kind::macos;
-  if ((binary.format == Format::pe) != (system.kind == System::Kind::windows)) return false;
+bool runs_natively(const Image& image, const System& system) {
+  if (image.format == Format::macho || system.kind == System::Kind::macos)
+    return image.format == Format::macho && system.kind == System::Kind::macos;
+  if ((image.format == Format::pe) != (system.kind == System::Kind::windows)) return false;
   const Machine host = machine_of(system.machine);
-  if (binary.machine == Machine::x86 && host == Machine::x86_64) return true;
-  return is_target_of(system.machine + (binary.format == Format::pe ? "-windows" : ""), binary);
+  if (image.machine == Machine::x86 && host == Machine::x86_64) return true;
+  return is_target_of(system.machine + (image.format == Format::pe ? "-windows" : ""), image);
 }
 
 }  // namespace fprofdoctor

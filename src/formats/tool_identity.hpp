@@ -1,7 +1,7 @@
 // What the names of tools, their answers to --version and their target triples say.
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/toolchain.hpp"
 
 namespace fprofdoctor {
@@ -30,8 +30,8 @@ Machine machine_of(std::string_view target);
 bool targets_windows(std::string_view target);
 bool targets_macos(std::string_view target);
 /// Whether a triple, or a tool's prefix, is that of this executable.
-bool is_target_of(std::string_view target, const Binary& binary);
+bool is_target_of(std::string_view target, const Image& image);
 /// Whether this system starts such a program with no emulator.
-bool runs_natively(const Binary& binary, const System& system);
+bool runs_natively(const Image& image, const System& system);
 
 }  // namespace fprofdoctor

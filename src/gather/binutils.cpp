@@ -21,10 +21,10 @@ std::optional<Path> tool_in(const Path& folder, const std::string& name, const C
 }
 
 std::optional<Path> gprof_for_target(const Investigation& facts) {
-  const auto* binary = facts.find<Binary>();
-  if (binary == nullptr || runs_natively(*binary, facts.need<System>())) return std::nullopt;
+  const auto* image = facts.find<Image>();
+  if (image == nullptr || runs_natively(*image, facts.need<System>())) return std::nullopt;
   for (const Path& path : facts.environment().find_matching(is_gprof_name)) {
-    if (is_target_of(path.filename().string(), *binary)) return path;
+    if (is_target_of(path.filename().string(), *image)) return path;
   }
   return std::nullopt;
 }

@@ -1,10 +1,10 @@
 #include "gather/builder.hpp"
 
 #include "formats/command_line.hpp"
-#include "formats/file_kind.hpp"
 #include "formats/flags.hpp"
 #include "formats/fortran_modules.hpp"
 #include "formats/runtime_code.hpp"
+#include "formats/signature.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/tools.hpp"
 #include "host/files.hpp"
@@ -117,9 +117,7 @@ Build carry_out(const BuildPlan& plan, const Investigation& facts) {
   build.link = call(compiler.command, objects + anchored(without_outputs(plan.link_flags)) +
                                           Words{"-o", plan.program + (targets_windows(compiler.target) ? ".exe" : "")});
   for (const Path& file : {plan.folder / plan.program, plan.folder / (plan.program + ".exe")}) {
-    if (build.link->succeeded() && is_file(file) &&
-        kind_of_file(file, read_file(file, sniff_size)) == FileKind::executable)
-      build.executable = file;
+    if (build.link->succeeded() && is_file(file) && is_image(read_file(file, sniff_size))) build.executable = file;
   }
   return build;
 }

@@ -17,7 +17,7 @@ bool is_profiled(const Instrumentation& found) { return found.compiled != Known:
 bool is_good(const Investigation& facts, const Build& build) {
   if (!facts.for_gprof()) return build.executable.has_value();
   try {
-    return build.executable && is_profiled(find_instrumentation(read_binary(*build.executable)));
+    return build.executable && is_profiled(find_instrumentation(read_image(*build.executable)));
   } catch (const InputError&) {
     return false;
   }

@@ -153,11 +153,11 @@ ShadowedCompilers gather_shadowed_compilers(const Investigation& facts) {
 MatchingCompiler gather_matching_compiler(const Investigation& facts) {
   if (const auto* compiler = facts.find<Compiler>()) return {compiler->command};
   if (!facts.setup().compiler.empty()) return {facts.setup().compiler};
-  const auto& binary = facts.need<Binary>();
-  const bool wants_musl = contains(binary.interpreter, "musl");
-  for (const Compiler& compiler : list_compilers(facts, language_of_program(binary))) {
+  const auto& image = facts.need<Image>();
+  const bool wants_musl = contains(image.loader.interpreter, "musl");
+  for (const Compiler& compiler : list_compilers(facts, language_of_program(image))) {
     const bool is_musl = contains(compiler.name() + compiler.target, "musl");
-    if (compiler.family == Family::gnu && is_target_of(compiler.target, binary) && is_musl == wants_musl)
+    if (compiler.family == Family::gnu && is_target_of(compiler.target, image) && is_musl == wants_musl)
       return {compiler.command};
   }
   not_known("no compiler for this program's language and target is on PATH");

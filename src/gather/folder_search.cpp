@@ -103,13 +103,13 @@ std::string choose_program(std::vector<Path> programs, Setup& setup) {
   int best = -1;
   std::size_t candidates = 0;
   for (const Path& path : programs) {
-    const std::optional<Binary> binary = try_read_binary(path);
-    if (!binary || binary->is_library || !binary->has_code_bytes()) continue;
+    const std::optional<Image> image = try_read_image(path);
+    if (!image || image->is_library || !image->has_code_bytes()) continue;
     ++candidates;
-    const Instrumentation found = find_instrumentation(*binary);
-    const bool wrote = !setup.profiles.empty() && wrote_profile(*binary, setup.profiles[0]);
+    const Instrumentation found = find_instrumentation(*image);
+    const bool wrote = !setup.profiles.empty() && wrote_profile(*image, setup.profiles[0]);
     const int merit = (wrote ? 4 : 0) + (found.compiled == Known::yes || found.linked == Known::yes ? 2 : 0) +
-                      (binary->has_symbol_table ? 1 : 0);
+                      (image->has_symbol_table ? 1 : 0);
     if (merit > best) setup.executable = path;
     best = std::max(best, merit);
   }

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "analysis/module.hpp"
 #include "gather/investigation.hpp"
 #include "model/attribution.hpp"
 #include "model/build_script.hpp"
@@ -45,17 +46,18 @@ Ledger gather_ledger(const Investigation& facts);
 LibrarySearch gather_library_search(const Investigation& facts);
 
 // program.cpp
-Binary gather_binary(const Investigation& facts);
-Instrumentation gather_instrumentation(const Investigation& facts);
-Scopes gather_scopes(const Investigation& facts);
-AllScopes gather_all_scopes(const Investigation& facts);
-LineTable gather_line_table(const Investigation& facts);
+Module gather_module(const Investigation& facts);
+const DebugInfo& gather_debug_info(const Investigation& facts);
+const Image& gather_image(const Investigation& facts);
+const Instrumentation& gather_instrumentation(const Investigation& facts);
+const Scopes& gather_scopes(const Investigation& facts);
+const AllScopes& gather_all_scopes(const Investigation& facts);
+const LineTable& gather_line_table(const Investigation& facts);
 Optimisation gather_optimisation(const Investigation& facts);
-CodeMap gather_code_map(const Investigation& facts);
-Naming gather_naming(const Investigation& facts);
+const CodeMap& gather_code_map(const Investigation& facts);
+const Naming& gather_naming(const Investigation& facts);
 
-// debug_files.cpp, source_files.cpp, link_inputs.cpp
-DebugInfo gather_debug_info(const Investigation& facts);
+// source_files.cpp, link_inputs.cpp
 SourceFiles gather_source_files(const Investigation& facts);
 LinkInputs gather_link_inputs(const Investigation& facts);
 
@@ -71,7 +73,8 @@ Clues gather_clues(const Investigation& facts);
 // profiles.cpp
 Profiles gather_profiles(const Investigation& facts);
 Fits gather_fits(const Investigation& facts);
-TrueProfile gather_true_profile(const Investigation& facts);
+Profile gather_profile(const Investigation& facts);
+Totals gather_totals(const Investigation& facts);
 InlinedTime gather_inlined_time(const Investigation& facts);
 Forecast gather_forecast(const Investigation& facts);
 Distortion gather_distortion(const Investigation& facts);
@@ -81,6 +84,7 @@ Neighbours gather_neighbours(const Investigation& facts);
 
 // gprof_runs.cpp
 GprofRun gather_gprof_run(const Investigation& facts);
+GprofFailure gather_gprof_failure(const Investigation& facts);
 OtherGprofs gather_other_gprofs(const Investigation& facts);
 Repair gather_repair(const Investigation& facts);
 Rescue gather_rescue(const Investigation& facts);
@@ -88,11 +92,11 @@ Rescue gather_rescue(const Investigation& facts);
 inline constexpr auto all_gatherers = std::make_tuple(
     gather_system, gather_compiler_choice, gather_compiler, gather_compilers_on_path, gather_shadowed_compilers,
     gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
-    gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_binary, gather_instrumentation,
+    gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_image, gather_instrumentation,
     gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map,
     gather_naming, gather_build_script, gather_pasted, gather_clues, gather_source_files, gather_link_inputs,
-    gather_profiler_trial, gather_working_profiler, gather_profiles, gather_fits, gather_true_profile,
-    gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs,
-    gather_repair, gather_rescue);
+    gather_profiler_trial, gather_working_profiler, gather_profiles, gather_fits, gather_profile, gather_totals,
+    gather_module, gather_gprof_failure, gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours,
+    gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue);
 
 }  // namespace fprofdoctor

@@ -21,7 +21,7 @@ bool is_large(const Investigation& facts) { return facts.need<CodeMap>().routine
 bool predicts_fault(const Investigation& facts) {
   const auto* forecast = facts.find<Forecast>();
   if (forecast == nullptr) return false;
-  const auto& truth = facts.need<TrueProfile>();
+  const auto& truth = facts.need<Totals>();
   double moved = 0;
   for (const Transfer& transfer : forecast->transfers) {
     if (transfer.reason != Transfer::Reason::bucket_edge) moved += transfer.samples;
@@ -34,12 +34,12 @@ GprofRun call_gprof(const Investigation& facts, const Tool& gprof, const Words& 
                     const std::vector<Path>& profiles) {
   facts.announce("running " + gprof.name());
   Words words = gprof.invocation() + Words{"-b", "-p", "--no-demangle"} + options;
-  words.push_back(absolute_path(facts.need<Binary>().path).string());
+  words.push_back(absolute_path(facts.need<Image>().path).string());
   for (const Path& profile : profiles) words.push_back(absolute_path(profile).string());
   Command command = facts.tool_command(words);
   command.deadline_seconds = facts.setup().timeout.value_or(20);
-  command.memory_cap = (std::uint64_t{2} << 30U) + 8 * size_of(facts.need<Binary>().path);
-  command.output_cap += 4 * facts.need<Binary>().string_table.size() + 100 * facts.need<Binary>().symbols.size();
+  command.memory_cap = (std::uint64_t{2} << 30U) + 8 * size_of(facts.need<Image>().path);
+  command.output_cap += 4 * facts.need<Image>().string_table.size() + 100 * facts.need<Image>().symbols.size();
   GprofRun run{facts.run(command)};
   run.flat = parse_flat_profile(run.execution.output);
   return run;
@@ -57,15 +57,22 @@ GprofRun report_by(const Investigation& facts, const Tool& gprof, bool only_open
   return run;
 }
 
+std::optional<std::string> failure_of(const GprofRun& run, const Investigation& facts) {
+  return gprof_failure(run, facts.need<Forecast>().prediction, facts.need<Profile>(), facts.need<Module>(),
+                       facts.on_probe());
+}
+
 }  // namespace
 
+GprofFailure gather_gprof_failure(const Investigation& facts) { return {failure_of(facts.need<GprofRun>(), facts)}; }
+
 GprofRun gather_gprof_run(const Investigation& facts) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const auto& files = facts.need<Profiles>().files;
   // gprof believes the lengths in a file that it misreads, and asks for gigabytes.
   const auto is_safe = [&](const ProfileFile& file) {
-    return !file.gmon.damage && file.gmon.pointer_size == binary.pointer_size &&
-           file.gmon.big_endian == binary.big_endian;
+    return !file.gmon.damage && file.gmon.pointer_size == image.pointer_size &&
+           file.gmon.big_endian == image.big_endian;
   };
   if (!std::ranges::all_of(files, is_safe)) not_applicable("gprof is not run on a file that it would misread");
   if (files.size() > 2000) not_applicable("there are too many files for one command line");
@@ -73,7 +80,7 @@ GprofRun gather_gprof_run(const Investigation& facts) {
   if (predicts_fault(facts)) {
     GprofRun run = report_by(facts, facts.need<Gprof>(), false);
     if (run.execution.ending != Execution::Ending::timed_out) return run;
-  } else if (facts.setup().gprof.empty() && runs_natively(binary, facts.need<System>())) {
+  } else if (facts.setup().gprof.empty() && runs_natively(image, facts.need<System>())) {
     not_applicable("gprof is slow on a program this large, so its report was worked out instead");
   }
   return report_by(facts, facts.need<Gprof>(), true);
@@ -86,18 +93,24 @@ OtherGprofs gather_other_gprofs(const Investigation& facts) {
   std::vector<Path> paths = facts.environment().find_matching(is_gprof_name);
   if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) paths.insert(paths.begin(), *own->gprof);
   std::ranges::stable_partition(paths, [&](const Path& path) {
-    return path.stem() == "gprof" || is_target_of(path.filename().string(), facts.need<Binary>());
+    return path.stem() == "gprof" || is_target_of(path.filename().string(), facts.need<Image>());
   });
   OtherGprofs others;
   for (const Path& path : paths) {
     if (!seen.insert(real_path(path)).second) continue;
     const Gprof gprof{identify_tool(facts, shortest_command(facts, path), path)};
-    (gprof_failure(report_by(facts, gprof, is_large(facts)), facts) ? others.failing : others.working).push_back(gprof);
+    (failure_of(report_by(facts, gprof, is_large(facts)), facts) ? others.failing : others.working).push_back(gprof);
   }
   return others;
 }
 
-Repair gather_repair(const Investigation& facts) { return make_repair(facts); }
+Repair gather_repair(const Investigation& facts) {
+  try {
+    return make_repair(facts.need<Module>(), facts.need<Profile>(), facts.need<Profiles>(), facts.need<Fits>());
+  } catch (const CannotRepair& refusal) {
+    not_known(refusal.what());
+  }
+}
 
 Rescue gather_rescue(const Investigation& facts) {
   const auto& repair = facts.need<Repair>();
@@ -110,20 +123,19 @@ Rescue gather_rescue(const Investigation& facts) {
     return {false,
             fmt::format("{} {}: {}", gprof.name(), run.execution.how_it_ended(),
                         join(first_lines(run.execution.errors, 1))),
-            {},
             false};
   }
 
-  TrueProfile truth = facts.need<TrueProfile>();
-  for (const std::size_t region : repair.linked_regions) ++truth.calls[region];
-  const NamedTotals expected =
-      true_totals(facts.need<Binary>(), facts.need<CodeMap>(), truth,
-                  [&](const Routine& routine) { return repaired_name(routine, facts.need<Naming>()); });
+  Profile truth = with_symbols(facts.need<Profile>(), facts.need<Module>(),
+                               [&](const Routine& routine) { return repaired_name(routine, facts.need<Naming>()); });
+  for (const std::size_t region : repair.linked_regions)
+    truth.arcs.push_back({.count = 1, .callee = static_cast<Profile::Index>(region)});
   // gprof prints hundredths of a second.
-  const std::optional<std::string> difference = first_difference(expected, NamedTotals(run.flat), 0.0151);
+  const std::optional<std::string> difference =
+      first_difference(NamedTotals(truth), NamedTotals(run.flat.as_profile()), 0.0151);
   const std::string agreement = fmt::format("{} then prints {}, with the true times and calls", gprof.name(),
                                             counted(run.flat.rows.size(), "row"));
-  return {!difference, difference.value_or(agreement), run.flat, true};
+  return {!difference, difference.value_or(agreement), true};
 }
 
 }  // namespace fprofdoctor

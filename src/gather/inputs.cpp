@@ -18,7 +18,7 @@ namespace fprofdoctor {
 namespace {
 
 void take_executable(const Path& file, Setup& setup) {
-  const auto is_library = [](const Path& path) { return read_binary(path).is_library; };
+  const auto is_library = [](const Path& path) { return read_image(path).is_library; };
   if (!setup.executable.empty() && !same_file(setup.executable, file)) {
     // A library beside a program, or beside another library, is there to be linked with.
     if (is_library(file)) {
@@ -82,8 +82,8 @@ std::vector<Path> default_profiles(const Path& executable) {
   std::vector<Path> beside = profiles_in(folder_of(executable));
   if (here.empty()) return beside;
   if (beside.empty() || same_file(here[0], beside[0])) return here;
-  const std::optional<Binary> binary = try_read_binary(executable);
-  return binary && !wrote_profile(*binary, here[0]) && wrote_profile(*binary, beside[0]) ? beside : here;
+  const std::optional<Image> image = try_read_image(executable);
+  return image && !wrote_profile(*image, here[0]) && wrote_profile(*image, beside[0]) ? beside : here;
 }
 
 /// cmd.exe leaves patterns to the program: gmon.out.* arrives as it was typed.
@@ -119,7 +119,7 @@ Words sort_inputs(const Words& inputs, Setup& setup) {
     }
   }
   if (!(setup.sources.empty() && setup.objects.empty()) && !setup.executable.empty() &&
-      read_binary(setup.executable).is_library) {
+      read_image(setup.executable).is_library) {
     setup.objects.push_back(std::exchange(setup.executable, {}));
   }
   if (!setup.sources.empty()) {

@@ -14,7 +14,15 @@ using Gatherer = std::function<std::shared_ptr<const void>(const Investigation&)
 template <class Fact>
 std::pair<std::type_index, Gatherer> by_result(Fact (*gather)(const Investigation&)) {
   return {typeid(Fact),
-          [gather](const Investigation& investigation) { return std::make_shared<const Fact>(gather(investigation)); }};
+          [gather](const Investigation& facts) { return std::shared_ptr<const Fact>(new Fact(gather(facts))); }};
+}
+
+/// For a part of another fact, which owns it.
+template <class Fact>
+std::pair<std::type_index, Gatherer> by_result(const Fact& (*gather)(const Investigation&)) {
+  return {typeid(Fact), [gather](const Investigation& facts) {
+            return std::shared_ptr<const Fact>(std::shared_ptr<void>(), &gather(facts));
+          }};
 }
 
 template <class... Function>

@@ -21,14 +21,14 @@ bool is_part_of_windows(const std::string& library) {
 }
 
 /// What `user` takes from the library of this name, and `library` does not have.
-Words lacking_in(const Binary& library, const std::string& name, const Binary& user) {
+Words lacking_in(const Image& library, const std::string& name, const Image& user) {
   Words lacks;
   const std::set<std::string_view> exports(library.exports.begin(), library.exports.end());
   for (const Import& import : user.imports) {
     if (import.library == name && !import.weak && !exports.contains(import.name)) lacks.push_back(import.name);
   }
-  for (const auto& [file, version] : user.needed_versions) {
-    if (file == name && !library.versions.empty() && !has_word(library.versions, version))
+  for (const auto& [file, version] : user.loader.needed_versions) {
+    if (file == name && !library.loader.versions.empty() && !has_word(library.loader.versions, version))
       lacks.insert(lacks.begin(), "version " + version);
   }
   // A versioned symbol may have moved to another library, so only a missing version is sure to stop an ELF program.
@@ -40,7 +40,7 @@ Words lacking_in(const Binary& library, const std::string& name, const Binary& u
 class Loader {
  public:
   explicit Loader(const Investigation& facts)
-      : facts_(facts), program_(facts.need<Binary>()), system_(facts.need<System>()) {
+      : facts_(facts), program_(facts.need<Image>()), system_(facts.need<System>()) {
     const char* on_windows = system_.kind == System::Kind::windows ? "PATH" : "WINEPATH";
     result_.variable = program_.format == Format::pe ? on_windows : "LD_LIBRARY_PATH";
     result_.value = facts.environment().get(result_.variable);
@@ -48,10 +48,10 @@ class Loader {
 
   LibrarySearch search() && {
     constexpr std::size_t most_libraries = 200;
-    for (std::deque<const Binary*> waiting{&program_}; !waiting.empty() && loaded_.size() < most_libraries;
+    for (std::deque<const Image*> waiting{&program_}; !waiting.empty() && loaded_.size() < most_libraries;
          waiting.pop_front()) {
       for (const std::string& name : waiting.front()->libraries) {
-        if (const Binary* library = load(name, *waiting.front())) waiting.push_back(library);
+        if (const Image* library = load(name, *waiting.front())) waiting.push_back(library);
       }
     }
     return std::move(result_);
@@ -59,12 +59,12 @@ class Loader {
 
  private:
   /// Returns the library if it is loaded for the first time.
-  const Binary* load(const std::string& name, const Binary& user) {
+  const Image* load(const std::string& name, const Image& user) {
     if (program_.format == Format::pe && is_part_of_windows(name)) return nullptr;
     const auto [entry, is_new] = loaded_.try_emplace(program_.format == Format::pe ? lower(name) : name);
     const Folders folders = program_.format == Format::pe ? windows_order() : elf_order(name, user);
     if (is_new) entry->second = first_copy(name, folders, nullptr);
-    const std::optional<Binary>& winner = entry->second;
+    const std::optional<Image>& winner = entry->second;
     const Words lacks = winner ? lacking_in(*winner, name, user) : Words();
     if (winner && lacks.empty()) {
       result_.found += is_new ? 1U : 0U;
@@ -73,7 +73,7 @@ class Loader {
       return is_new && !is_systems ? &*winner : nullptr;
     }
     if (!is_new && !winner) return nullptr;
-    std::optional<Binary> right = first_copy(name, folders, &user);
+    std::optional<Image> right = first_copy(name, folders, &user);
     if (!right) right = first_copy(name, toolchain_folders(name), &user);
     result_.faults.push_back({name, user.name(), winner ? std::optional(winner->path) : std::nullopt, lacks,
                               right ? std::optional(real_path(right->path.parent_path()) / name) : std::nullopt});
@@ -81,10 +81,10 @@ class Loader {
   }
 
   /// With a `user`, the first that has all that it needs.
-  [[nodiscard]] std::optional<Binary> first_copy(const std::string& name, const Folders& folders,
-                                                 const Binary* user) const {
+  [[nodiscard]] std::optional<Image> first_copy(const std::string& name, const Folders& folders,
+                                                const Image* user) const {
     for (const Path& folder : folders) {
-      std::optional<Binary> copy = try_read_binary(file_in(folder, name));
+      std::optional<Image> copy = try_read_image(file_in(folder, name));
       const bool loadable = copy && copy->format == program_.format && copy->machine_name == program_.machine_name;
       if (loadable && (user == nullptr || lacking_in(*copy, name, *user).empty())) return copy;
     }
@@ -122,24 +122,24 @@ class Loader {
     return folders;
   }
 
-  [[nodiscard]] Folders elf_order(const std::string& name, const Binary& user) const {
+  [[nodiscard]] Folders elf_order(const std::string& name, const Image& user) const {
     if (contains(name, "/")) return {""};
     Folders folders;
-    const auto add = [&](std::string_view list, const Binary& owner) {
+    const auto add = [&](std::string_view list, const Image& owner) {
       const std::string origin = real_path(owner.path).parent_path().string();
       for (const std::string_view entry : list.empty() ? std::vector<std::string_view>() : split(list, ':')) {
         folders.emplace_back(replace_all(replace_all(entry, "${ORIGIN}", origin), "$ORIGIN", origin));
       }
     };
-    if (user.run_path.empty()) add(user.old_run_path, user);
-    if (user.run_path.empty()) add(program_.old_run_path, program_);
+    if (user.loader.run_path.empty()) add(user.loader.old_run_path, user);
+    if (user.loader.run_path.empty()) add(program_.loader.old_run_path, program_);
     add(result_.value, user);
-    add(user.run_path, user);
+    add(user.loader.run_path, user);
     // The cache holds whole paths as plain strings.
     for (const std::string_view path : split(loader_cache_, '\0')) {
       if (path.starts_with('/') && base_name(path) == name) folders.push_back(Path(path).parent_path());
     }
-    folders.insert(folders.end(), {real_path(program_.interpreter).parent_path(), "/lib64", "/usr/lib64", "/lib",
+    folders.insert(folders.end(), {real_path(program_.loader.interpreter).parent_path(), "/lib64", "/usr/lib64", "/lib",
                                    "/usr/lib", "/usr/local/lib"});
     return folders;
   }
@@ -160,22 +160,22 @@ class Loader {
   }
 
   const Investigation& facts_;
-  const Binary& program_;
+  const Image& program_;
   const System& system_;
   std::string loader_cache_ = try_read_file("/etc/ld.so.cache").value_or("");
-  std::map<std::string, std::optional<Binary>> loaded_;
+  std::map<std::string, std::optional<Image>> loaded_;
   LibrarySearch result_;
 };
 
 }  // namespace
 
 LibrarySearch gather_library_search(const Investigation& facts) {
-  const auto& binary = facts.need<Binary>();
+  const auto& image = facts.need<Image>();
   const Words& runner = facts.setup().runner;
-  const bool under_wine = binary.format == Format::pe && !runner.empty() && base_name(runner[0]).starts_with("wine");
+  const bool under_wine = image.format == Format::pe && !runner.empty() && base_name(runner[0]).starts_with("wine");
   const auto& system = facts.need<System>();
-  const bool other_width = binary.format == Format::elf && binary.machine != machine_of(system.machine);
-  if (!under_wine && (!runs_natively(binary, system) || other_width))
+  const bool other_width = image.format == Format::elf && image.machine != machine_of(system.machine);
+  if (!under_wine && (!runs_natively(image, system) || other_width))
     not_applicable("the program is for another system");
   return Loader(facts).search();
 }

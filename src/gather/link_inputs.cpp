@@ -11,16 +11,16 @@ namespace fprofdoctor {
 
 namespace {
 
-LinkInput input_of(const Binary& binary) {
-  LinkInput input{.name = binary.name(), .defined = binary.exports, .has_code = true};
-  for (const Import& import : binary.imports) {
+LinkInput input_of(const Image& image) {
+  LinkInput input{.name = image.name(), .defined = image.exports, .has_code = true};
+  for (const Import& import : image.imports) {
     if (!import.weak) input.undefined.push_back(import.name);
   }
   return input;
 }
 
 void add_file(const Path& file, std::vector<LinkInput>& inputs) {
-  if (const std::optional<Binary> library = try_read_binary(file)) {
+  if (const std::optional<Image> library = try_read_image(file)) {
     inputs.push_back(input_of(*library));
     return;
   }
@@ -86,8 +86,8 @@ LinkInputs gather_link_inputs(const Investigation& facts) {
     }
   } else if (setup.objects.empty()) {
     not_applicable("no objects or libraries were given");
-  } else if (const auto* binary = facts.find<Binary>()) {
-    found.inputs.push_back(input_of(*binary));
+  } else if (const auto* image = facts.find<Image>()) {
+    found.inputs.push_back(input_of(*image));
   }
   for (const Path& file : setup.objects) add_file(file, found.inputs);
   // The C library will supply these, whatever else has a similar name.

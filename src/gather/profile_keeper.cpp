@@ -32,7 +32,7 @@ std::set<Path> folders_nearby() {
   return found;
 }
 
-bool can_change_folder(const Binary& program) {
+bool can_change_folder(const Image& program) {
   return std::ranges::any_of(program.imports, [](const Import& import) {
     return contains_any(import.name, {"chdir", "SetCurrentDirectory"});
   });
@@ -49,7 +49,7 @@ Path relative_to_here(const Path& file) {
 
 }  // namespace
 
-ProfileKeeper::ProfileKeeper(const Binary& program, const Environment& environment, Path scratch,
+ProfileKeeper::ProfileKeeper(const Image& program, const Environment& environment, Path scratch,
                              const std::function<void(std::string_view)>& tell)
     : program_(program.path), environment_(environment), scratch_(std::move(scratch)) {
   if (environment.has(prefix_variable)) users_prefix_ = environment.get(prefix_variable);

@@ -8,7 +8,7 @@
 
 #include "host/user_files.hpp"
 #include "host/watch.hpp"
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/probe.hpp"
 
 namespace fprofdoctor {
@@ -18,7 +18,7 @@ class ProfileKeeper {
  public:
   /// With a `scratch` folder, the program is the doctor's own build, and its profiles end up there. Throws InputError
   /// if an earlier profile cannot be kept.
-  ProfileKeeper(const Binary& program, const Environment& environment, Path scratch,
+  ProfileKeeper(const Image& program, const Environment& environment, Path scratch,
                 const std::function<void(std::string_view)>& tell);
 
   /// What to start in place of the program.

@@ -46,7 +46,7 @@ class ProfilerTester {
 
   bool prepare(const Words& command, const Words& extra_flags = {}) {
     if (!locate(command)) return false;
-    if (!runs_natively(facts_.need<Binary>(), facts_.need<System>())) not_applicable("the probe is for another system");
+    if (!runs_natively(facts_.need<Image>(), facts_.need<System>())) not_applicable("the probe is for another system");
     const Setup& setup = facts_.setup();
     const Build build = extra_flags.empty()
                             ? facts_.need<Build>()

@@ -1,6 +1,6 @@
 #include "analysis/distortion.hpp"
 #include "analysis/fit.hpp"
-#include "analysis/gprof_trust.hpp"
+
 #include "analysis/inlining.hpp"
 #include "analysis/true_profile.hpp"
 #include "gather/gatherers.hpp"
@@ -13,8 +13,7 @@ namespace fprofdoctor {
 namespace {
 
 Distortion distortion_of(const Investigation& facts, const FlatProfile* real_report) {
-  return find_distortion(facts.need<Binary>(), facts.need<Profiles>(), facts.need<CodeMap>(), facts.need<TrueProfile>(),
-                         real_report);
+  return find_distortion(facts.need<Module>(), facts.need<Profiles>(), facts.need<Profile>(), real_report);
 }
 
 }  // namespace
@@ -25,34 +24,39 @@ Profiles gather_profiles(const Investigation& facts) {
   const std::vector<Path>& paths = from_run ? facts.need<Run>().profiles : facts.setup().profiles;
   if (paths.empty())
     not_applicable(from_run ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");
-  const auto* binary = facts.find<Binary>();
+  const auto* image = facts.find<Image>();
   Profiles profiles;
   for (const Path& path : paths) {
     stop_if_interrupted();
-    profiles.files.push_back({path, modified_time(path), read_profile(path, binary)});
+    profiles.files.push_back({path, modified_time(path), read_profile(path, image)});
   }
   return profiles;
 }
 
 Fits gather_fits(const Investigation& facts) {
   const auto& profiles = facts.need<Profiles>();
-  return fit_profiles(profiles, facts.need<Binary>(), facts.need<Instrumentation>());
+  return fit_profiles(profiles, facts.need<Image>(), facts.need<Instrumentation>());
 }
 
-TrueProfile gather_true_profile(const Investigation& facts) {
+Profile gather_profile(const Investigation& facts) {
   const auto& fits = facts.need<Fits>();
   if (fits.first(Fit::Kind::foreign)) not_applicable("the profile is not this program's");
   if (!fits.any_usable()) not_applicable("the profile is damaged");
-  return attribute(facts.need<Profiles>(), fits, facts.need<CodeMap>(), facts.need<Binary>());
+  return to_profile(facts.need<Profiles>(), fits, facts.need<Module>(),
+                    facts.setup().wants_lines ? Grain::lines : Grain::inlined_routines);
 }
 
+Totals gather_totals(const Investigation& facts) { return totals_of(facts.need<Profile>()); }
+
 InlinedTime gather_inlined_time(const Investigation& facts) {
-  return inlined_time(facts.need<Scopes>(), facts.find<TrueProfile>());
+  if (facts.need<Scopes>().scopes.empty()) return {};
+  const auto* profile = facts.find<Profile>();
+  return profile != nullptr ? inlined_time_of(*profile) : inlined_time_of(empty_profile(facts.need<Module>()));
 }
 
 Forecast gather_forecast(const Investigation& facts) {
-  facts.need<TrueProfile>();
-  if (!facts.need<Binary>().has_symbol_table) not_applicable("the program has no symbols");
+  facts.need<Totals>();
+  if (!facts.need<Image>().has_symbol_table) not_applicable("the program has no symbols");
   if (facts.need<Profiles>().first_damaged() != nullptr) not_applicable("the profile is damaged");
   if (facts.need<Fits>().first(Fit::Kind::shifted)) not_applicable("gprof cannot match the profile's addresses at all");
   return {distortion_of(facts, nullptr)};
@@ -61,7 +65,8 @@ Forecast gather_forecast(const Investigation& facts) {
 Distortion gather_distortion(const Investigation& facts) {
   const auto& forecast = facts.need<Forecast>();
   const auto* run = facts.find<GprofRun>();
-  if (run == nullptr || run->only_opened || gprof_failure(*run, facts)) return static_cast<const Distortion&>(forecast);
+  if (run == nullptr || run->only_opened || facts.need<GprofFailure>().what)
+    return static_cast<const Distortion&>(forecast);
   return distortion_of(facts, &run->flat);
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/findings.hpp"
 #include "analysis/ledger.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/gatherers.hpp"
@@ -12,16 +13,16 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string runner_advice(const Binary& binary) {
-  return fmt::format("this machine cannot start a {} program: add --runner {}", binary.description(),
-                     binary.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
+std::string runner_advice(const Image& image) {
+  return fmt::format("this machine cannot start a {} program: add --runner {}", image.description(),
+                     image.format == Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
 }
 
-Run run_probe_once(const Investigation& facts, const Binary& binary, bool longer) {
+Run run_probe_once(const Investigation& facts, const Image& image, bool longer) {
   Run run{.directory = facts.new_folder("run")};
   // The probe looks for this file: a runner need not pass on arguments or variables.
   if (longer) write_scratch_file(run.directory / "longer", "");
-  Command command = facts.tool_command(anchored(facts.setup().runner) + Words{binary.path.string()}, run.directory);
+  Command command = facts.tool_command(anchored(facts.setup().runner) + Words{image.path.string()}, run.directory);
   // A runner may have much to set up on its first start.
   if (!facts.setup().runner.empty()) command.deadline_seconds = facts.setup().timeout.value_or(180);
   command.environment.unset("GMON_OUT_PREFIX");
@@ -37,26 +38,25 @@ bool was_starved(const Run& run) {
   return !run.profiles.empty() && read_profile(run.profiles[0]).samples() < probe_fewest_samples;
 }
 
-Run run_probe(const Investigation& facts, const Binary& binary) {
+Run run_probe(const Investigation& facts, const Image& image) {
   facts.announce("running the probe");
-  Run run = run_probe_once(facts, binary, false);
-  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, binary, true);
+  Run run = run_probe_once(facts, image, false);
+  for (int retries = 2; retries > 0 && was_starved(run); --retries) run = run_probe_once(facts, image, true);
   return run;
 }
 
 /// Emulators, debuggers and the leak checker each need ptrace or SIGPROF for themselves.
-bool may_trace(const Investigation& facts, const Binary& binary) {
+bool may_trace(const Investigation& facts, const Image& image) {
   const auto needs_ptrace = [](const std::string& word) {
     return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
   };
-  return runs_natively(binary, facts.need<System>()) && std::ranges::none_of(facts.setup().runner, needs_ptrace) &&
-         !binary.needs_library("libasan") && !binary.needs_library("liblsan") &&
-         binary.symbol("__asan_init") == nullptr;
+  return runs_natively(image, facts.need<System>()) && std::ranges::none_of(facts.setup().runner, needs_ptrace) &&
+         !image.needs_library("libasan") && !image.needs_library("liblsan") && image.symbol("__asan_init") == nullptr;
 }
 
-Run run_users_program(const Investigation& facts, const Binary& binary) {
+Run run_users_program(const Investigation& facts, const Image& image) {
   const Setup& setup = facts.setup();
-  const Path& start = setup.launcher.empty() ? binary.path : setup.launcher;
+  const Path& start = setup.launcher.empty() ? image.path : setup.launcher;
   Command command{setup.runner + Words{(start.has_parent_path() ? start : "." / start).string()} + setup.arguments,
                   {},
                   facts.environment(),
@@ -70,11 +70,11 @@ Run run_users_program(const Investigation& facts, const Binary& binary) {
     facts.workbench().tell(fmt::format("running the program again to try a fix, with: {}",
                                        settings.empty() ? "no flags of yours" : command_text(settings)));
   }
-  ProfileKeeper keeper(binary, facts.environment(), setup.subject == Subject::sample ? facts.new_folder("run") : Path(),
+  ProfileKeeper keeper(image, facts.environment(), setup.subject == Subject::sample ? facts.new_folder("run") : Path(),
                        facts.workbench().tell);
   command.environment = keeper.environment();
-  if (keeper.program() != binary.path) command.words[setup.runner.size()] = keeper.program().string();
-  Watched watched = facts.watch(command, keeper.program(), may_trace(facts, binary), keeper.events());
+  if (keeper.program() != image.path) command.words[setup.runner.size()] = keeper.program().string();
+  Watched watched = facts.watch(command, keeper.program(), may_trace(facts, image), keeper.events());
   Run run{
       .execution = std::move(watched.execution), .directory = working_directory(), .watch = std::move(watched.watch)};
   keeper.collect(run);
@@ -87,13 +87,13 @@ Run gather_run(const Investigation& facts) {
   const Setup& setup = facts.setup();
   if (!facts.for_gprof()) not_applicable("the profiler is " + setup.profiler);
   if (!facts.on_probe() && !setup.run) not_applicable("the program was not run; --run does that");
-  const auto& binary = facts.need<Binary>();
-  if (setup.runner.empty() && !runs_natively(binary, facts.need<System>())) not_applicable(runner_advice(binary));
-  if (setup.subject != Subject::build) require_runnable(binary.path);
-  Run run = facts.on_probe() ? run_probe(facts, binary) : run_users_program(facts, binary);
-  const bool other_width = binary.machine != machine_of(facts.need<System>().machine);
+  const auto& image = facts.need<Image>();
+  if (setup.runner.empty() && !runs_natively(image, facts.need<System>())) not_applicable(runner_advice(image));
+  if (setup.subject != Subject::build) require_runnable(image.path);
+  Run run = facts.on_probe() ? run_probe(facts, image) : run_users_program(facts, image);
+  const bool other_width = image.machine != machine_of(facts.need<System>().machine);
   if (run.execution.ending == Execution::Ending::not_started && setup.runner.empty() && other_width)
-    not_applicable(runner_advice(binary));
+    not_applicable(runner_advice(image));
   return run;
 }
 
@@ -103,7 +103,14 @@ Ledger gather_ledger(const Investigation& facts) {
   if (contains(facts.need<System>().description, "under Wine"))
     not_known("Wine does not tell the CPU time of another process");
   facts.announce("accounting for the time");
-  return make_ledger(facts, try_map_library);
+  const auto* files = facts.find<Profiles>();
+  Ledger ledger = make_ledger(facts.need<Run>(), facts.need<Module>(),
+                              files == nullptr ? 0 : static_cast<double>(files->samples()) / files->files[0].gmon.rate);
+  for (Ledger::Entry& entry : ledger.entries) {
+    if (entry.kind == Ledger::Kind::hooks && facts.find<Totals>() != nullptr)
+      entry.parts = hook_time_by_routine(facts, entry.seconds);
+  }
+  return ledger;
 }
 
 }  // namespace fprofdoctor

@@ -35,14 +35,14 @@ std::map<std::string, std::size_t> routines_by_file(const Investigation& facts) 
   return by_file;
 }
 
-void look_nearby(std::vector<SourceFiles::File>& files, const Binary& binary) {
+void look_nearby(std::vector<SourceFiles::File>& files, const Image& image) {
   std::multimap<std::string, SourceFiles::File*> wanted;
   for (SourceFiles::File& file : files) {
     if (!file.found) wanted.emplace(base_name(file.recorded), &file);
   }
-  std::deque<std::pair<Path, int>> waiting{{real_path(binary.path).parent_path(), 3},
+  std::deque<std::pair<Path, int>> waiting{{real_path(image.path).parent_path(), 3},
                                            {working_directory(), 3},
-                                           {real_path(binary.path).parent_path().parent_path() / "src", 3}};
+                                           {real_path(image.path).parent_path().parent_path() / "src", 3}};
   for (std::size_t seen = 0; !wanted.empty() && !waiting.empty() && seen < 5000; waiting.pop_front()) {
     const auto [folder, depth] = waiting.front();
     for (const std::string& name : names_in(folder)) {
@@ -63,7 +63,7 @@ SourceFiles gather_source_files(const Investigation& facts) {
   for (const auto& [recorded, routines] : routines_by_file(facts))
     sources.files.push_back({recorded, is_file(recorded), modified_time(recorded), routines});
   if (sources.files.empty()) not_applicable("the program records no source files of yours");
-  look_nearby(sources.files, facts.need<Binary>());
+  look_nearby(sources.files, facts.need<Image>());
   return sources;
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/toolchain.hpp"
 
 namespace fprofdoctor {
@@ -48,7 +48,7 @@ struct Routine {
 /// Every routine of the executable: sorted, and without overlap.
 struct CodeMap {
   std::vector<Routine> routines;
-  std::vector<const Symbol*> symbols;  ///< Into Binary::symbols, by address.
+  std::vector<const Symbol*> symbols;  ///< Into Image::symbols, by address.
 
   /// All the names of one routine.
   [[nodiscard]] std::span<const Symbol* const> symbols_of(const Routine& routine) const {

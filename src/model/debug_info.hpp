@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/toolchain.hpp"
 
 namespace fprofdoctor {

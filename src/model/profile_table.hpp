@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/profile.hpp"
 #include "support/text.hpp"
 
 namespace fprofdoctor {
@@ -13,6 +14,7 @@ struct ProfileTable {
     double greatest = 0;
   };
   struct Function {
+    std::optional<Profile::Index> function;
     std::string symbol;
     std::string name;
     std::string part;
@@ -40,5 +42,9 @@ struct ProfileTable {
   std::vector<Line> lines;
   Words remarks;
 };
+
+/// For a profile with names. With `by_line`, inlined routines get rows of their own, and `lines` is filled in, all but
+/// its text.
+ProfileTable table_of(const Profile& profile, bool by_line);
 
 }  // namespace fprofdoctor

@@ -14,8 +14,14 @@ struct Watch {
     std::uint64_t count = 0;
     double kernel_seconds = 0;  ///< Kernel time in the intervals that these ticks ended.
   };
-  /// By the distance from the start of the file's first mapping.
-  using TicksInFile = std::map<std::uint64_t, Ticks>;
+  struct Site {
+    enum class Area : std::uint8_t { program, library, kernel_helper, elsewhere };
+    Area area = Area::elsewhere;
+    std::string library;
+    std::uint64_t offset = 0;  ///< From the start of the file's first mapping.
+    int thread = 0;            ///< Zero for the threads beyond those that are told apart.
+    auto operator<=>(const Site&) const = default;
+  };
 
   /// A process that ran the program.
   struct Process {
@@ -37,8 +43,13 @@ struct Watch {
     bool blocked_timer = false;
     bool ignored_timer = false;
     std::uint64_t ticks = 0;
-    std::map<std::string, TicksInFile> ticks_in;  ///< By file; "" is the program, "[vdso]" and "[other]" are no files.
+    std::map<Site, Ticks> ticks_at;
 
+    [[nodiscard]] std::uint64_t ticks_in_program() const {
+      std::uint64_t count = 0;
+      for (const auto& [site, here] : ticks_at) count += site.area == Site::Area::program ? here.count : 0;
+      return count;
+    }
     [[nodiscard]] std::string title() const {
       return rank ? fmt::format("rank {}", *rank) : fmt::format("process {}", id);
     }

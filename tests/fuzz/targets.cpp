@@ -39,36 +39,36 @@ void require(bool holds) {
 }
 
 /// Two routines, with the end of the code wherever the profile says, so that the data gets past the test of fit.
-Binary program_for(const Gmon& gmon) {
+Image program_for(const Gmon& gmon) {
   const Range code = gmon.range();
-  Binary binary{.pointer_size = gmon.pointer_size, .big_endian = gmon.big_endian, .has_symbol_table = true};
-  binary.sections = {{".text", code, true}};
+  Image image{.pointer_size = gmon.pointer_size, .big_endian = gmon.big_endian, .has_symbol_table = true};
+  image.sections = {{".text", code, true}};
   for (const auto& [name, address] :
        {std::pair{"main", code.start}, {"inner.0", code.start + code.size() / 2}, {"etext", code.end}}) {
-    binary.symbols.push_back({.name = name, .address = address, .kind = Symbol::Kind::function, .in_code = true});
+    image.symbols.push_back({.name = name, .address = address, .kind = Symbol::Kind::function, .in_code = true});
   }
-  return binary;
+  return image;
 }
 
 void gmon(std::string_view bytes) {
   const Profiles profiles{{{.gmon = read_gmon(bytes)}}};
   const Gmon& read = profiles.files[0].gmon;
   require(read.rate > 0 && read.arcs.size() <= bytes.size());
-  const Binary binary = program_for(read);
-  const Fits fits{{fit_profile(read, binary, {})}};
+  const Image image = program_for(read);
+  const Fits fits{{fit_profile(read, image, {})}};
   if (!fits.of_file[0].usable()) return;
-  const CodeMap map = map_code(binary, {}, [] { return std::vector<Range>(); });
-  const TrueProfile truth = attribute(profiles, fits, map, binary);
-  require(truth.total == read.samples());
-  find_distortion(binary, profiles, map, truth);
+  const Module module(image, Module::Depth::symbols);
+  const Profile profile = to_profile(profiles, fits, module, Grain::lines);
+  require(totals_of(profile).total == read.samples());
+  find_distortion(module, profiles, profile);
 }
 
 void pe(std::string_view bytes) {
-  Binary binary;
+  Image image;
   kind_of_file("file", bytes);
-  if (read_pe(bytes, binary)) {
-    for_each_call(binary, [](Address /*end*/, const Branch& call) { require(call.target || call.slot); });
-    const CodeMap map = map_code(binary, find_instrumentation(binary), [&] { return binary.unwind_ranges; });
+  if (read_pe(bytes, image)) {
+    for_each_call(image, [](Address /*end*/, const Branch& call) { require(call.target || call.slot); });
+    const CodeMap map = map_code(image, find_instrumentation(image), [&] { return image.unwind_ranges; });
     require(std::ranges::is_sorted(map.routines, {}, [](const Routine& routine) { return routine.range.start; }));
   }
   read_coff_object(bytes);

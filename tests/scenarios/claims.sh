@@ -11,11 +11,14 @@ test_lines_fix_is_tried() {
   gfortran -g -O2 -pg "$src/inlined.f90" -o whole
   objcopy -R .debug_line whole app
   ./app
-  check app gmon.out
-  causes functions-inlined
-  not verified functions-inlined data
-  check whole gmon.out
-  verified functions-inlined data lines
+  local program
+  for program in app whole; do
+    check $program gmon.out
+    verified functions-inlined data lines
+    report "any(.commands[]; endswith(\"profile $program gmon.out --lines\"))"
+    exits 0 profile $program gmon.out --lines
+    prints 'relax \(inlined into' cat out.txt
+  done
 }
 
 test_fix_names_the_files_that_the_run_wrote() {

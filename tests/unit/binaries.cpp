@@ -13,33 +13,33 @@ TEST_CASE("random bytes, read as code, lead only into the code") {
       bytes += dice.pick({std::string(1, static_cast<char>(dice.below(256))), std::string(1, '\0'), "\xe8", "\xff",
                           "\x94", "\xeb", "\xc0\xe5"});
     const Range code{0x1000, 0x1000 + bytes.size()};
-    const Binary binary{.machine = machine, .sections = {{".text", code, true, bytes}}};
+    const Image image{.machine = machine, .sections = {{".text", code, true, bytes}}};
     std::size_t calls = 0;
-    for_each_call(binary, [&](Address end, const Branch& call) {
+    for_each_call(image, [&](Address end, const Branch& call) {
       ++calls;
-      REQUIRE(call_ending_at(binary, end) == call);
+      REQUIRE(call_ending_at(image, end) == call);
       REQUIRE((!call.target || code.holds(*call.target)));
     });
     CHECK(calls > 0);
-    CHECK(!stub_slot(binary, code.end));
+    CHECK(!stub_slot(image, code.end));
   }
 }
 
 TEST_CASE("whatever the symbols say, routines are in order and do not overlap") {
   Dice dice(13);
   for (int round = 0; round < 500; ++round) {
-    Binary binary{.sections = {{".plt", {0x80, 0x100}, true}, {".text", {0x100, 0x900}, true}}};
+    Image image{.sections = {{".plt", {0x80, 0x100}, true}, {".text", {0x100, 0x900}, true}}};
     std::vector<Range> unwind;
     for (std::size_t count = dice.below(20); count > 0; --count) {
-      binary.symbols.push_back({.name = "f",
-                                .address = dice.below(0xa00),
-                                .size = dice.chance(3) ? 0 : dice.below(400),
-                                .kind = dice.chance(4) ? Symbol::Kind::label : Symbol::Kind::function,
-                                .in_code = true});
+      image.symbols.push_back({.name = "f",
+                               .address = dice.below(0xa00),
+                               .size = dice.chance(3) ? 0 : dice.below(400),
+                               .kind = dice.chance(4) ? Symbol::Kind::label : Symbol::Kind::function,
+                               .in_code = true});
       unwind.push_back({dice.below(0xa00), dice.below(0xa00)});
     }
     Address reached = 0;
-    for (const Routine& routine : map_code(binary, {}, [&] { return unwind; }).routines) {
+    for (const Routine& routine : map_code(image, {}, [&] { return unwind; }).routines) {
       REQUIRE(routine.range.start >= reached);
       REQUIRE(routine.range.end > routine.range.start);
       reached = routine.range.end;
@@ -53,12 +53,12 @@ TEST_CASE("damaged Windows symbol records give only symbols of real sections") {
   std::string file(4, 'x');
   for (int i = 0; i < 20; ++i) file += std::string("name\0\0\0\0\x10\0\0\0\1\0\x20\0\2\0", 18);
   for (int round = 0; round < 2000; ++round) {
-    Binary binary;
-    describe_pe(binary, round == 0 ? file : dice.damaged(file), {.symbols_offset = 4, .symbol_count = 20},
+    Image image;
+    describe_pe(image, round == 0 ? file : dice.damaged(file), {.symbols_offset = 4, .symbol_count = 20},
                 {{dice.damaged("/4"), 0x1000, 0x100, 0x20, ""}});
-    REQUIRE(binary.symbols.size() <= 20);
-    if (round == 0) REQUIRE(binary.symbols.size() == 20);
-    for (const Symbol& symbol : binary.symbols) REQUIRE(symbol.address >= 0x1000);
+    REQUIRE(image.symbols.size() <= 20);
+    if (round == 0) REQUIRE(image.symbols.size() == 20);
+    for (const Symbol& symbol : image.symbols) REQUIRE(symbol.address >= 0x1000);
   }
 }
 

@@ -63,7 +63,7 @@ TEST_CASE("every layout reads back in every width and byte order") {
 
 TEST_CASE("the bytes after a count are padding for MinGW and part of the count for Cygwin") {
   const Gmon gmon{.histograms = {{{0x140001510, 0x140001610}, 64, {}}}, .arcs = {{0x140001520, 0x140001555, 20}}};
-  Binary windows{.format = Format::pe};
+  Image windows{.format = Format::pe};
   CHECK(read_gmon(as_bsd(gmon, true, 2), &windows).arcs == std::vector<Arc>{{0x140001520, 0x140001555, 20, 2}});
   CHECK(read_gmon(as_bsd(gmon, true, 2)).layout == Gmon::Layout::mingw);
   windows.libraries = {"cygwin1.dll"};
@@ -130,19 +130,19 @@ TEST_CASE("a bucket's code is what the runtime's arithmetic puts there") {
 }
 
 TEST_CASE("a position-independent program's profile from an old glibc fits after a shift") {
-  Binary binary{.movable = true, .has_symbol_table = true};
-  binary.symbols = {{.name = "etext", .address = 0x1435}};
+  Image image{.movable = true, .has_symbol_table = true};
+  image.symbols = {{.name = "etext", .address = 0x1435}};
   const Instrumentation hooks{.sites = {0x1213}, .sites_known = true};
   constexpr Address base = 0x55d0c0de1000;
   Gmon gmon{.histograms = {{{base, base + 0x1438}, 1296, {}}}, .arcs = {{base + 0x1300, base + 0x1213, 1}}};
-  CHECK(fit_profile(gmon, binary, hooks).kind == Fit::Kind::shifted);
-  CHECK(fit_profile(gmon, binary, hooks).shift == base);
+  CHECK(fit_profile(gmon, image, hooks).kind == Fit::Kind::shifted);
+  CHECK(fit_profile(gmon, image, hooks).shift == base);
   CHECK(looks_moved(gmon));
-  binary.movable = false;
-  CHECK(fit_profile(gmon, binary, hooks).kind == Fit::Kind::foreign);
-  binary.movable = true;
+  image.movable = false;
+  CHECK(fit_profile(gmon, image, hooks).kind == Fit::Kind::foreign);
+  image.movable = true;
   gmon.arcs[0].self += 4;
-  CHECK(fit_profile(gmon, binary, hooks).kind == Fit::Kind::foreign);
+  CHECK(fit_profile(gmon, image, hooks).kind == Fit::Kind::foreign);
 }
 
 }  // namespace fprofdoctor::testing

@@ -48,11 +48,11 @@ std::string troublesome_program(Dice& dice, std::size_t count) {
 }
 
 /// With the range and the number of buckets that the runtime would use.
-Gmon invented_profile(Dice& dice, const Binary& binary) {
-  const Instrumentation hooks = find_instrumentation(binary);
-  const Range range = fit_profile({.arcs = {{}}}, binary, hooks).code;
+Gmon invented_profile(Dice& dice, const Image& image) {
+  const Instrumentation hooks = find_instrumentation(image);
+  const Range range = fit_profile({.arcs = {{}}}, image, hooks).code;
   Histogram histogram{
-      range, static_cast<std::uint32_t>(round_up(range.size() / 2, binary.format == Format::pe ? 2 : 8) / 2), {}};
+      range, static_cast<std::uint32_t>(round_up(range.size() / 2, image.format == Format::pe ? 2 : 8) / 2), {}};
   for (std::uint32_t i = 0; i + 4 < histogram.bucket_count; ++i) {
     if (dice.chance(3)) histogram.filled.push_back({i, static_cast<std::uint32_t>(1 + dice.below(500))});
   }
@@ -70,21 +70,21 @@ void compare_with_gprof(const Words& compiler, const std::string& gprof, std::ui
   const Path profile = scratch.path() / "gmon.out";
   write_scratch_file(scratch.path() / "app.c", troublesome_program(dice, 30 + dice.below(60)));
   output_of(compiler + Words{"-pg", "app.c", "-o", "app.exe"}, scratch.path());
-  write_scratch_file(profile, write_gmon(invented_profile(dice, read_binary(program))));
+  write_scratch_file(profile, write_gmon(invented_profile(dice, read_image(program))));
 
   Workbench workbench;
   const Investigation facts({.subject = Subject::build, .gprof = {gprof}, .executable = program, .profiles = {profile}},
                             workbench);
   const auto& run = facts.need<GprofRun>();
   REQUIRE(run.execution.succeeded());
-  const NamedTotals printed(run.flat);
+  const NamedTotals printed(run.flat.as_profile());
   // Where a Windows symbol's name fits its record, what follows it is a matter of gprof's memory, so there the model
   // needs gprof's own list of names.
-  const bool blind = facts.need<Binary>().format == Format::elf;
+  const bool blind = facts.need<Image>().format == Format::elf;
   const Prediction& prediction = blind ? facts.need<Forecast>().prediction : facts.need<Distortion>().prediction;
-  CHECK(first_difference(NamedTotals(prediction.flat), printed, 0.0051).value_or("none") == "none");
-  CHECK(first_difference(printed, NamedTotals(prediction.flat), 0.0051).value_or("none") == "none");
-  CHECK(std::abs(prediction.flat.percent_sum() - run.flat.percent_sum()) <
+  CHECK(first_difference(NamedTotals(prediction.profile), printed, 0.0051).value_or("none") == "none");
+  CHECK(first_difference(printed, NamedTotals(prediction.profile), 0.0051).value_or("none") == "none");
+  CHECK(std::abs(prediction.percent_sum() - run.flat.percent_sum()) <
         0.005 * static_cast<double>(run.flat.rows.size()));
   CHECK(!facts.need<Distortion>().transfers.empty());
 

@@ -9,23 +9,23 @@ namespace fprofdoctor::testing {
 namespace {
 
 /// Every field that a PE reader fills in.
-Words fields_of(const Binary& binary) {
-  Words fields{binary.description(),
-               join(binary.libraries),
-               join(binary.exports),
-               std::string(binary.string_table),
-               join(binary.recorded_switches),
-               fmt::format("{} {} {} {} {} {:x} {:x}", binary.is_library, binary.movable, binary.dynamic_base,
-                           binary.has_symbol_table, binary.mentions_gmon_out, binary.base, binary.entry)};
-  for (const Section& section : binary.sections)
+Words fields_of(const Image& image) {
+  Words fields{image.description(),
+               join(image.libraries),
+               join(image.exports),
+               std::string(image.string_table),
+               join(image.recorded_switches),
+               fmt::format("{} {} {} {} {} {:x} {:x}", image.is_library, image.movable, image.dynamic_base,
+                           image.has_symbol_table, image.mentions_gmon_out, image.base, image.entry)};
+  for (const Section& section : image.sections)
     fields.push_back(
         fmt::format("{} {} {} {}", section.name, range_text(section.range), section.executable, section.bytes));
-  for (const Symbol& symbol : binary.symbols)
+  for (const Symbol& symbol : image.symbols)
     fields.push_back(
         fmt::format("{} {} {:x} {}", symbol.name, symbol.file, symbol.address, static_cast<int>(symbol.kind)));
-  for (const Import& import : binary.imports)
+  for (const Import& import : image.imports)
     fields.push_back(fmt::format("{} {} {:x}", import.library, import.name, import.slots.at(0)));
-  for (const Range& range : binary.unwind_ranges) fields.push_back(range_text(range));
+  for (const Range& range : image.unwind_ranges) fields.push_back(range_text(range));
   return fields;
 }
 
@@ -48,15 +48,15 @@ TEST_CASE("the built-in reader and LIEF agree on every Windows fixture") {
     needs(build[0]);
     output_of(build + Words{"-pg", "-o", "a.exe"}, scratch.path());
     const std::string bytes = read_file(scratch.path() / "a.exe");
-    Binary own;
+    Image own;
     REQUIRE(read_pe(bytes, own));
-    const Words expected = fields_of(read_binary(scratch.path() / "a.exe"));
+    const Words expected = fields_of(read_image(scratch.path() / "a.exe"));
     const Words actual = fields_of(own);
     REQUIRE(actual.size() == expected.size());
     for (std::size_t i = 0; i < actual.size(); ++i) REQUIRE(actual[i] == expected[i]);
 
     for (int round = 0; round < 30; ++round) {
-      Binary damaged;
+      Image damaged;
       read_pe(dice.damaged(bytes.substr(0, 1024)) + bytes.substr(1024, 200000), damaged);
       REQUIRE(damaged.imports.size() < bytes.size());
     }

@@ -9,7 +9,7 @@ namespace fprofdoctor {
 namespace {
 
 /// Each row runs to the next one's address. `file_of` turns the unit's file numbers into the table's.
-void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& file_of, const Binary& binary,
+void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& file_of, const Image& image,
               LineTable& table) {
   std::optional<LineTable::Row> open;
   bool starts_sequence = true;
@@ -23,7 +23,7 @@ void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& fil
     dwarf_lineno(line, &number, nullptr);
     dwarf_line_srcfileno(line, &file, nullptr);
     dwarf_lineendsequence(line, &ends_sequence, nullptr);
-    if (starts_sequence) discarded = binary.code_section_at(address) == nullptr;
+    if (starts_sequence) discarded = image.code_section_at(address) == nullptr;
     starts_sequence = ends_sequence != 0;
 
     if (open && address > open->range.start) {
@@ -39,7 +39,7 @@ void add_rows(std::span<Dwarf_Line> lines, const std::vector<std::uint32_t>& fil
 
 }  // namespace
 
-LineTable read_lines(const DebugInfo& info, const Binary& binary) {
+LineTable read_lines(const DebugInfo& info, const Image& image) {
   LineTable table;
   std::map<std::string, std::uint32_t> index_of;
   DwarfSession(info.file).for_each_unit([&](const UnitEntry& unit) {
@@ -56,7 +56,7 @@ LineTable read_lines(const DebugInfo& info, const Binary& binary) {
     Dwarf_Line* lines = nullptr;
     Dwarf_Signed count = 0;
     if (dwarf_srclines_from_linecontext(context, &lines, &count, nullptr) == DW_DLV_OK) {
-      add_rows({lines, static_cast<std::size_t>(count)}, file_of, binary, table);
+      add_rows({lines, static_cast<std::size_t>(count)}, file_of, image, table);
     }
     dwarf_srclines_dealloc_b(context);
   });

@@ -31,7 +31,7 @@ struct Instance {
 
 class ScopeReader {
  public:
-  explicit ScopeReader(const Binary& binary) : binary_(binary) {}
+  explicit ScopeReader(const Image& image) : binary_(image) {}
 
   void read_unit(const Die& unit, bool fortran) {
     files_ = unit.source_files();
@@ -139,7 +139,7 @@ class ScopeReader {
     return join(path, "::");
   }
 
-  const Binary& binary_;
+  const Image& binary_;
   Words files_;
   Address unit_base_ = 0;
   bool fortran_ = false;
@@ -149,10 +149,10 @@ class ScopeReader {
 
 }  // namespace
 
-Scopes read_scopes(const DebugInfo& info, const Binary& binary, bool every_routine) {
+Scopes read_scopes(const DebugInfo& info, const Image& image, bool every_routine) {
   const bool optimised_at_link = std::ranges::any_of(info.units, &Unit::made_at_link);
   const DwarfSession session(info.file);
-  ScopeReader reader(binary);
+  ScopeReader reader(image);
   session.for_each_unit([&](const UnitEntry& entry) {
     if (entry.index >= info.units.size() || !info.units[entry.index].users) return;
     const bool fortran = info.units[entry.index].language == Language::fortran;

@@ -153,7 +153,7 @@ std::vector<Range> Die::range_list(const Attribute& attribute, Address unit_base
   return ranges;
 }
 
-std::vector<Range> Die::ranges(const Binary& binary, Address unit_base) const {
+std::vector<Range> Die::ranges(const Image& image, Address unit_base) const {
   std::vector<Range> ranges;
   Dwarf_Addr high = 0;
   Dwarf_Half form = 0;
@@ -165,7 +165,7 @@ std::vector<Range> Die::ranges(const Binary& binary, Address unit_base) const {
     ranges.push_back({low, kind == DW_FORM_CLASS_CONSTANT ? low + high : high});
   }
   std::erase_if(ranges, [&](const Range& range) {
-    return range.end <= range.start || binary.code_section_at(range.start) == nullptr;
+    return range.end <= range.start || image.code_section_at(range.start) == nullptr;
   });
   return ranges;
 }

@@ -6,7 +6,7 @@
 
 #include <functional>
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 
 namespace fprofdoctor {
 
@@ -27,7 +27,7 @@ class Die {
   [[nodiscard]] std::optional<std::uint64_t> number(Dwarf_Half attribute) const;
   [[nodiscard]] std::optional<std::uint64_t> reference(Dwarf_Half attribute) const;
   /// The code that it covers, without what the linker discarded.
-  [[nodiscard]] std::vector<Range> ranges(const Binary& binary, Address unit_base) const;
+  [[nodiscard]] std::vector<Range> ranges(const Image& image, Address unit_base) const;
   [[nodiscard]] Address low_address() const;
 
   /// A unit's files, indexed as DW_AT_decl_file and the line table count them.

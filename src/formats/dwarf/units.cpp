@@ -19,14 +19,14 @@ Language language_of(const Die& unit, std::string_view producer) {
 
 }  // namespace
 
-std::vector<Unit> read_units(const Path& file, const Binary& binary, unsigned slice) {
+std::vector<Unit> read_units(const Path& file, const Image& image, unsigned slice) {
   std::vector<Unit> units;
   DwarfSession(file, slice).for_each_unit([&](const UnitEntry& entry) {
     const Die& die = entry.die;
     Unit unit{.name = die.text(DW_AT_name),
               .directory = die.text(DW_AT_comp_dir),
               .producer = die.text(DW_AT_producer),
-              .ranges = die.ranges(binary, die.low_address()),
+              .ranges = die.ranges(image, die.low_address()),
               .has_lines = die.has(DW_AT_stmt_list),
               .split_file = die.text(DW_AT_dwo_name) + die.text(DW_AT_GNU_dwo_name),
               .split_id = die.number(DW_AT_GNU_dwo_id).value_or(entry.signature)};

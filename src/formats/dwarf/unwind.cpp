@@ -5,9 +5,9 @@
 
 namespace fprofdoctor {
 
-std::vector<Range> read_unwind_ranges(const Binary& binary) {
-  if (!binary.unwind_ranges.empty()) return binary.unwind_ranges;
-  const DwarfSession session(binary.path);
+std::vector<Range> read_unwind_ranges(const Image& image) {
+  if (!image.unwind_ranges.empty()) return image.unwind_ranges;
+  const DwarfSession session(image.path);
   Dwarf_Cie* commons = nullptr;
   Dwarf_Fde* frames = nullptr;
   Dwarf_Signed common_count = 0;

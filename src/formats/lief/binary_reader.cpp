@@ -4,9 +4,9 @@
 
 #include <LIEF/logging.hpp>
 
-#include "formats/file_kind.hpp"
 #include "formats/lief/readers.hpp"
 #include "formats/pe_records.hpp"
+#include "formats/signature.hpp"
 #include "host/files.hpp"
 #include "model/limits.hpp"
 #include "support/errors.hpp"
@@ -15,13 +15,13 @@ namespace fprofdoctor {
 
 namespace {
 
-bool read_with_lief(Binary& binary, std::string_view start) {
+bool read_with_lief(Image& image, std::string_view start) {
   try {
-    if (start.starts_with("MZ")) return read_pe_with_lief(binary);
-    return is_macho(start) ? read_macho_with_lief(binary) : read_elf_with_lief(binary);
+    if (start.starts_with("MZ")) return read_pe_with_lief(image);
+    return is_macho(start) ? read_macho_with_lief(image) : read_elf_with_lief(image);
   } catch (const std::bad_alloc&) {
     // A damaged size, too, makes it ask for more than there is.
-    throw InputError(fmt::format("{} is damaged, or too large for the memory at hand", binary.path.string()));
+    throw InputError(fmt::format("{} is damaged, or too large for the memory at hand", image.path.string()));
   } catch (const std::exception&) {
     return false;
   }
@@ -29,15 +29,15 @@ bool read_with_lief(Binary& binary, std::string_view start) {
 
 }  // namespace
 
-Binary read_binary(const Path& file) {
+Image read_image(const Path& file) {
   LIEF::logging::disable();
   refuse_if_larger(file, largest_binary, "a program");
-  Binary binary{.path = file, .modified = modified_time(file)};
+  Image image{.path = file, .modified = modified_time(file)};
   const std::string start = read_file(file, sniff_size);
   refuse_if_cut(file, start, size_of(file));
-  if (!read_with_lief(binary, start))
+  if (!read_with_lief(image, start))
     throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
-  return binary;
+  return image;
 }
 
 std::optional<LinkInput> read_object(std::string_view bytes) {

@@ -9,14 +9,14 @@ namespace {
 
 namespace elf = LIEF::ELF;
 
-void read_elf_header(const elf::Binary& file, Binary& binary) {
+void read_elf_header(const elf::Binary& file, Image& image) {
   const elf::Header& header = file.header();
-  binary.pointer_size = header.identity_class() == elf::Header::CLASS::ELF32 ? 4 : 8;
-  binary.big_endian = header.identity_data() == elf::Header::ELF_DATA::MSB;
-  binary.movable = header.file_type() == elf::Header::FILE_TYPE::DYN;
-  binary.entry = header.entrypoint();
-  binary.base = file.imagebase();
-  binary.interpreter = file.interpreter();
+  image.pointer_size = header.identity_class() == elf::Header::CLASS::ELF32 ? 4 : 8;
+  image.big_endian = header.identity_data() == elf::Header::ELF_DATA::MSB;
+  image.movable = header.file_type() == elf::Header::FILE_TYPE::DYN;
+  image.entry = header.entrypoint();
+  image.base = file.imagebase();
+  image.loader.interpreter = file.interpreter();
 
   static const std::map<elf::ARCH, std::pair<Machine, const char*>> machines{
       {elf::ARCH::I386, {Machine::x86, "x86"}},
@@ -25,42 +25,41 @@ void read_elf_header(const elf::Binary& file, Binary& binary) {
       {elf::ARCH::AARCH64, {Machine::aarch64, "AArch64"}},
       {elf::ARCH::S390, {Machine::s390x, "s390x"}}};
   const auto known = machines.find(header.machine_type());
-  binary.machine = known == machines.end() ? Machine::other : known->second.first;
-  binary.machine_name = known == machines.end() ? elf::to_string(header.machine_type()) : known->second.second;
+  image.machine = known == machines.end() ? Machine::other : known->second.first;
+  image.machine_name = known == machines.end() ? elf::to_string(header.machine_type()) : known->second.second;
 }
 
-void read_elf_dynamic(const elf::Binary& file, Binary& binary) {
+void read_elf_dynamic(const elf::Binary& file, Image& image) {
   using Tag = elf::DynamicEntry::TAG;
   constexpr std::uint64_t pie_flag = 0x8000000;
   bool marked_as_program = false;
   for (const elf::DynamicEntry& entry : file.dynamic_entries()) {
-    if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) binary.libraries.push_back(library->name());
-    if (const auto* name = entry.cast<elf::DynamicSharedObject>()) binary.own_name = name->name();
-    if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) binary.run_path = path->runpath();
-    if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) binary.old_run_path = path->rpath();
-    if (entry.tag() == Tag::PLTGOT) binary.offset_table = entry.value();
+    if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) image.libraries.push_back(library->name());
+    if (const auto* name = entry.cast<elf::DynamicSharedObject>()) image.loader.own_name = name->name();
+    if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) image.loader.run_path = path->runpath();
+    if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) image.loader.old_run_path = path->rpath();
+    if (entry.tag() == Tag::PLTGOT) image.offset_table = entry.value();
     if (entry.tag() == Tag::FLAGS_1 && (entry.value() & pie_flag) != 0) marked_as_program = true;
   }
   // A separate debug file keeps the header for the interpreter, and not its name.
-  binary.is_library =
-      binary.movable && !marked_as_program && (!file.has(elf::Segment::TYPE::INTERP) || !binary.own_name.empty());
+  image.is_library =
+      image.movable && !marked_as_program && (!file.has(elf::Segment::TYPE::INTERP) || !image.loader.own_name.empty());
   for (const elf::Segment& segment : file.segments()) {
     if (segment.is_load() && !segment.has(elf::Segment::FLAGS::W)) {
-      binary.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
+      image.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
     }
   }
 }
 
-void read_elf_sections(const elf::Binary& file, Binary& binary) {
+void read_elf_sections(const elf::Binary& file, Image& image) {
   for (const elf::Section& section : file.sections()) {
     const bool present = section.type() != elf::Section::TYPE::NOBITS;
     const std::string_view bytes = present ? as_text(section.content()) : "";
     const bool executable = section.has(elf::Section::FLAGS::EXECINSTR);
     const Address start = section.virtual_address();
     const std::string name = section.name();
-    binary.sections.push_back(
-        {name, {start, start + section.size()}, executable, executable ? binary.keep(bytes) : ""});
-    binary.note_section(name, bytes);
+    image.sections.push_back({name, {start, start + section.size()}, executable, executable ? image.keep(bytes) : ""});
+    image.note_section(name, bytes);
   }
 }
 
@@ -73,83 +72,84 @@ Symbol::Kind kind_of(const elf::Symbol& symbol) {
   }
 }
 
-Symbol defined_symbol(const elf::Symbol& entry, std::string_view name, const Binary& binary) {
+Symbol defined_symbol(const elf::Symbol& entry, std::string_view name, const Image& image) {
   Symbol symbol{.name = name, .address = entry.value(), .size = entry.size(), .kind = kind_of(entry)};
   if (entry.is_local()) symbol.binding = Symbol::Binding::local;
   if (entry.is_weak()) symbol.binding = Symbol::Binding::weak;
-  symbol.in_code = entry.shndx() < binary.sections.size() && binary.sections[entry.shndx()].executable;
+  symbol.in_code = entry.shndx() < image.sections.size() && image.sections[entry.shndx()].executable;
   // The lowest bit marks Thumb code.
-  if (binary.machine == Machine::arm && symbol.kind == Symbol::Kind::function) symbol.address &= ~Address{1};
+  if (image.machine == Machine::arm && symbol.kind == Symbol::Kind::function) symbol.address &= ~Address{1};
   return symbol;
 }
 
 /// Names stay in place in the string table, since gprof's verdict on one depends on the string after it.
-void read_elf_symbols(const elf::Binary& file, Binary& binary) {
+void read_elf_symbols(const elf::Binary& file, Image& image) {
   const elf::Section* table = file.get(elf::Section::TYPE::SYMTAB);
   if (table == nullptr || table->link() >= file.sections().size()) return;
-  binary.string_table = binary.keep(as_text(file.sections()[table->link()].content()));
-  const ByteView strings{binary.string_table};
-  const ByteView entries{as_text(table->content()), binary.big_endian};
-  const std::uint64_t entry_size = binary.pointer_size == 8 ? 24 : 16;
+  image.string_table = image.keep(as_text(file.sections()[table->link()].content()));
+  const ByteView strings{image.string_table};
+  const ByteView entries{as_text(table->content()), image.big_endian};
+  const std::uint64_t entry_size = image.pointer_size == 8 ? 24 : 16;
 
-  binary.symbols.reserve(file.symtab_symbols().size());
+  image.symbols.reserve(file.symtab_symbols().size());
   std::uint64_t index = 0;
   std::string_view source;
   for (const elf::Symbol& entry : file.symtab_symbols()) {
     const std::string_view name = strings.text(entries.u32(entry_size * index++));
-    if (entry.type() == elf::Symbol::TYPE::FILE) source = binary.listed_files.emplace_back(name);
+    if (entry.type() == elf::Symbol::TYPE::FILE) source = image.listed_files.emplace_back(name);
     if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0)
       continue;
-    Symbol& symbol = binary.symbols.emplace_back(defined_symbol(entry, name, binary));
+    Symbol& symbol = image.symbols.emplace_back(defined_symbol(entry, name, image));
     symbol.in_string_table = !name.empty();
     if (entry.is_local()) symbol.file = source;
   }
-  binary.has_symbol_table = !binary.symbols.empty();
+  image.has_symbol_table = !image.symbols.empty();
 }
 
-void read_elf_imports(const elf::Binary& file, Binary& binary) {
+void read_elf_imports(const elf::Binary& file, Image& image) {
   std::unordered_map<const elf::Symbol*, std::size_t> index_of;
   for (const elf::Symbol& entry : file.dynamic_symbols()) {
     if (entry.name().empty()) continue;
     if (entry.shndx() == 0) {
-      index_of[&entry] = binary.imports.size();
-      binary.imports.push_back({.name = entry.name(), .weak = entry.is_weak()});
+      index_of[&entry] = image.imports.size();
+      image.imports.push_back({.name = entry.name(), .weak = entry.is_weak()});
       continue;
     }
-    if (binary.is_library) binary.exports.push_back(entry.name());
-    if (!binary.has_symbol_table) binary.symbols.push_back(defined_symbol(entry, binary.keep(entry.name()), binary));
+    if (image.is_library) image.exports.push_back(entry.name());
+    if (!image.has_symbol_table) image.symbols.push_back(defined_symbol(entry, image.keep(entry.name()), image));
   }
   for (const elf::Relocation& relocation : file.relocations()) {
     const auto found = index_of.find(relocation.symbol());
-    if (found != index_of.end()) binary.imports[found->second].slots.push_back(relocation.address());
+    if (found != index_of.end()) image.imports[found->second].slots.push_back(relocation.address());
   }
 }
 
-void read_elf_versions(const elf::Binary& file, Binary& binary) {
+void read_elf_versions(const elf::Binary& file, Image& image) {
   for (const elf::SymbolVersionDefinition& definition : file.symbols_version_definition()) {
-    for (const elf::SymbolVersionAux& version : definition.symbols_aux()) binary.versions.push_back(version.name());
+    for (const elf::SymbolVersionAux& version : definition.symbols_aux())
+      image.loader.versions.push_back(version.name());
   }
   for (const elf::SymbolVersionRequirement& library : file.symbols_version_requirement()) {
     for (const elf::SymbolVersionAuxRequirement& version : library.auxiliary_symbols()) {
       constexpr unsigned weak = 2;
-      if ((version.flags() & weak) == 0) binary.needed_versions.emplace_back(library.name(), version.name());
+      if ((version.flags() & weak) == 0) image.loader.needed_versions.emplace_back(library.name(), version.name());
     }
   }
 }
 
 }  // namespace
 
-bool read_elf_with_lief(Binary& binary) {
+bool read_elf_with_lief(Image& image) {
   elf::ParserConfig wanted;
   wanted.parse_notes = wanted.parse_overlay = false;
-  const std::unique_ptr<elf::Binary> file = elf::Parser::parse(binary.path.string(), wanted);
+  const std::unique_ptr<elf::Binary> file = elf::Parser::parse(image.path.string(), wanted);
   if (!file || file->segments().empty()) return false;
-  read_elf_header(*file, binary);
-  read_elf_dynamic(*file, binary);
-  read_elf_sections(*file, binary);
-  read_elf_symbols(*file, binary);
-  read_elf_imports(*file, binary);
-  read_elf_versions(*file, binary);
+  read_elf_header(*file, image);
+  read_elf_dynamic(*file, image);
+  read_elf_sections(*file, image);
+  read_elf_symbols(*file, image);
+  read_elf_imports(*file, image);
+  read_elf_versions(*file, image);
   return true;
 }
 

@@ -43,21 +43,21 @@ Slice describe_slice(const macho::Binary& slice) {
   return result;
 }
 
-void read_macho_symbols(const macho::Binary& slice, Binary& binary) {
+void read_macho_symbols(const macho::Binary& slice, Image& image) {
   for (const macho::Symbol& entry : slice.symbols()) {
     const unsigned type = entry.raw_type();
     if ((type & debugger_entry) != 0 || entry.name().empty()) continue;
-    if ((type & in_section) == 0) binary.imports.push_back({.name = std::string(binary.without_prefix(entry.name()))});
+    if ((type & in_section) == 0) image.imports.push_back({.name = std::string(image.without_prefix(entry.name()))});
     const std::size_t section = entry.numberof_sections();
-    if ((type & in_section) != in_section || section == 0 || section > binary.sections.size()) continue;
-    const bool in_code = binary.sections[section - 1].executable;
-    binary.symbols.push_back({.name = binary.keep(entry.name()),
-                              .address = entry.value(),
-                              .binding = (type & external) != 0 ? Symbol::Binding::global : Symbol::Binding::local,
-                              .kind = in_code ? Symbol::Kind::function : Symbol::Kind::data,
-                              .in_code = in_code});
-    if (binary.is_library && (type & external) != 0) binary.exports.emplace_back(binary.without_prefix(entry.name()));
-    binary.has_symbol_table = binary.has_symbol_table || entry.name() != "__mh_execute_header";
+    if ((type & in_section) != in_section || section == 0 || section > image.sections.size()) continue;
+    const bool in_code = image.sections[section - 1].executable;
+    image.symbols.push_back({.name = image.keep(entry.name()),
+                             .address = entry.value(),
+                             .binding = (type & external) != 0 ? Symbol::Binding::global : Symbol::Binding::local,
+                             .kind = in_code ? Symbol::Kind::function : Symbol::Kind::data,
+                             .in_code = in_code});
+    if (image.is_library && (type & external) != 0) image.exports.emplace_back(image.without_prefix(entry.name()));
+    image.has_symbol_table = image.has_symbol_table || entry.name() != "__mh_execute_header";
   }
 }
 
@@ -69,25 +69,25 @@ macho::ParserConfig only_the_tables() {
 
 }  // namespace
 
-bool read_macho_with_lief(Binary& binary) {
-  const std::unique_ptr<macho::FatBinary> file = macho::Parser::parse(binary.path.string(), only_the_tables());
+bool read_macho_with_lief(Image& image) {
+  const std::unique_ptr<macho::FatBinary> file = macho::Parser::parse(image.path.string(), only_the_tables());
   if (!file || file->empty()) return false;
   Words machines;
   for (const macho::Binary& slice : *file)
-    machines.push_back(binary.slices.emplace_back(describe_slice(slice)).machine);
+    machines.push_back(image.debug.slices.emplace_back(describe_slice(slice)).machine);
 
   const macho::Binary& first = *file->at(0);
-  binary.format = Format::macho;
-  binary.machine_name = join(machines, " and ");
-  binary.pointer_size = first.header().is_32bit() ? 4 : 8;
-  binary.is_library = first.header().file_type() == macho::Header::FILE_TYPE::DYLIB;
-  binary.build_id = binary.slices[0].uuid;
-  for (const macho::DylibCommand& library : first.libraries()) binary.libraries.emplace_back(base_name(library.name()));
+  image.format = Format::macho;
+  image.machine_name = join(machines, " and ");
+  image.pointer_size = first.header().is_32bit() ? 4 : 8;
+  image.is_library = first.header().file_type() == macho::Header::FILE_TYPE::DYLIB;
+  image.debug.build_id = image.debug.slices[0].uuid;
+  for (const macho::DylibCommand& library : first.libraries()) image.libraries.emplace_back(base_name(library.name()));
   for (const macho::Section& section : first.sections()) {
-    binary.sections.push_back(
+    image.sections.push_back(
         {section.name(), {section.address(), section.address() + section.size()}, holds_code(section)});
   }
-  read_macho_symbols(first, binary);
+  read_macho_symbols(first, image);
   return true;
 }
 

@@ -28,10 +28,10 @@ PeHeader pe_header_of(const LIEF::PE::Binary& file) {
 
 }  // namespace
 
-bool read_pe_with_lief(Binary& binary) {
+bool read_pe_with_lief(Image& image) {
   LIEF::PE::ParserConfig wanted;
   wanted.parse_signature = wanted.parse_rsrc = wanted.parse_reloc = false;
-  const std::string bytes = read_file(binary.path);
+  const std::string bytes = read_file(image.path);
   const std::unique_ptr<LIEF::PE::Binary> file = LIEF::PE::Parser::parse(
       std::make_unique<LIEF::SpanStream>(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()), wanted);
   if (!file || file->sections().empty()) return false;
@@ -41,18 +41,18 @@ bool read_pe_with_lief(Binary& binary) {
     sections.push_back({section.fullname(), static_cast<std::uint32_t>(section.virtual_address()),
                         section.virtual_size(), section.characteristics(), as_text(section.content())});
   }
-  describe_pe(binary, bytes, pe_header_of(*file), sections);
+  describe_pe(image, bytes, pe_header_of(*file), sections);
 
   for (const LIEF::PE::Import& library : file->imports()) {
-    binary.libraries.push_back(library.name());
+    image.libraries.push_back(library.name());
     for (const LIEF::PE::ImportEntry& entry : library.entries()) {
       if (entry.is_ordinal()) continue;
-      binary.imports.push_back({entry.name(), {binary.base + entry.iat_address()}, false, library.name()});
+      image.imports.push_back({entry.name(), {image.base + entry.iat_address()}, false, library.name()});
     }
   }
   if (const LIEF::PE::Export* table = file->get_export()) {
     for (const LIEF::PE::ExportEntry& entry : table->entries()) {
-      if (!entry.name().empty()) binary.exports.push_back(entry.name());
+      if (!entry.name().empty()) image.exports.push_back(entry.name());
     }
   }
   return true;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "model/binary.hpp"
+#include "model/image.hpp"
 #include "model/link_inputs.hpp"
 
 namespace fprofdoctor {
 
-// Each fills in a Binary whose path is set, and returns false if LIEF cannot make sense of the file.
-bool read_elf_with_lief(Binary& binary);
-bool read_pe_with_lief(Binary& binary);
-bool read_macho_with_lief(Binary& binary);
+// Each fills in a Image whose path is set, and returns false if LIEF cannot make sense of the file.
+bool read_elf_with_lief(Image& image);
+bool read_pe_with_lief(Image& image);
+bool read_macho_with_lief(Image& image);
 
 std::optional<LinkInput> read_elf_object_with_lief(std::string_view bytes);
 std::optional<LinkInput> read_macho_object_with_lief(std::string_view bytes);

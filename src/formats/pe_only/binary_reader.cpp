@@ -1,14 +1,14 @@
 #include "formats/binary_reader.hpp"
 
-#include "formats/file_kind.hpp"
 #include "formats/pe_reader.hpp"
 #include "formats/pe_records.hpp"
+#include "formats/signature.hpp"
 #include "host/files.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
 
-Binary read_binary(const Path& file) {
+Image read_image(const Path& file) {
   const std::string bytes = read_file(file);
   if (!bytes.starts_with("MZ")) {
     throw InputError(
@@ -17,10 +17,10 @@ Binary read_binary(const Path& file) {
                     file.string(), bytes.starts_with("\177ELF") ? "a Linux (ELF)" : "a macOS (Mach-O)"));
   }
   refuse_if_cut(file, bytes, bytes.size());
-  Binary binary{.path = file, .modified = modified_time(file)};
-  if (!read_pe(bytes, binary))
+  Image image{.path = file, .modified = modified_time(file)};
+  if (!read_pe(bytes, image))
     throw InputError(fmt::format("{} is damaged: it cannot be read as an executable", file.string()));
-  return binary;
+  return image;
 }
 
 std::optional<LinkInput> read_object(std::string_view bytes) { return read_coff_object(bytes); }

@@ -10,6 +10,7 @@ namespace fprofdoctor {
 namespace {
 
 constexpr std::size_t most_processes = 4096;
+constexpr std::size_t most_threads = 256;
 
 std::optional<int> rank_of(pid_t process) {
   for (const std::string_view name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
@@ -91,15 +92,21 @@ void Observer::on_tick(pid_t thread, std::uint64_t address, const std::function<
   };
   if (find_mapping() == running->mappings.end()) {
     running->mappings = code_mappings(thread);
-    for (Mapping& mapping : running->mappings) {
-      if (mapping.file.empty()) mapping.file = "[other]";
-      if (mapping.file.starts_with('/') && same_file(mapping.file, program_)) mapping.file.clear();
+    running->program_names.clear();
+    for (const Mapping& mapping : running->mappings) {
+      if (mapping.file.starts_with('/') && same_file(mapping.file, program_))
+        running->program_names.insert(mapping.file);
     }
   }
-  const auto mapping = find_mapping();
-  const bool in_file = mapping != running->mappings.end() && mapping->file != "[other]";
-  Watch::Ticks& ticks =
-      in_file ? running->seen.ticks_in[mapping->file][address - mapping->base] : running->seen.ticks_in["[other]"][0];
+  Watch::Site site;
+  if (const auto mapping = find_mapping(); mapping != running->mappings.end() && !mapping->file.empty()) {
+    using enum Watch::Site::Area;
+    site = {mapping->file == "[vdso]" ? kernel_helper : library, mapping->file, address - mapping->base};
+    if (running->program_names.contains(mapping->file)) site = {program, "", site.offset};
+  }
+  if (running->told_apart.size() < most_threads) running->told_apart.insert(thread);
+  if (running->told_apart.contains(thread)) site.thread = thread;
+  Watch::Ticks& ticks = running->seen.ticks_at[site];
   ++ticks.count;
   ++running->seen.ticks;
   running->sampled_threads.insert(thread);

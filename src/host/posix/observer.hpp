@@ -32,6 +32,8 @@ class Observer {
     Watch::Process seen;
     Stopwatch age;
     std::vector<Mapping> mappings;
+    std::set<std::string> program_names;  ///< Among the mappings.
+    std::set<pid_t> told_apart;
     std::set<pid_t> threads;
     std::set<pid_t> sampled_threads;
     std::set<pid_t> children;

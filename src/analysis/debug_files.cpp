@@ -2,11 +2,11 @@
 // .dwo files, and on macOS in the .dSYM and then through the debug map.
 #include <boost/crc.hpp>
 
+#include "analysis/debug_files.hpp"
 #include "formats/archive.hpp"
+#include "formats/binary_reader.hpp"
 #include "formats/dwarf.hpp"
 #include "formats/runtime_code.hpp"
-#include "gather/gatherers.hpp"
-#include "gather/nearby.hpp"
 #include "host/files.hpp"
 
 namespace fprofdoctor {
@@ -15,8 +15,8 @@ namespace {
 
 using Lapse = DebugInfo::Lapse;
 
-bool has_own_units(const Binary& binary) {
-  return binary.section(".debug_info") != nullptr || binary.section(".zdebug_info") != nullptr;
+bool has_own_units(const Image& image) {
+  return image.section(".debug_info") != nullptr || image.section(".zdebug_info") != nullptr;
 }
 
 std::uint32_t checksum_of(const Path& file) {
@@ -27,51 +27,52 @@ std::uint32_t checksum_of(const Path& file) {
 }
 
 /// Where a relative path that the build recorded can be now.
-std::optional<Path> find_recorded(const Path& recorded, const Binary& binary) {
-  for (const Path& place : {recorded, folder_of(binary.path) / recorded.relative_path()}) {
+std::optional<Path> find_recorded(const Path& recorded, const Image& image) {
+  for (const Path& place : {recorded, folder_of(image.path) / recorded.relative_path()}) {
     if (is_file(place) && (place == recorded || recorded.is_relative())) return place;
   }
   return std::nullopt;
 }
 
-void follow_debug_link(const Binary& binary, DebugInfo& info) {
-  const Path folder = real_path(binary.path).parent_path();
+void follow_debug_link(const Image& image, DebugInfo& info) {
+  const Path folder = real_path(image.path).parent_path();
   const Path system_folder = "/usr/lib/debug";
   std::vector<Path> places;
-  if (const std::string name(base_name(binary.debug_link)); !name.empty())
+  if (const std::string name(base_name(image.debug.link)); !name.empty())
     places = {folder / name, folder / ".debug" / name, system_folder / folder.relative_path() / name};
-  if (binary.build_id.size() > 2)
-    places.push_back(system_folder / ".build-id" / binary.build_id.substr(0, 2) /
-                     (binary.build_id.substr(2) + ".debug"));
+  if (image.debug.build_id.size() > 2)
+    places.push_back(system_folder / ".build-id" / image.debug.build_id.substr(0, 2) /
+                     (image.debug.build_id.substr(2) + ".debug"));
   std::optional<Lapse> mismatch;
   for (const Path& place : places) {
-    const std::optional<Binary> file = same_file(place, binary.path) ? std::nullopt : try_read_binary(place);
-    if (!is_file(place) || same_file(place, binary.path)) continue;
+    const std::optional<Image> file = same_file(place, image.path) ? std::nullopt : try_read_image(place);
+    if (!is_file(place) || same_file(place, image.path)) continue;
     const bool by_id = contains(place.string(), ".build-id");
-    if (by_id ? file && file->build_id == binary.build_id : checksum_of(place) == binary.debug_link_checksum) {
+    if (by_id ? file && file->debug.build_id == image.debug.build_id
+              : checksum_of(place) == image.debug.link_checksum) {
       info.file = place;
-      info.units = read_units(place, binary);
+      info.units = read_units(place, image);
       return;
     }
     const std::string difference = by_id ? "has another build id"
                                          : fmt::format("has the checksum {:08x}, and the program expects {:08x}",
-                                                       checksum_of(place), binary.debug_link_checksum);
+                                                       checksum_of(place), image.debug.link_checksum);
     mismatch = {Lapse::Kind::mismatch, place.string(), difference};
   }
   if (mismatch) info.lapses.push_back(*mismatch);
-  if (mismatch || binary.debug_link.empty()) return;
-  info.lapses.push_back({Lapse::Kind::link_missing, binary.debug_link,
+  if (mismatch || image.debug.link.empty()) return;
+  info.lapses.push_back({Lapse::Kind::link_missing, image.debug.link,
                          fmt::format("is in none of {}, {} and {}", folder.string(), (folder / ".debug").string(),
                                      places[2].parent_path().string())});
 }
 
-void follow_split_units(const Binary& binary, DebugInfo& info) {
-  if (is_file(binary.path.string() + ".dwp")) return;
+void follow_split_units(const Image& image, DebugInfo& info) {
+  if (is_file(image.path.string() + ".dwp")) return;
   for (Unit& unit : info.units) {
     if (unit.split_file.empty()) continue;
     const Path recorded = Path(unit.directory) / unit.split_file;
-    const std::optional<Path> place = find_recorded(recorded, binary);
-    const std::vector<Unit> parts = place ? read_units(*place, binary) : std::vector<Unit>();
+    const std::optional<Path> place = find_recorded(recorded, image);
+    const std::vector<Unit> parts = place ? read_units(*place, image) : std::vector<Unit>();
     if (!place) {
       info.lapses.push_back({Lapse::Kind::split_missing, recorded.string(), "does not exist"});
     } else if (!parts.empty() && parts[0].split_id != unit.split_id) {
@@ -84,9 +85,9 @@ void follow_split_units(const Binary& binary, DebugInfo& info) {
 }
 
 /// Why the object of a debug map's entry cannot be used; empty if it can. A date of zero stands for any.
-std::string object_fault(const DebugMapEntry& entry, const Binary& binary) {
+std::string object_fault(const DebugMapEntry& entry, const Image& image) {
   const std::size_t bracket = entry.object.ends_with(')') ? entry.object.rfind('(') : std::string::npos;
-  const std::optional<Path> file = find_recorded(entry.object.substr(0, bracket), binary);
+  const std::optional<Path> file = find_recorded(entry.object.substr(0, bracket), image);
   if (!file) return "is gone";
   const std::string rebuilt = "was rebuilt after the link";
   if (bracket == std::string::npos)
@@ -102,11 +103,11 @@ std::string object_fault(const DebugMapEntry& entry, const Binary& binary) {
   return fault;
 }
 
-std::optional<Binary> find_dsym(const Binary& binary) {
-  const Path folder = binary.path.string() + ".dSYM/Contents/Resources/DWARF";
-  if (std::optional<Binary> named = try_read_binary(folder / binary.path.filename())) return named;
+std::optional<Image> find_dsym(const Image& image) {
+  const Path folder = image.path.string() + ".dSYM/Contents/Resources/DWARF";
+  if (std::optional<Image> named = try_read_image(folder / image.path.filename())) return named;
   const Words names = names_in(folder);
-  return names.empty() ? std::nullopt : try_read_binary(folder / names[0]);
+  return names.empty() ? std::nullopt : try_read_image(folder / names[0]);
 }
 
 void add_lapse(DebugInfo& info, Lapse lapse) {
@@ -114,19 +115,19 @@ void add_lapse(DebugInfo& info, Lapse lapse) {
     info.lapses.push_back(std::move(lapse));
 }
 
-void follow_debug_map(const Binary& binary, const Slice& slice, const std::optional<Binary>& dsym, DebugInfo& info) {
-  const std::vector<Slice> offered = dsym ? dsym->slices : std::vector<Slice>();
+void follow_debug_map(const Image& image, const Slice& slice, const std::optional<Image>& dsym, DebugInfo& info) {
+  const std::vector<Slice> offered = dsym ? dsym->debug.slices : std::vector<Slice>();
   const auto match = std::ranges::find(offered, slice.uuid, &Slice::uuid);
   const bool has_dsym = match != offered.end();
   if (dsym && !has_dsym) {
     const auto same_machine = std::ranges::find(offered, slice.machine, &Slice::machine);
-    add_lapse(info, {Lapse::Kind::mismatch, binary.path.string() + ".dSYM",
+    add_lapse(info, {Lapse::Kind::mismatch, image.path.string() + ".dSYM",
                      fmt::format("has the UUID {} for {}, and the program has {}",
                                  same_machine == offered.end() ? "of no slice" : same_machine->uuid, slice.machine,
                                  slice.uuid)});
   }
   std::vector<Unit> units =
-      has_dsym ? read_units(dsym->path, binary, static_cast<unsigned>(match - offered.begin())) : std::vector<Unit>();
+      has_dsym ? read_units(dsym->path, image, static_cast<unsigned>(match - offered.begin())) : std::vector<Unit>();
   const std::size_t in_dsym = units.size();
   for (const DebugMapEntry& entry : slice.debug_map) {
     const Unit mapped{.name = entry.source,
@@ -135,7 +136,7 @@ void follow_debug_map(const Binary& binary, const Slice& slice, const std::optio
                       .has_lines = true};
     const auto is_same_unit = [&](const Unit& unit) { return base_name(unit.name) == base_name(entry.source); };
     if (is_runtime_unit(mapped) || std::ranges::any_of(std::span(units).first(in_dsym), is_same_unit)) continue;
-    const std::string fault = object_fault(entry, binary);
+    const std::string fault = object_fault(entry, image);
     if (has_dsym && !entry.code.empty()) {
       add_lapse(info, {Lapse::Kind::map_broken, entry.object,
                        fmt::format("{}the .dSYM lacks its unit, {}",
@@ -146,24 +147,23 @@ void follow_debug_map(const Binary& binary, const Slice& slice, const std::optio
     }
     units.emplace_back(mapped).users = true;
   }
-  if (&slice != binary.slices.data()) return;
+  if (&slice != image.debug.slices.data()) return;
   info.units = std::move(units);
   info.file = has_dsym && match == offered.begin() ? dsym->path : Path();
 }
 
 }  // namespace
 
-DebugInfo gather_debug_info(const Investigation& facts) {
-  const auto& binary = facts.need<Binary>();
-  DebugInfo info{binary.path};
-  if (binary.format == Format::macho) {
-    const std::optional<Binary> dsym = find_dsym(binary);
-    for (const Slice& slice : binary.slices) follow_debug_map(binary, slice, dsym, info);
+DebugInfo find_debug_info(const Image& image) {
+  DebugInfo info{image.path};
+  if (image.format == Format::macho) {
+    const std::optional<Image> dsym = find_dsym(image);
+    for (const Slice& slice : image.debug.slices) follow_debug_map(image, slice, dsym, info);
     return info;
   }
-  if (has_own_units(binary)) info.units = read_units(binary.path, binary);
-  if (std::ranges::none_of(info.units, &Unit::users)) follow_debug_link(binary, info);
-  follow_split_units(binary, info);
+  if (has_own_units(image)) info.units = read_units(image.path, image);
+  if (std::ranges::none_of(info.units, &Unit::users)) follow_debug_link(image, info);
+  follow_split_units(image, info);
   return info;
 }
 

@@ -3,29 +3,12 @@
 #include <algorithm>
 #include <memory>
 
+#include "support/address.hpp"
 #include "support/bytes.hpp"
 #include "support/path.hpp"
 #include "support/text.hpp"
 
 namespace fprofdoctor {
-
-using Address = std::uint64_t;
-
-struct Range {
-  Address start = 0;
-  Address end = 0;
-
-  [[nodiscard]] bool holds(Address address) const { return address >= start && address < end; }
-  [[nodiscard]] std::uint64_t size() const { return end - start; }
-  [[nodiscard]] std::uint64_t overlap(const Range& other) const {
-    const Address low = std::max(start, other.start);
-    const Address high = std::min(end, other.end);
-    return high > low ? high - low : 0;
-  }
-  bool operator==(const Range&) const = default;
-};
-
-inline std::string range_text(const Range& range) { return fmt::format("{:#011x}..{:#011x}", range.start, range.end); }
 
 enum class Format : std::uint8_t { elf, pe, macho };
 enum class Machine : std::uint8_t { x86, x86_64, arm, aarch64, s390x, other };
@@ -51,7 +34,7 @@ struct Symbol {
   Binding binding = Binding::global;
   Kind kind = Kind::label;
   bool in_code = false;
-  bool in_string_table = false;  ///< `name` points into Binary::string_table.
+  bool in_string_table = false;  ///< `name` points into Image::string_table.
 };
 
 struct Import {
@@ -69,15 +52,33 @@ struct DebugMapEntry {
   std::vector<Range> code;
 };
 
-/// Mach-O: the program for one processor. Binary's other fields describe the first.
+/// Mach-O: the program for one processor. Image's other fields describe the first.
 struct Slice {
   std::string machine;
   std::string uuid;
   std::vector<DebugMapEntry> debug_map;
 };
 
-/// An executable or shared library.
-struct Binary {
+/// What ELF's loader goes by.
+struct LoaderInfo {
+  std::string interpreter;
+  std::string own_name;
+  std::string run_path;
+  std::string old_run_path;  ///< DT_RPATH, which comes before LD_LIBRARY_PATH.
+  Words versions;
+  std::vector<std::pair<std::string, std::string>> needed_versions;  ///< Each with its library first.
+};
+
+/// Where the debug information is, if not in the file itself.
+struct DebugPointers {
+  std::string build_id;
+  std::string link;
+  std::uint32_t link_checksum = 0;
+  std::vector<Slice> slices;
+};
+
+/// The file of an executable or shared library, as it was read.
+struct Image {
   Path path;
   double modified = 0;
 
@@ -102,20 +103,10 @@ struct Binary {
   std::vector<Import> imports;
   Words exports;  ///< Of a library.
   Words libraries;
-  // For ELF's loader.
-  std::string interpreter;
-  std::string own_name;
-  std::string run_path;
-  std::string old_run_path;  ///< DT_RPATH, which comes before LD_LIBRARY_PATH.
-  Words versions;
-  std::vector<std::pair<std::string, std::string>> needed_versions;  ///< Each with its library first.
-
+  LoaderInfo loader;
+  DebugPointers debug;
   std::vector<Range> unwind_ranges;  ///< PE only: ELF's are read with the debug information.
 
-  std::string build_id;
-  std::string debug_link;
-  std::uint32_t debug_link_checksum = 0;
-  std::vector<Slice> slices;
   std::vector<std::string_view> listed_files;  ///< The sources and objects that the symbol table names.
   Words recorded_switches;                     ///< One command line for each unit, from -frecord-gcc-switches.
   bool mentions_gmon_out = false;  ///< The profiling runtime's file name is in it, which survives stripping.
