@@ -25,7 +25,7 @@ endif()
 include(tools/cmake/embed.cmake)
 
 add_library(fprofdoctor_options INTERFACE)
-target_include_directories(fprofdoctor_options INTERFACE src)
+target_include_directories(fprofdoctor_options INTERFACE src "${PROJECT_BINARY_DIR}/generated")
 target_compile_definitions(fprofdoctor_options INTERFACE FPROFDOCTOR_VERSION="${PROJECT_VERSION}")
 target_compile_options(fprofdoctor_options INTERFACE -Wall -Wextra -Wconversion -Wno-missing-field-initializers
                        $<$<BOOL:${FPROFDOCTOR_WERROR}>:-Werror>)
@@ -56,7 +56,7 @@ endif()
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 file(GLOB check_sources CONFIGURE_DEPENDS checks/*/*.cpp)
 file(GLOB probe_files CONFIGURE_DEPENDS fixtures/probes/*)
-write_catalogue("${PROJECT_BINARY_DIR}/generated/catalogue.cpp" ${check_sources})
+write_catalogue("${PROJECT_BINARY_DIR}/generated/catalogue.cpp" "${PROJECT_BINARY_DIR}/generated/model/check_ids.hpp" ${check_sources})
 write_probe_files("${PROJECT_BINARY_DIR}/generated/probe_files.cpp" ${probe_files})
 
 add_library(fprofdoctor_core STATIC ${sources} ${check_sources} "${PROJECT_BINARY_DIR}/generated/catalogue.cpp"

@@ -50,7 +50,7 @@ Outcome judge(const Facts& facts) {
         fmt::format("{:<17}{}", "the code is at", range_text(fits->of_file[*moved].code)), finding.evidence[0],
         fmt::format("The file is {} zero bytes. That is normal, and not the fault.",
                     percent(static_cast<double>(file.gmon.null_bytes), static_cast<double>(file.gmon.size)))};
-    if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
+    if (!has_known_answer(facts)) finding.fixes.push_back(repair_fix());
   } else if (fits->first(Fit::Kind::exact)) {
     finding.severity = Severity::warning;
     finding.summary = "This run was not moved, but on Windows the next can be, and gprof's report is then empty";

@@ -7,7 +7,7 @@ namespace fprofdoctor::checks::build_failed {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject != Subject::sample) return skipped("no sources were given");
+  if (facts.setup().sources.empty()) return skipped("no sources were given");
   const auto& fault = facts.need<BuildFault>();
   if (fault.cause == BuildFault::Cause::none) return passed("your sources build");
   if (fault.cause != BuildFault::Cause::sources) return skipped("the probe does not build either");
@@ -21,6 +21,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"underscore-mismatch"}, .for_any_profiler = true}; }
+Rule rule() { return {.judge = judge, .causes = {id::underscore_mismatch}, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::build_failed

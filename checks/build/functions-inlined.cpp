@@ -9,7 +9,7 @@ namespace {
 
 std::optional<Fix> lines_fix(const Facts& facts, const InlinedTime::Entry& hottest) {
   const auto* truth = facts.find<Totals>();
-  if (facts.on_probe() || truth == nullptr) return std::nullopt;
+  if (has_known_answer(facts) || truth == nullptr) return std::nullopt;
   Fix fix = profile_fix({"--lines"});
   // A smaller one may be below the rows that are printed.
   if (truth->is_material(hottest.samples)) fix.must_show = hottest.name;
@@ -27,7 +27,8 @@ Outcome judge_from_flags(const Facts& facts) {
       .evidence = {fmt::format(
           "According to {}, it was built with {} and without -fno-inline. With -g, the doctor can say which.",
           optimisation.source, inlining->level)},
-      .fixes = {no_inline_fix(facts)}};
+      .fixes = {no_inline_fix(facts)},
+      .profile_remark = ""};
 }
 
 Outcome judge(const Facts& facts) {
@@ -38,8 +39,9 @@ Outcome judge(const Facts& facts) {
 
   const auto* truth = facts.find<Totals>();
   const bool measured = truth != nullptr && inlined->samples > 0;
-  const bool probes_own = facts.on_probe() && contains(inlined->entries[0].name, "probe_");
-  const auto is_hot = [](const InlinedTime::Entry& entry) { return entry.name.ends_with("probe_heavy"); };
+  const auto* known = facts.find<KnownAnswer>();
+  const bool probes_own = known != nullptr && contains(inlined->entries[0].name, known->prefix);
+  const auto is_hot = [&](const InlinedTime::Entry& entry) { return entry.name.ends_with(known->routines[0].name); };
   const bool material =
       probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && truth->is_material(inlined->samples);
   Finding finding{
@@ -50,6 +52,8 @@ Outcome judge(const Facts& facts) {
       .fixes = {no_inline_fix(facts)},
       .reproduction = Changes{add_flag("-O2")},
       .share = measured ? truth->fraction(inlined->samples) : 0};
+  finding.profile_remark =
+      finding.serious() && !facts.setup().wants_lines ? finding.summary + "; --lines gives it back" : "";
   if (const std::optional<Fix> fix = lines_fix(facts, inlined->entries[0])) finding.fixes.push_back(*fix);
   for (const InlinedTime::Entry& entry : inlined->entries) {
     if (finding.evidence.size() == 4 || (measured && entry.samples == 0)) break;
@@ -72,6 +76,12 @@ Finding from_text(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .from_text = from_text,
+          .effect = Effect::misleading_rows,
+          .qualifies_profile = true};
+}
 
 }  // namespace fprofdoctor::checks::functions_inlined

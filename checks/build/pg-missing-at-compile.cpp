@@ -44,6 +44,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"pg-ignored", "flag-conflict"}, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .causes = {id::pg_ignored, id::flag_conflict}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::pg_missing_at_compile

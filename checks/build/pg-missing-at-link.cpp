@@ -29,7 +29,7 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"flag-conflict", "profiling-runtime-missing"}, .from_text = from_text};
+  return {.judge = judge, .causes = {id::flag_conflict, id::profiling_runtime_missing}, .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing_at_link

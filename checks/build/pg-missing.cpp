@@ -27,8 +27,9 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {
-      .judge = judge, .causes = {"pg-ignored", "flag-conflict", "profiling-runtime-missing"}, .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::pg_ignored, id::flag_conflict, id::profiling_runtime_missing},
+          .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing

@@ -14,7 +14,7 @@ Outcome judge(const Facts& facts) {
   if (!facts.for_gprof() && facts.need<DebugInfo>().file != image.path && !facts.need<DebugInfo>().units.empty())
     return passed("the names are in its debug file");
   Finding finding{.summary = fmt::format("The names of the routines were removed from {}",
-                                         facts.on_probe() ? "the probe" : image.name()),
+                                         has_known_answer(facts) ? "the probe" : image.name()),
                   .evidence = {"It has no symbol table: it was linked with -s, or passed through strip.",
                                facts.for_gprof() ? "gprof needs the names, and stops with \"has no symbols\"."
                                                  : "A profiler can then show only addresses."},
@@ -35,9 +35,10 @@ Finding from_text(const Facts& facts) {
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {"debug-file-missing", "debug-file-mismatch"},
+          .causes = {id::debug_file_missing, id::debug_file_mismatch},
           .for_any_profiler = true,
-          .from_text = from_text};
+          .from_text = from_text,
+          .qualifies_profile = true};
 }
 
 }  // namespace fprofdoctor::checks::symbols_stripped

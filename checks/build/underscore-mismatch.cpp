@@ -15,7 +15,7 @@ Words twins_of(const std::string& name) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject == Subject::sample && facts.need<Build>().executable) return passed("the program links");
+  if (!facts.setup().sources.empty() && facts.need<Build>().executable) return passed("the program links");
   const std::vector<LinkInput>& inputs = facts.need<LinkInputs>().inputs;
   std::map<std::string_view, const LinkInput*> home;
   for (const LinkInput& input : inputs) {

@@ -1,3 +1,4 @@
+#include "analysis/findings.hpp"
 #include "model/check.hpp"
 #include "model/debug_info.hpp"
 
@@ -6,7 +7,7 @@ namespace fprofdoctor::checks::unoptimized_build {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe() && users_flags(facts.setup()).empty()) return skipped("no flags were given");
+  if (has_known_answer(facts) && users_flags(facts.setup()).empty()) return skipped("no flags were given");
   const auto& optimisation = facts.need<Optimisation>();
   Words units;
   for (const Optimisation::Entry& entry : optimisation.entries) {

@@ -47,6 +47,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .from_text = from_text, .effect = Effect::misleading_rows}; }
 
 }  // namespace fprofdoctor::checks::call_counts_garbled

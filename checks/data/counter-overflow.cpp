@@ -77,6 +77,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"gmon-overwritten"}}; }
+Rule rule() { return {.judge = judge, .causes = {id::gmon_overwritten}}; }
 
 }  // namespace fprofdoctor::checks::counter_overflow

@@ -8,7 +8,7 @@ namespace fprofdoctor::checks::few_samples {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (facts.on_probe()) return skipped("the probe is short on purpose");
+  if (has_known_answer(facts)) return skipped("the probe is short on purpose");
   const auto& profiles = facts.need<Profiles>();
   const std::uint64_t samples = profiles.samples();
   if (samples == 0 || profiles.first_damaged() != nullptr) return skipped("there are no samples to count");
@@ -34,9 +34,10 @@ Finding from_text(const Facts& /*facts*/) {
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi",
-                     "profiling-overhead"},
-          .from_text = from_text};
+          .causes = {id::timer_disturbed, id::time_off_cpu, id::run_too_short, id::time_in_libraries, id::time_in_mpi,
+                     id::profiling_overhead},
+          .from_text = from_text,
+          .qualifies_profile = true};
 }
 
 }  // namespace fprofdoctor::checks::few_samples

@@ -38,6 +38,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .from_text = from_text, .qualifies_profile = true}; }
 
 }  // namespace fprofdoctor::checks::gmon_corrupt

@@ -31,6 +31,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .from_text = from_text, .effect = Effect::foreign_profile}; }
 
 }  // namespace fprofdoctor::checks::gmon_from_library

@@ -45,7 +45,10 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"gmon-from-library", "pg-missing", "pg-missing-at-link"}, .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::gmon_from_library, id::pg_missing, id::pg_missing_at_link},
+          .from_text = from_text,
+          .effect = Effect::foreign_profile};
 }
 
 }  // namespace fprofdoctor::checks::gmon_mismatch

@@ -1,4 +1,5 @@
 #include "analysis/advice.hpp"
+#include "analysis/findings.hpp"
 #include "model/check.hpp"
 #include "model/code.hpp"
 #include "model/probe.hpp"
@@ -13,7 +14,7 @@ Outcome judge(const Facts& facts) {
   Finding finding{.summary = "The run wrote no gmon.out",
                   .evidence = Words{fmt::format("The program {}.", run.execution.how_it_ended())} +
                               first_lines(run.execution.errors, 3)};
-  if (facts.on_probe() && !run.execution.succeeded() && !facts.need<Image>().is_static() &&
+  if (has_known_answer(facts) && !run.execution.succeeded() && !facts.need<Image>().is_static() &&
       !has_word(facts.setup().link_flags, "-static")) {
     finding.fixes.push_back(
         {"Link with -static, so that it needs no library at run time", {add_flag("-static", Step::link)}});
@@ -28,11 +29,11 @@ Finding from_text(const Facts& /*facts*/) { return {.summary = "There is no gmon
 }  // namespace
 
 Rule rule() {
-  return {
-      .judge = judge,
-      .causes = {"runtime-library-mismatch", "pg-ignored", "profiling-runtime-missing", "flag-conflict", "pg-missing",
-                 "pg-missing-at-link", "arc-limit", "gmon-unwritable", "exit-skips-profile", "timer-disturbed"},
-      .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::runtime_library_mismatch, id::pg_ignored, id::profiling_runtime_missing, id::flag_conflict,
+                     id::pg_missing, id::pg_missing_at_link, id::arc_limit, id::gmon_unwritable, id::exit_skips_profile,
+                     id::timer_disturbed},
+          .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::gmon_missing

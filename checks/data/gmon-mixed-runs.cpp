@@ -51,6 +51,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge}; }
+Rule rule() { return {.judge = judge, .qualifies_profile = true}; }
 
 }  // namespace fprofdoctor::checks::gmon_mixed_runs

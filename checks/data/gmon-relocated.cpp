@@ -1,4 +1,5 @@
 #include "analysis/advice.hpp"
+#include "analysis/findings.hpp"
 #include "analysis/fit.hpp"
 #include "model/check.hpp"
 
@@ -36,7 +37,7 @@ Outcome judge(const Facts& facts) {
                              static_cast<std::int64_t>(fit.shift)),
       .evidence = {fmt::format("With that shift undone, its range and its {} fit the program exactly.",
                                counted(fit.arcs_tested, "call record"))}};
-  if (!facts.on_probe()) finding.fixes.push_back(repair_fix());
+  if (!has_known_answer(facts)) finding.fixes.push_back(repair_fix());
   if (facts.need<Image>().format == Format::elf) {
     finding.evidence.emplace_back("glibc before 2.27 records a position-independent program like this.");
     finding.fixes.push_back(flag_fix());
@@ -44,7 +45,7 @@ Outcome judge(const Facts& facts) {
     finding.evidence.emplace_back(
         "The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
     finding.fixes.push_back({"Link so that it cannot be moved", {add_flag("-Wl,--disable-reloc-section", Step::link)}});
-  } else if (facts.on_probe()) {
+  } else if (has_known_answer(facts)) {
     finding.fixes.push_back(repair_fix());
   }
   return finding;
@@ -56,6 +57,8 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"aslr-enabled"}, .from_text = from_text}; }
+Rule rule() {
+  return {.judge = judge, .causes = {id::aslr_enabled}, .from_text = from_text, .effect = Effect::misleading_rows};
+}
 
 }  // namespace fprofdoctor::checks::gmon_relocated

@@ -29,6 +29,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge}; }
+Rule rule() { return {.judge = judge, .qualifies_profile = true}; }
 
 }  // namespace fprofdoctor::checks::gmon_stale

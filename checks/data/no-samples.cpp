@@ -31,9 +31,10 @@ Finding from_text(const Facts& /*facts*/) { return {.summary = "No time was reco
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {"timer-disturbed", "time-off-cpu", "run-too-short", "time-in-libraries", "time-in-mpi",
-                     "profiling-overhead", "threads-distort"},
-          .from_text = from_text};
+          .causes = {id::timer_disturbed, id::time_off_cpu, id::run_too_short, id::time_in_libraries, id::time_in_mpi,
+                     id::profiling_overhead, id::threads_distort},
+          .from_text = from_text,
+          .qualifies_profile = true};
 }
 
 }  // namespace fprofdoctor::checks::no_samples

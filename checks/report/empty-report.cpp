@@ -30,9 +30,10 @@ Finding from_text(const Facts& /*facts*/) {
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {"gmon-relocated", "gmon-from-library", "gmon-mismatch", "gprof-unusable", "no-samples",
-                     "local-symbols-stripped", "misattributed-time"},
-          .from_text = from_text};
+          .causes = {id::gmon_relocated, id::gmon_from_library, id::gmon_mismatch, id::gprof_unusable, id::no_samples,
+                     id::local_symbols_stripped, id::misattributed_time},
+          .from_text = from_text,
+          .effect = Effect::empty_report};
 }
 
 }  // namespace fprofdoctor::checks::empty_report

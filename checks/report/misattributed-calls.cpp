@@ -63,7 +63,10 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"local-symbols-stripped", "misattributed-time"}, .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::local_symbols_stripped, id::misattributed_time},
+          .from_text = from_text,
+          .effect = Effect::misleading_rows};
 }
 
 }  // namespace fprofdoctor::checks::misattributed_calls

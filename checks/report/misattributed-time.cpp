@@ -13,16 +13,17 @@ Outcome judge(const Facts& facts) {
   const auto& map = facts.need<CodeMap>();
   const auto& truth = facts.need<Totals>();
   Finding finding{.confidence = confidence_of(distortion), .fixes = {repair_fix(), profile_fix()}};
+  const auto* known = facts.find<KnownAnswer>();
   const Transfer* largest = nullptr;
   double moved = 0;
   double held_against_user = 0;
   for (const Transfer& transfer : distortion.transfers) {
     const Routine& routine = map.routines[transfer.routine];
     // The probe's hazard is too brief to be sampled every time, and a stray sample in a library is no news about it.
-    const bool is_hazard =
-        facts.on_probe() && contains(routine.symbol, probe_hazard) && transfer.reason == Transfer::Reason::dropped_name;
+    const bool is_hazard = known != nullptr && contains(routine.symbol, known->hazard) &&
+                           transfer.reason == Transfer::Reason::dropped_name;
     if (transfer.reason == Transfer::Reason::stub || (transfer.samples == 0 && !is_hazard)) continue;
-    if (facts.on_probe() && (!routine.users || transfer.reason == Transfer::Reason::bucket_edge)) continue;
+    if (known != nullptr && (!routine.users || transfer.reason == Transfer::Reason::bucket_edge)) continue;
     if (largest == nullptr) largest = &transfer;
     moved += transfer.samples;
     if (counts_against_user(facts, routine)) held_against_user += transfer.samples;
@@ -37,7 +38,7 @@ Outcome judge(const Facts& facts) {
   finding.severity = warning_if(truth.is_material(held_against_user));
   finding.share = truth.fraction(moved);
   finding.evidence.emplace_back(reason_text(largest->reason));
-  if (facts.on_probe() && !finding.serious()) {
+  if (known != nullptr && !finding.serious()) {
     finding.summary =
         "If your code has contained procedures or optimised copies, this gprof can show them under a wrong name";
     finding.fixes = {{"Check your own profile: fprofdoctor check app gmon.out"}};
@@ -60,6 +61,11 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"local-symbols-stripped"}, .from_text = from_text}; }
+Rule rule() {
+  return {.judge = judge,
+          .causes = {id::local_symbols_stripped},
+          .from_text = from_text,
+          .effect = Effect::misleading_rows};
+}
 
 }  // namespace fprofdoctor::checks::misattributed_time

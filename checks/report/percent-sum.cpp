@@ -24,7 +24,7 @@ Outcome judge(const Facts& facts) {
   const double explained =
       points(prediction.before_first_symbol + prediction.after_last_symbol + prediction.lost_to_rounding);
   if (std::abs(missing) <= rounding + usual_excess + 0.01 ||
-      (facts.on_probe() && prediction.before_first_symbol == 0)) {
+      (has_known_answer(facts) && prediction.before_first_symbol == 0)) {
     return passed(fmt::format("the percentages add up to {:.2f}", sum));
   }
 
@@ -60,7 +60,10 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"local-symbols-stripped", "misattributed-time"}, .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::local_symbols_stripped, id::misattributed_time},
+          .from_text = from_text,
+          .effect = Effect::misleading_rows};
 }
 
 }  // namespace fprofdoctor::checks::percent_sum

@@ -17,7 +17,7 @@ Outcome judge(const Facts& facts) {
   Words targets;
   std::string shown_as;
   for (const Transfer& transfer : distortion.transfers) {
-    if (transfer.reason != Transfer::Reason::stub || facts.on_probe()) continue;
+    if (transfer.reason != Transfer::Reason::stub || has_known_answer(facts)) continue;
     const Routine& stub = facts.need<CodeMap>().routines[transfer.routine];
     if (samples == 0) shown_as = transfer.shown_as;
     samples += transfer.samples;
@@ -44,6 +44,11 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"time-in-libraries", "profiling-overhead"}, .from_text = from_text}; }
+Rule rule() {
+  return {.judge = judge,
+          .causes = {id::time_in_libraries, id::profiling_overhead},
+          .from_text = from_text,
+          .effect = Effect::misleading_rows};
+}
 
 }  // namespace fprofdoctor::checks::stub_time

@@ -93,8 +93,8 @@ Outcome judge(const Facts& facts) {
   const Watch::Process whole{.ending = run.execution};
   const Watch::Process& first = run.watch.traced() ? processes[0] : whole;
   const bool ended_normally = first.replaced_by.empty() && first.ending.ending == Execution::Ending::exited;
-  if (ended_normally && (!run.blocked_by.empty() ||
-                         contains_any(run.execution.errors, {"_mcleanup:", "mcount:", "monstartup:", "gmon.out:"})))
+  if (ended_normally &&
+      (run.blocked_by || contains_any(run.execution.errors, {"_mcleanup:", "mcount:", "monstartup:", "gmon.out:"})))
     return passed("the program tried to write its profile");
   // The failure may be the runner's, and a program that was not traced may have written its file anywhere.
   if (ended_normally && !run.watch.traced() && !facts.setup().runner.empty() && !first.ending.succeeded())
@@ -110,7 +110,7 @@ Finding from_text(const Facts& /*facts*/) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"runtime-library-mismatch", "timer-disturbed"}, .from_text = from_text};
+  return {.judge = judge, .causes = {id::runtime_library_mismatch, id::timer_disturbed}, .from_text = from_text};
 }
 
 }  // namespace fprofdoctor::checks::exit_skips_profile

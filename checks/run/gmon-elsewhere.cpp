@@ -22,7 +22,7 @@ Outcome judge(const Facts& facts) {
           renamed ? "GMON_OUT_PREFIX gives it that name, followed by the number of the process."
                   : "The file goes to the folder that the program is in when it ends, and this one changed folder.",
           "A gmon.out in the working directory is not this run's."}};
-  Words command{"gprof", facts.setup().subject == Subject::build ? facts.setup().executable.string() : "app"};
+  Words command{"gprof", facts.setup().executable.empty() ? "app" : facts.setup().executable.string()};
   for (std::size_t i = 0; i < std::min<std::size_t>(run.written.size(), 8); ++i)
     command.push_back(run.written[i].string());
   finding.fixes.push_back({"Name the file to gprof", {run_command(command)}});

@@ -31,7 +31,7 @@ Outcome judge_from_files(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   const auto* run = facts.find<Run>();
   if (run == nullptr || !run->watch.traced()) return judge_from_files(facts);
   if (run->written.empty()) return skipped("the run wrote no profile");

@@ -12,12 +12,12 @@ Outcome judge(const Facts& facts) {
   if (!run.written.empty()) return passed("the profile was written");
   Words complaints = first_lines(run.execution.errors, 12);
   std::erase_if(complaints, [](const std::string& line) { return !contains(line, "gmon.out: "); });
-  if (complaints.empty() && run.blocked_by.empty()) return passed("nothing is in the way of gmon.out");
+  if (complaints.empty() && !run.blocked_by) return passed("nothing is in the way of gmon.out");
 
   const Path folder = run.watch.processes.empty() ? run.directory : run.watch.processes[0].directory;
   Finding finding{
       .confidence = complaints.empty() && run.rescued.empty() ? Confidence::likely : Confidence::proven,
-      .summary = fmt::format("gmon.out cannot be written{}", run.blocked_by.empty() ? "" : ": " + run.blocked_by),
+      .summary = fmt::format("gmon.out cannot be written{}", run.blocked_by ? ": " + text_of(*run.blocked_by) : ""),
       .evidence =
           Words{fmt::format("The program ends in {}. Its exit status does not show the failure.", folder.string())} +
           complaints + rescued_files(run),

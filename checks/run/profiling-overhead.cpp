@@ -13,12 +13,12 @@ Fix link_only_fix() {
 }
 
 Outcome judge(const Facts& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   const auto& truth = facts.need<Totals>();
   if (facts.need<Instrumentation>().compiled == Known::no) return passed("no routine counts its calls");
   const double sampled = static_cast<double>(truth.total) / truth.rate;
   const auto* ledger = facts.find<Ledger>();
-  const bool watched = ledger != nullptr && ledger->blind_because.empty();
+  const bool watched = ledger != nullptr && ledger->saw_ticks();
   // In a static or a Windows program, the hooks' samples are in gmon.out.
   const std::vector<std::size_t> hooks = routines_where(facts, [](const Routine& routine) {
     return routine.kind == Routine::Kind::named && is_hook_machinery(routine.symbol);

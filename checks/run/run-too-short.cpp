@@ -27,6 +27,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"time-off-cpu"}, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .causes = {id::time_off_cpu}, .from_text = from_text}; }
 
 }  // namespace fprofdoctor::checks::run_too_short

@@ -88,7 +88,7 @@ std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const 
 Outcome judge(const Facts& facts) {
   const Image& image = need_profiled_program(facts);
   const auto* ledger = facts.find<Ledger>();
-  if (ledger != nullptr && ledger->blind_because.empty()) return judge_from_ticks(facts, *ledger);
+  if (ledger != nullptr && ledger->saw_ticks()) return judge_from_ticks(facts, *ledger);
   Outcome imports = judge_from_imports(facts, image);
   const std::optional<Finding> gap = ledger != nullptr ? from_gap(facts, *ledger, imports) : std::nullopt;
   return gap ? *gap : imports;
@@ -105,6 +105,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .from_text = from_text, .qualifies_profile = true}; }
 
 }  // namespace fprofdoctor::checks::time_in_libraries

@@ -26,6 +26,8 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .from_text = from_text}; }
+Rule rule() {
+  return {.judge = judge, .for_any_profiler = true, .from_text = from_text, .effect = Effect::lost_source};
+}
 
 }  // namespace fprofdoctor::checks::debug_file_mismatch

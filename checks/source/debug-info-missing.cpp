@@ -39,7 +39,11 @@ Finding from_text(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {"symbols-stripped"}, .for_any_profiler = true, .from_text = from_text};
+  return {.judge = judge,
+          .causes = {id::symbols_stripped},
+          .for_any_profiler = true,
+          .from_text = from_text,
+          .effect = Effect::lost_source};
 }
 
 }  // namespace fprofdoctor::checks::debug_info_missing

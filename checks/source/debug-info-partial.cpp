@@ -25,6 +25,8 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"debug-map-broken"}, .for_any_profiler = true}; }
+Rule rule() {
+  return {.judge = judge, .causes = {id::debug_map_broken}, .for_any_profiler = true, .effect = Effect::lost_source};
+}
 
 }  // namespace fprofdoctor::checks::debug_info_partial

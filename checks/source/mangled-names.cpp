@@ -9,7 +9,7 @@ namespace fprofdoctor::checks::mangled_names {
 namespace {
 
 Outcome judge(const Facts& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   if (facts.need<Naming>().language != Language::fortran) return passed("profilers translate C++ names themselves");
   std::map<Address, const Scope*> declared;
   if (const auto* scopes = facts.find<Scopes>()) {

@@ -30,6 +30,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
+Rule rule() { return {.judge = judge, .for_any_profiler = true, .effect = Effect::lost_source}; }
 
 }  // namespace fprofdoctor::checks::source_changed

@@ -9,7 +9,7 @@ namespace {
 constexpr const char* headline = "gprof is not installed, or not on PATH";
 
 Outcome judge(const Facts& facts) {
-  if (facts.setup().subject == Subject::build) facts.need<Image>();
+  if (facts.find<CompilerChoice>() == nullptr) facts.need<Image>();
   const auto& choice = facts.need<GprofChoice>();
   if (choice.path) return passed("found " + choice.path->string());
 
@@ -31,6 +31,6 @@ Finding from_text(const Facts& /*facts*/) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .from_text = from_text}; }
+Rule rule() { return {.judge = judge, .from_text = from_text, .effect = Effect::no_gprof}; }
 
 }  // namespace fprofdoctor::checks::gprof_missing

@@ -31,12 +31,12 @@ Measured measure(const Facts& facts, std::string_view name) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.on_probe()) return skipped("only the probe has a known answer");
+  const std::span<const ProbeRoutine> answer = facts.need<KnownAnswer>().routines;
   const auto total = static_cast<double>(facts.need<Totals>().total);
   if (!facts.need<Image>().has_symbol_table) return skipped("the probe has no symbols");
 
   Words evidence;
-  for (const ProbeRoutine& known : probe_answer) {
+  for (const ProbeRoutine& known : answer) {
     const Measured measured = measure(facts, known.name);
     // An optimiser may merge it into its caller, which is the concern of functions-inlined.
     if (!measured.present || (measured.calls == 0 && facts.need<Optimisation>().entries[0].inlines)) continue;
@@ -46,12 +46,12 @@ Outcome judge(const Facts& facts) {
     }
   }
   // Five standard errors: chance alone must never raise this alarm.
-  const double share = probe_answer[0].seconds / (probe_answer[0].seconds + probe_answer[1].seconds);
-  const Measured heavy = measure(facts, probe_answer[0].name);
-  const double both = heavy.samples + measure(facts, probe_answer[1].name).samples;
+  const double share = answer[0].seconds / (answer[0].seconds + answer[1].seconds);
+  const Measured heavy = measure(facts, answer[0].name);
+  const double both = heavy.samples + measure(facts, answer[1].name).samples;
   if (heavy.calls > 0 && heavy.samples < share * both - 5 * std::sqrt(both * share * (1 - share))) {
-    evidence.push_back(fmt::format("{} takes {} of the time, and gmon.out says {}.", probe_answer[0].name,
-                                   percent(share, 1), percent(heavy.samples, both)));
+    evidence.push_back(fmt::format("{} takes {} of the time, and gmon.out says {}.", answer[0].name, percent(share, 1),
+                                   percent(heavy.samples, both)));
   }
   if (total < 3)
     evidence.push_back(fmt::format(
@@ -67,8 +67,9 @@ Outcome judge(const Facts& facts) {
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {"pg-ignored", "flag-conflict", "pg-missing-at-compile", "no-samples", "functions-inlined",
-                     "local-symbols-stripped"}};
+          .causes = {id::pg_ignored, id::flag_conflict, id::pg_missing_at_compile, id::no_samples,
+                     id::functions_inlined, id::local_symbols_stripped},
+          .effect = Effect::wrong_answer};
 }
 
 }  // namespace fprofdoctor::checks::probe_mismatch

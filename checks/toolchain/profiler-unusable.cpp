@@ -7,9 +7,8 @@ namespace fprofdoctor::checks::profiler_unusable {
 namespace {
 
 Fix own_fix(const ProfilerTrial& trial, const System& system) {
-  const std::string said = join(trial.evidence);
   if (trial.result != ProfilerTrial::Result::absent) {
-    if (contains_any(said, {"paranoid", "Permission", "not permitted"}))
+    if (trial.is_forbidden)
       return {"Ask the machine's administrator to allow it",
               {run_command({"sudo", "sysctl", "kernel.perf_event_paranoid=2"})}};
     if (trial.name == "callgrind")

@@ -12,7 +12,7 @@ constexpr const char* headline = "This C library has no support for gprof";
 
 Outcome judge(const Facts& facts) {
   Finding finding{.summary = headline};
-  if (facts.setup().subject == Subject::build) {
+  if (facts.find<CompilerChoice>() == nullptr) {
     const auto& image = facts.need<Image>();
     if (facts.need<Instrumentation>().linked != Known::no) return passed("the program has the profiling runtime");
     if (!contains_any(image.loader.interpreter, {"ld-musl", "/system/bin/linker"}))

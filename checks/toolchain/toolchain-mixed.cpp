@@ -47,6 +47,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {"gprof-unusable"}, .for_any_profiler = true}; }
+Rule rule() { return {.judge = judge, .causes = {id::gprof_unusable}, .for_any_profiler = true}; }
 
 }  // namespace fprofdoctor::checks::toolchain_mixed

@@ -45,7 +45,7 @@ Fix other_profiler_fix(const Facts& facts) {
   const auto* compiler = facts.find<Compiler>();
   const auto* image = facts.find<Image>();
   System::Kind system = facts.need<System>().kind;
-  if (facts.setup().subject == Subject::text) {
+  if (facts.find<Clues>() != nullptr) {
     system = facts.need<Pasted>().macos ? System::Kind::macos : System::Kind::unix_like;
     if (facts.need<Pasted>().windows) system = System::Kind::windows;
   }
@@ -169,7 +169,7 @@ std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
   // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
   // where the user's sources are at hand to try it on.
   const bool risky = image.format == Format::elf && image.needs_library("libgomp");
-  if (!image.needs_library("libmpi") && (!risky || facts.setup().subject == Subject::sample)) {
+  if (!image.needs_library("libmpi") && (!risky || !facts.setup().sources.empty())) {
     fixes.push_back({std::string("Link with -static, so that every library routine gets a row") +
                          (risky ? "; with OpenMP, that can crash the program" : ""),
                      {add_flag("-static", Step::link)}});

@@ -18,14 +18,14 @@ const Image& need_program(const Facts& facts) {
 }
 
 const Image& need_profiled_program(const Facts& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   const Image& image = need_program(facts);
   if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
   return image;
 }
 
 bool lacks_program(const Facts& facts) {
-  return facts.setup().subject == Subject::build && facts.find<Image>() == nullptr;
+  return facts.find<CompilerChoice>() == nullptr && facts.find<Image>() == nullptr;
 }
 
 void skip_if_foreign(const Facts& facts) {
@@ -34,7 +34,7 @@ void skip_if_foreign(const Facts& facts) {
 }
 
 const Run& need_users_run(const Facts& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   const auto& run = facts.need<Run>();
   if (facts.need<Instrumentation>().linked == Known::no) not_applicable("the program was not linked with -pg");
   if (run.execution.ending == Execution::Ending::not_started) not_applicable("the program did not start");
@@ -43,7 +43,7 @@ const Run& need_users_run(const Facts& facts) {
 
 const Watch& need_trace(const Facts& facts) {
   const Watch& watch = need_users_run(facts).watch;
-  if (!watch.traced()) not_known("it could not be seen, since " + watch.untraced_because);
+  if (!watch.traced()) not_known("it could not be seen, since " + text_of(*watch.untraced));
   return watch;
 }
 
@@ -136,9 +136,10 @@ double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) 
 }
 
 bool counts_against_user(const Facts& facts, const Routine& routine) {
-  if (!facts.on_probe()) return true;
+  const auto* known = facts.find<KnownAnswer>();
+  if (known == nullptr) return true;
   return !users_flags(facts.setup()).empty() && !split_symbol(routine.symbol).part.empty() && routine.users &&
-         !contains(routine.symbol, probe_hazard);
+         !contains(routine.symbol, known->hazard);
 }
 
 std::string_view reason_text(Transfer::Reason reason) {

@@ -15,6 +15,11 @@ namespace fprofdoctor {
 
 inline Severity warning_if(bool material) { return material ? Severity::warning : Severity::note; }
 
+/// A program whose answer is known is short and full of hazards on purpose, and its files are not the user's.
+inline bool has_known_answer(const Facts& facts) { return facts.find<KnownAnswer>() != nullptr; }
+inline void need_users_code(const Facts& facts) {
+  if (has_known_answer(facts)) not_applicable("it depends on your code");
+}
 /// An executable, for the checks that mean nothing for a library.
 const Image& need_program(const Facts& facts);
 

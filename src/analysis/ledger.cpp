@@ -75,7 +75,7 @@ class Bookkeeper {
   void book_without_ticks() {
     ledger_.cpu = run_.execution.cpu_seconds();
     ledger_.kernel = run_.execution.system_seconds;
-    ledger_.blind_because = run_.watch.untraced_because;
+    ledger_.blind_because = text_of(*run_.watch.untraced);
     // Windows samples by the clock, and so can count more than the CPU time.
     const double seen = std::min(ledger_.sampled, ledger_.cpu);
     book(EntryKind::seen, seen);

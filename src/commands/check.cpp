@@ -14,7 +14,8 @@
 #include "render/json.hpp"
 #include "render/redaction.hpp"
 
-#include "render/stored_report.hpp"
+#include "gather/target.hpp"
+#include "render/json.hpp"
 #include "support/errors.hpp"
 
 namespace fprofdoctor {
@@ -53,8 +54,7 @@ void choose_profiler(const CheckOptions& options, Setup& setup) {
 }
 
 void require_sense(const CheckOptions& options, const Setup& setup) {
-  if (options.all && setup.subject != Subject::toolchain)
-    throw InputError("--all probes compilers, and takes no files");
+  if (options.all && !options.inputs.empty()) throw InputError("--all probes compilers, and takes no files");
   if (options.run && setup.executable.empty() && setup.sources.empty())
     throw InputError("--run needs a program, or sources to build one from");
   if (options.run && setup.profiler != "gprof")
@@ -92,7 +92,8 @@ ExitStatus conclude(const Report& report, const CheckOptions& options) {
 }  // namespace
 
 ExitStatus run_check(const CheckOptions& options) {
-  std::ranges::for_each(options.ignored, require_check);
+  std::set<CheckId> ignored;
+  for (const std::string& name : options.ignored) ignored.insert(check_named(name).id);
   Workbench workbench{.show_step = show_step, .tell = print_message};
   Setup setup = setup_from(options, workbench.environment);
   const Words choices = take_inputs(options.inputs, setup);
@@ -104,13 +105,13 @@ ExitStatus run_check(const CheckOptions& options) {
     throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
   }
 
-  std::optional<Report> stored = setup.subject == Subject::text && setup.texts.size() == 1
+  std::optional<Report> stored = !target_of(setup).is_here() && setup.texts.size() == 1
                                      ? read_stored_report(*setup.texts[0].text, setup.texts[0].file)
                                      : std::nullopt;
   if (stored) return conclude(*stored, options);
 
-  Report report = examine(
-      setup, {options.ignored, options.all, options.verify, options.build_system, options.invocation}, workbench);
+  Report report =
+      examine(setup, {ignored, options.all, options.verify, options.build_system, options.invocation}, workbench);
   report.choices = choices + report.choices;
   report.invocation = command_text(options.invocation, host_shell);
 

@@ -88,13 +88,13 @@ void tell_of(const std::vector<KeptFile>& kept) {
     print_message(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));
 }
 
-void require_check(const std::string& id) {
-  if (find_check(id) != nullptr) return;
+const Check& check_named(const std::string& id) {
+  if (const Check* check = find_check(CheckId::read(id))) return *check;
   Words near;
   for (const Check& check : all_checks()) {
-    const auto is_in_id = [&](std::string_view word) { return word.size() > 3 && contains(check.id, word); };
-    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.starts_with(id.substr(0, 4)))
-      near.emplace_back(check.id);
+    const auto is_in_id = [&](std::string_view word) { return word.size() > 3 && contains(check.id.name(), word); };
+    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.name().starts_with(id.substr(0, 4)))
+      near.emplace_back(check.id.name());
   }
   throw InputError(fmt::format("there is no check named \"{}\".{} \"fprofdoctor explain\" lists them all", id,
                                near.empty() ? "" : " Similar: " + listed(near) + "."));

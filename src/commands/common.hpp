@@ -2,6 +2,7 @@
 
 #include "gather/investigation.hpp"
 #include "host/user_files.hpp"
+#include "model/check.hpp"
 #include "render/terminal.hpp"
 
 namespace fprofdoctor {
@@ -22,6 +23,6 @@ void deliver(const std::string& text, const std::string& output_file);
 void tell_of(const std::vector<KeptFile>& kept);
 
 /// Throws InputError, with the nearest id, unless there is such a check.
-void require_check(const std::string& id);
+const Check& check_named(const std::string& id);
 
 }  // namespace fprofdoctor

@@ -23,7 +23,7 @@ KnownNames names_in_program(const Path& executable) {
   if (!try_read_image(executable))
     throw InputError(fmt::format("{} is not a program that can be read", executable.string()));
   Workbench workbench;
-  const Investigation facts({.subject = Subject::build, .executable = executable}, workbench);
+  const Investigation facts({.executable = executable}, workbench);
   KnownNames known;
   for (const Routine& routine : facts.need<CodeMap>().routines) {
     if (routine.kind != Routine::Kind::named) continue;

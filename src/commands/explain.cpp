@@ -51,8 +51,7 @@ std::string page_text(const Check& check, const TerminalStyle& style) {
 }  // namespace
 
 ExitStatus run_explain(const std::string& id) {
-  if (!id.empty()) require_check(id);
-  print_output(id.empty() ? check_list(style_for("")) : page_text(*find_check(id), style_for("")));
+  print_output(id.empty() ? check_list(style_for("")) : page_text(check_named(id), style_for("")));
   return exit_clean;
 }
 

@@ -44,17 +44,14 @@ void add_source_text(ProfileTable& table, const Image& image) {
 
 /// What makes even the corrected profile doubtful.
 Words remarks_on(const Facts& facts) {
-  std::vector<Check> checks;
-  for (const std::string_view id :
-       {"gmon-corrupt", "gmon-stale", "gmon-mixed-runs", "no-samples", "few-samples", "symbols-stripped",
-        "local-symbols-stripped", "functions-inlined", "time-in-libraries"}) {
-    if (id != "functions-inlined" || !facts.setup().wants_lines) checks.push_back(*find_check(id));
-  }
+  std::vector<Check> checks = all_checks();
+  std::erase_if(checks, [](const Check& check) { return !check.rule.qualifies_profile; });
+  // What is wrong with the data comes before what is wrong with the build.
+  std::ranges::stable_partition(checks, [](const Check& check) { return check.area == "data"; });
   Words remarks;
   for (const Finding& finding : judge(facts, checks).findings) {
-    if (finding.id == "functions-inlined" && !finding.serious()) continue;
-    remarks.push_back(fmt::format("{}{}  [{}]", finding.summary,
-                                  finding.id == "functions-inlined" ? "; --lines gives it back" : "", finding.id));
+    const std::string remark = finding.profile_remark.value_or(finding.summary);
+    if (!remark.empty()) remarks.push_back(fmt::format("{}  [{}]", remark, finding.id));
   }
   return remarks;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gather/target.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "model/gmon.hpp"
@@ -31,7 +32,7 @@ std::optional<Certifier::Objection> Certifier::try_reading(const Fix& fix, const
   if (profiles == nullptr) return Objection{Verified::untested, "there is no profile to try it on"};
 
   // Only the doctor's own files go by other names than the printed ones.
-  if (tried.setup().subject != Subject::build) {
+  if (tried.target().can_be_built()) {
     const auto has_usual_name = [](const std::string& file) { return base_name(file) == "gmon.out"; };
     if (!std::ranges::all_of(recipe.profiles, has_usual_name))
       return Objection{Verified::untested, "GMON_OUT_PREFIX will give your own run's file another name"};
@@ -40,8 +41,9 @@ std::optional<Certifier::Objection> Certifier::try_reading(const Fix& fix, const
     for (const ProfileFile& file : profiles->files) recipe.profiles.push_back(file.path.string());
   }
   if (std::ranges::find(fix.changes, Change::Kind::repair, &Change::kind) != fix.changes.end()) {
-    if (const std::string obstacle = obstacle_to_writing(recipe.repair_folder); !obstacle.empty())
-      return Objection{Verified::untested, fmt::format("{} cannot be made here: {}", recipe.repair_folder, obstacle)};
+    if (const std::optional<Obstacle> obstacle = obstacle_to_writing(recipe.repair_folder))
+      return Objection{Verified::untested,
+                       fmt::format("{} cannot be made here: {}", recipe.repair_folder, text_of(*obstacle))};
     if (!repair_folders_.contains(&tried)) repair_folders_[&tried] = tried.new_folder("fixed");
     recipe.repair_folder = repair_folders_[&tried].string();
   }

@@ -1,9 +1,11 @@
 #include "engine/details.hpp"
 
+#include "analysis/findings.hpp"
 #include "formats/binary_reader.hpp"
 #include "formats/command_line.hpp"
 #include "formats/flat_profile.hpp"
 #include "formats/tool_identity.hpp"
+#include "gather/target.hpp"
 #include "host/files.hpp"
 #include "model/debug_info.hpp"
 #include "model/probe.hpp"
@@ -45,7 +47,7 @@ Words tool_lines(const Investigation& facts) {
   add("linker", facts.find<Linker>());
   add("gprof", facts.find<Gprof>());
   if (!facts.setup().runner.empty()) lines.push_back("runner   " + command_text(facts.setup().runner));
-  if (!facts.on_probe()) return lines;
+  if (!has_known_answer(facts)) return lines;
   Words folders;
   const auto is_relevant = [](std::string_view name) {
     return name == "ld" || is_gprof_name(name) || parse_compiler_name(name);
@@ -139,7 +141,7 @@ Words gprof_lines(const Investigation& facts) {
 std::vector<Detail> details_of(const Investigation& facts) {
   std::vector<Detail> details;
   // This machine is not the one that the text is about.
-  if (facts.setup().subject == Subject::text) return details;
+  if (!facts.target().is_here()) return details;
   for (const auto& [title, describe] : {std::pair{"System", &system_lines},
                                         {"Tools", &tool_lines},
                                         {"Compile and link", &build_lines},

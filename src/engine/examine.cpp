@@ -1,10 +1,11 @@
 #include "engine/examine.hpp"
 
+#include "analysis/findings.hpp"
 #include "engine/details.hpp"
 #include "engine/overview.hpp"
 #include "engine/recipe.hpp"
-#include "engine/scope.hpp"
 #include "engine/verify.hpp"
+#include "gather/target.hpp"
 #include "gather/tools.hpp"
 #include "host/files.hpp"
 #include "model/probe.hpp"
@@ -15,19 +16,30 @@ namespace fprofdoctor {
 namespace {
 
 /// An ignored cause takes its symptoms with it.
-void drop_ignored(Report& report, Words ignored) {
+void drop_ignored(Report& report, std::set<CheckId> ignored) {
   for (const Finding& finding : report.findings) {
-    if (has_word(ignored, finding.caused_by)) {
-      ignored.push_back(finding.id);
-    } else if (has_word(ignored, finding.id) && finding.serious()) {
-      report.ignored.push_back(finding.id);
+    if (ignored.contains(finding.caused_by)) {
+      ignored.insert(finding.id);
+    } else if (ignored.contains(finding.id) && finding.serious()) {
+      report.ignored.emplace_back(finding.id.name());
     }
   }
-  std::erase_if(report.findings, [&](const Finding& finding) { return has_word(ignored, finding.id); });
+  std::erase_if(report.findings, [&](const Finding& finding) { return ignored.contains(finding.id); });
   for (CheckResult& result : report.checks) {
-    if (result.status == Status::failed && has_word(ignored, result.id))
+    if (result.status == Status::failed && ignored.contains(result.id))
       result = {result.id, Status::skipped, "ignored: " + result.reason};
   }
+}
+
+/// Says what the verdict speaks of, and takes back a "healthy" that was not earned.
+void add_scope(Report& report, Coverage coverage) {
+  if (report.verdict == Verdict::healthy && (coverage.if_sound.empty() || report.doctor_faulted))
+    report.verdict = Verdict::unknown;
+  Words parts{report.verdict == Verdict::healthy ? coverage.if_sound : "examined " + coverage.examined};
+  if (!report.ignored.empty()) parts[0] += ", apart from " + listed(report.ignored);
+  if (!coverage.left_out.empty()) parts.push_back(coverage.left_out);
+  report.scope = join(parts, "; ");
+  report.next = std::move(coverage.next);
 }
 
 std::string result_of(Trial& trial) {
@@ -41,7 +53,7 @@ std::string result_of(Trial& trial) {
 
 std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, Workbench& workbench) {
   const Investigation& facts = original.facts;
-  if (!facts.on_probe()) return {};
+  if (!has_known_answer(facts)) return {};
   const auto* examined = facts.find<Compiler>();
   std::vector<Compiler> compilers =
       probe_all ? list_compilers(facts, std::nullopt) : facts.need<CompilersOnPath>().compilers;
@@ -85,11 +97,13 @@ Report examine(const Setup& setup, const ExamineOptions& options, Workbench& wor
   report.verdict = verdict_of(report.findings, report.checks);
   report.subject = subject_of(original.facts);
   report.stages = stages_of(original.facts, original.judgement());
-  report.recipe = recipe_of(original.facts, options.build_system);
+  const Recipe recipe = recipe_of(original.facts, options.build_system);
+  report.shell = recipe.shell;
   if (const auto* ledger = original.facts.find<Ledger>()) report.ledger = *ledger;
   if (const auto* run = original.facts.find<Run>(); run != nullptr)
     report.choices = first_lines(join(run->notices, "\n"), 20);
-  add_scope(report, original.facts, options);
+  const NextSteps steps(original.facts, options.invocation, recipe);
+  add_scope(report, original.facts.target().coverage(original.facts, report, steps));
   report.compilers = compiler_rows(original, options.all_compilers, workbench);
   report.details = details_of(original.facts);
   report.commands = workbench.commands;

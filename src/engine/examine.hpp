@@ -1,12 +1,14 @@
 #pragma once
 
+#include <set>
+
 #include "gather/investigation.hpp"
 #include "model/report.hpp"
 
 namespace fprofdoctor {
 
 struct ExamineOptions {
-  Words ignored;
+  std::set<CheckId> ignored;
   bool all_compilers = false;
   bool run_again = false;  ///< Fixes may be tried by running the user's program.
   std::string build_system;

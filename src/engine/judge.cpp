@@ -32,7 +32,7 @@ Outcome outcome_from_text(const Check& check, const Facts& facts) {
 Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
   if (!facts.for_gprof() && !check.rule.for_any_profiler) return skipped("it concerns gprof alone");
   try {
-    return facts.setup().subject == Subject::text ? outcome_from_text(check, facts) : check.rule.judge(facts);
+    return facts.find<Clues>() != nullptr ? outcome_from_text(check, facts) : check.rule.judge(facts);
   } catch (const MissingFact& missing) {
     return {missing.status, missing.what()};
   } catch (const InputError&) {
@@ -48,8 +48,8 @@ Outcome outcome_of(const Check& check, const Facts& facts, bool& faulted) {
 void fold(Judgement& judgement, const std::vector<Check>& checks) {
   for (Finding& symptom : judgement.findings) {
     if (judgement.finding(symptom.caused_by) != nullptr) continue;
-    symptom.caused_by.clear();
-    for (const std::string& id : std::ranges::find(checks, symptom.id, &Check::id)->rule.causes) {
+    symptom.caused_by = {};
+    for (const CheckId id : std::ranges::find(checks, symptom.id, &Check::id)->rule.causes) {
       const Finding* cause = judgement.finding(id);
       // A remark cannot explain a fault.
       if (cause == nullptr || (symptom.serious() && !cause->serious()) || cause->caused_by == symptom.id) continue;
@@ -73,7 +73,7 @@ void free_the_unexplained(std::vector<Finding>& findings) {
     const Finding* above = cause;
     for (std::size_t steps = 0; above != nullptr && above != &finding && steps < findings.size(); ++steps)
       above = cause_of(*above);
-    if (cause == nullptr || above == &finding || (finding.serious() && !cause->serious())) finding.caused_by.clear();
+    if (cause == nullptr || above == &finding || (finding.serious() && !cause->serious())) finding.caused_by = {};
   }
 }
 
@@ -87,12 +87,12 @@ void add_with_symptoms(const Finding& finding, const std::vector<Finding>& all, 
 
 }  // namespace
 
-const Finding* Judgement::finding(std::string_view id) const {
+const Finding* Judgement::finding(CheckId id) const {
   const auto found = std::ranges::find(findings, id, &Finding::id);
   return found == findings.end() ? nullptr : &*found;
 }
 
-bool Judgement::judged(std::string_view id) const {
+bool Judgement::judged(CheckId id) const {
   const auto found = std::ranges::find(results, id, &CheckResult::id);
   return found != results.end() && (found->status == Status::passed || found->status == Status::failed);
 }
@@ -100,8 +100,10 @@ bool Judgement::judged(std::string_view id) const {
 Judgement judge(const Facts& facts, const std::vector<Check>& checks) {
   Judgement judgement;
   for (const Check& check : checks) {
-    Outcome outcome = outcome_of(check, facts, judgement.doctor_faulted);
-    judgement.results.push_back({std::string(check.id), outcome.status, outcome.reason});
+    bool faulted = false;
+    Outcome outcome = outcome_of(check, facts, faulted);
+    judgement.results.push_back({check.id, outcome.status, outcome.reason, faulted});
+    judgement.doctor_faulted = judgement.doctor_faulted || faulted;
     if (!outcome.finding) continue;
     outcome.finding->id = check.id;
     judgement.findings.push_back(std::move(*outcome.finding));

@@ -10,9 +10,9 @@ struct Judgement {
   std::vector<Finding> findings;
   bool doctor_faulted = false;
 
-  [[nodiscard]] const Finding* finding(std::string_view id) const;
+  [[nodiscard]] const Finding* finding(CheckId id) const;
   /// Whether the check ran to a pass or a finding.
-  [[nodiscard]] bool judged(std::string_view id) const;
+  [[nodiscard]] bool judged(CheckId id) const;
 };
 
 /// Runs the checks, and puts each symptom under its cause. A check that throws becomes a result, and the rest still

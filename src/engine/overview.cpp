@@ -1,5 +1,6 @@
 #include "engine/overview.hpp"
 
+#include "analysis/findings.hpp"
 #include "model/attribution.hpp"
 #include "model/build_script.hpp"
 #include "model/clues.hpp"
@@ -12,9 +13,16 @@ namespace {
 
 Stage stage(bool good, std::string text) { return {good ? Status::passed : Status::failed, std::move(text)}; }
 
-bool is_serious(const Judgement& judgement, Choices ids) {
-  return std::ranges::any_of(judgement.findings,
-                             [&](const Finding& finding) { return finding.serious() && is_one_of(finding.id, ids); });
+bool has_effect(const Judgement& judgement, Effect effect) {
+  return std::ranges::any_of(judgement.findings, [&](const Finding& finding) {
+    return finding.serious() && find_check(finding.id)->rule.effect == effect;
+  });
+}
+
+bool rules_out(const Judgement& judgement, Effect effect) {
+  return std::ranges::any_of(judgement.results, [&](const CheckResult& result) {
+    return result.status == Status::passed && find_check(result.id)->rule.effect == effect;
+  });
 }
 
 Stage build_stage(const Facts& facts) {
@@ -48,7 +56,7 @@ Stage data_stage(const Facts& facts, const Judgement& judgement) {
       fmt::format("{}, {}", counted(profiles.samples(), "sample"), counted(profiles.arcs(), "call arc"));
   const bool one = profiles.files.size() == 1;
   const std::string files = one ? profiles.files[0].name() : counted(profiles.files.size(), "profile");
-  if (is_serious(judgement, {"gmon-mismatch", "gmon-from-library"}))
+  if (has_effect(judgement, Effect::foreign_profile))
     return stage(false, fmt::format("{} is not this program's", one ? files : "a profile"));
   return stage(profiles.samples() > 0,
                fmt::format("{}{}: {}", run != nullptr ? "runs and writes " : "", files, counts));
@@ -74,11 +82,9 @@ std::vector<Stage> text_stages(const Facts& facts) {
 }
 
 Stage profiler_stage(const Facts& facts, const Judgement& judgement) {
-  if (!facts.on_probe()) {
+  if (!has_known_answer(facts)) {
     facts.need<Image>();
-    const bool broken = std::ranges::any_of(judgement.findings, [](const Finding& finding) {
-      return finding.serious() && starts_with_any(finding.id, {"debug-", "source-"});
-    });
+    const bool broken = has_effect(judgement, Effect::lost_source);
     return stage(!broken,
                  broken ? "the way from its code to its sources is broken" : "each routine leads to its source");
   }
@@ -91,26 +97,23 @@ Stage profiler_stage(const Facts& facts, const Judgement& judgement) {
 }
 
 Stage report_stage(const Facts& facts, const Judgement& judgement) {
-  if (is_serious(judgement, {"gprof-missing"})) return stage(false, "there is no gprof");
-  if (is_serious(judgement, {"empty-report"})) return stage(false, "gprof prints an empty report");
+  if (has_effect(judgement, Effect::no_gprof)) return stage(false, "there is no gprof");
+  if (has_effect(judgement, Effect::empty_report)) return stage(false, "gprof prints an empty report");
   const auto* run = facts.find<GprofRun>();
   if (run != nullptr && !run->execution.succeeded()) return stage(false, "gprof prints no report");
   const bool printed = run != nullptr && !run->only_opened;
   const std::size_t count = printed ? run->flat.rows.size() : facts.need<Forecast>().prediction.rows();
   const std::string rows = fmt::format("gprof {} {}", printed ? "prints" : "will print", counted(count, "row"));
-  const bool wrong =
-      is_serious(judgement, {"gprof-unusable", "gmon-mismatch", "gmon-relocated", "probe-mismatch",
-                             "misattributed-time", "misattributed-calls", "percent-sum", "stub-time",
-                             "call-counts-garbled", "functions-folded", "functions-inlined", "calls-lost"});
+  const bool wrong = has_effect(judgement, Effect::misleading_rows) || has_effect(judgement, Effect::wrong_answer) ||
+                     has_effect(judgement, Effect::foreign_profile);
   if (wrong) return stage(false, rows + ", and they mislead");
-  return stage(
-      true, rows + (facts.on_probe() && judgement.judged("probe-mismatch") ? ", with the probe's known answer" : ""));
+  return stage(true, rows + (rules_out(judgement, Effect::wrong_answer) ? ", with the probe's known answer" : ""));
 }
 
 }  // namespace
 
 std::string subject_of(const Facts& facts) {
-  if (facts.setup().subject == Subject::text)
+  if (facts.find<Clues>() != nullptr)
     return facts.setup().texts[0].file.empty() ? "the pasted text" : facts.setup().texts[0].file;
   Words parts;
   if (const auto* compiler = facts.find<Compiler>()) {
@@ -129,7 +132,7 @@ std::string subject_of(const Facts& facts) {
 }
 
 std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
-  if (facts.setup().subject == Subject::text) return text_stages(facts);
+  if (facts.find<Clues>() != nullptr) return text_stages(facts);
   std::vector<Stage> stages;
   const auto add = [&](const auto& describe) {
     try {

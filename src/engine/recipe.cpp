@@ -8,6 +8,7 @@
 #include "formats/library_routines.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/builder.hpp"
+#include "gather/target.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "model/clues.hpp"
@@ -66,8 +67,7 @@ Words variables_reaching(const std::vector<BuildCommand>& commands, bool for_lin
 
 void follow_build_script(Recipe& recipe, const BuildScript& script, const Investigation& facts) {
   recipe.build_system = script.system;
-  if (script.system.empty() && facts.need<Pasted>().windows && facts.setup().subject == Subject::text)
-    recipe.build_system = "bat";
+  if (script.system.empty() && facts.need<Pasted>().windows && !facts.target().is_here()) recipe.build_system = "bat";
   if (script.commands.empty()) return;
   const BuildCommand& first = script.commands[0];
   if (script.is_build_file) recipe.place = first.file;

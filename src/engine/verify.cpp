@@ -6,6 +6,7 @@
 #include "engine/recipe.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/builder.hpp"
+#include "gather/target.hpp"
 #include "model/attribution.hpp"
 #include "model/probe.hpp"
 #include "render/snippets.hpp"
@@ -50,13 +51,13 @@ std::string top_rows(const GprofRun* run) {
   return rows.empty() ? "none" : listed(rows);
 }
 
-std::string what_changed(const Facts& before, const Facts& after) {
+std::string what_changed(const Facts& before, const Investigation& after) {
   const auto* now = after.find<GprofRun>();
   if (now == nullptr || now->only_opened)
     return after.find<Run>() == nullptr && after.find<Build>() != nullptr ? "from the rebuilt program; it was not run"
                                                                           : "";
   const auto* then = before.find<GprofRun>();
-  if (after.setup().subject == Subject::sample)
+  if (after.target().plan_trial({}).level == Verified::build)
     return fmt::format("the top rows were {}, and are now {}", top_rows(then), top_rows(now));
   const std::string rows = counted(now->flat.rows.size(), "row");
   if (then == nullptr || !then->execution.succeeded()) return fmt::format("no report before, {} after", rows);
@@ -95,7 +96,7 @@ class Verifier {
     std::vector<Finding> findings = original_.judgement().findings;
     for (Finding& finding : findings) verify(finding, original_, {});
     for (Finding& finding : findings) {
-      if (finding.suspect) convict_if_cured(finding, findings);
+      if (finding.suspect) promote_if_cured(finding, findings);
     }
     findings.insert(findings.end(), uncovered_.begin(), uncovered_.end());
     std::optional<Fix> combined = combine(findings);
@@ -112,8 +113,7 @@ class Verifier {
   static constexpr std::size_t most_earlier_changes = 8;
 
   void verify(Finding& finding, Trial& seen_in, const Changes& earlier) {
-    // Text describes another machine, so nothing here can try its fixes.
-    if (has_word(ignored_, finding.id) || seen_in.facts.setup().subject == Subject::text) return;
+    if (ignored_.contains(finding.id) || !seen_in.facts.target().is_here()) return;
     const bool worth_a_trial = is_cause(finding) || (finding.suspect && has_error(seen_in.judgement()));
     for (Fix& fix : finding.fixes) {
       fix.earlier = earlier;
@@ -141,25 +141,22 @@ class Verifier {
   }
 
   void try_changes(Fix& fix, const Finding& finding, Trial& seen_in) {
-    seen_in.facts.announce("trying a fix for " + finding.id);
-    const Subject subject = seen_in.facts.setup().subject;
-    const bool needs_sources = subject == Subject::build && !has_change(fix, {Kind::use_gprof, Kind::use_executable});
-    if (!needs_sources) try_in_place(fix, finding, seen_in);
-    if (needs_sources || (!fix.cures && fix.verified == Verified::untested && subject == Subject::sample))
-      try_on_probe(fix, finding, seen_in.facts);
+    seen_in.facts.announce(fmt::format("trying a fix for {}", finding.id));
+    const TrialPlan plan = seen_in.facts.target().plan_trial(fix.changes);
+    if (plan.in_place) try_in_place(fix, finding, seen_in);
+    if (plan.on_probe && !fix.cures && fix.verified == Verified::untested) try_on_probe(fix, finding, seen_in.facts);
   }
 
-  static Verified level_of(const Facts& facts) {
-    if (facts.on_probe()) return Verified::probe;
-    return facts.setup().subject == Subject::sample ? Verified::build : Verified::data;
+  static Verified level_of(const Fix& fix, const Investigation& facts) {
+    return facts.target().plan_trial(fix.changes).level;
   }
 
   /// The user's program runs once, unless more was asked for: a run may spend an allocation and overwrite results.
-  Trial& trial_of(const Facts& before, const Changes& changes) {
+  Trial& trial_of(const Investigation& before, const Changes& changes) {
     Setup setup = with_changes(before.setup(), changes);
     if (setup.run && !run_again_) {
       setup.run = false;
-      if (const auto* run = before.find<Run>(); run != nullptr && setup.subject == Subject::build)
+      if (const auto* run = before.find<Run>(); run != nullptr && !before.target().can_be_built())
         setup.profiles = run->profiles;
     }
     return trials_.of(setup);
@@ -169,9 +166,9 @@ class Verifier {
     try {
       facts.need<Totals>();
       if (!has_change(fix, {Kind::repair})) {
-        certify(fix, level_of(facts), "", facts);
+        certify(fix, level_of(fix, facts), "", facts);
       } else if (const auto& rescue = facts.need<Rescue>(); rescue.agrees) {
-        certify(fix, level_of(facts), rescue.detail, facts);
+        certify(fix, level_of(fix, facts), rescue.detail, facts);
       } else {
         (rescue.gprof_ran ? mark_failed : mark_untested)(fix, rescue.detail);
       }
@@ -212,7 +209,7 @@ class Verifier {
     for (const Finding& next : after.judgement().findings) {
       const Finding* old = before.judgement().finding(next.id);
       const bool is_new = is_cause(next) && (old == nullptr || !old->serious() || !old->caused_by.empty()) &&
-                          !has_word(ignored_, next.id);
+                          !ignored_.contains(next.id);
       const bool must_go = next.severity == Severity::error && is_cause(next) && (is_new || finding.suspect);
       // Another compiler's or program's faults are no news about this one, and a check that had passed was broken by
       // the fix.
@@ -224,7 +221,7 @@ class Verifier {
       }
       if (must_go) trial = fmt::format("together with the fix for {}, which it had hidden", next.id);
     }
-    certify(fix, level_of(before.facts), trial, after.facts);
+    certify(fix, level_of(fix, before.facts), trial, after.facts);
   }
 
   /// Reports a fault that showed after `fix`, and returns whether it can be fixed as well.
@@ -304,16 +301,16 @@ class Verifier {
                        recipe);
   }
 
-  static void convict_if_cured(Finding& suspect, std::vector<Finding>& findings) {
+  static void promote_if_cured(Finding& suspect, std::vector<Finding>& findings) {
     const Fix* cure = first_working(suspect);
     if (cure == nullptr) return;
     suspect.severity = Severity::warning;
     suspect.evidence.emplace_back("The probe fails as things are, and passes with the change below.");
-    const Words& own_causes = find_check(suspect.id)->rule.causes;
+    const std::vector<CheckId>& own_causes = find_check(suspect.id)->rule.causes;
     for (Finding& other : findings) {
       if (other.severity != Severity::error || !other.caused_by.empty()) continue;
       const Fix* own_cure = first_working(other);
-      if (has_word(own_causes, other.id)) {
+      if (std::ranges::count(own_causes, other.id) > 0) {
         suspect.caused_by = other.id;
       } else if (own_cure == nullptr || swaps_tools(*own_cure)) {
         other.caused_by = suspect.id;
@@ -322,28 +319,27 @@ class Verifier {
   }
 
   std::optional<Fix> combine(const std::vector<Finding>& findings) {
-    if (original_.facts.setup().subject == Subject::build) return std::nullopt;
     Fix all{.summary = "All of the fixes together"};
-    Words cured;
+    std::set<CheckId> cured;
     for (const Finding& finding : findings) {
       const Fix* fix = is_cause(finding) ? first_working(finding) : nullptr;
       if (fix == nullptr || swaps_tools(*fix)) continue;
-      cured.push_back(finding.id);
+      cured.insert(finding.id);
       all.changes.insert(all.changes.end(), fix->changes.begin(), fix->changes.end());
     }
-    if (cured.size() < 2) return std::nullopt;
+    if (cured.size() < 2 || !original_.facts.target().plan_trial(all.changes).in_place) return std::nullopt;
     if_there_is_room(all, [&] { try_together(all, cured); });
     return all;
   }
 
-  void try_together(Fix& all, const Words& cured) {
+  void try_together(Fix& all, const std::set<CheckId>& cured) {
     Trial& after = trial_of(original_.facts, all.changes);
     const auto is_left = [&](const Finding& finding) {
-      return is_cause(finding) && (finding.severity == Severity::error || has_word(cured, finding.id));
+      return is_cause(finding) && (finding.severity == Severity::error || cured.contains(finding.id));
     };
     const auto left = std::ranges::find_if(after.judgement().findings, is_left);
     if (left == after.judgement().findings.end()) {
-      certify(all, level_of(after.facts), what_changed(original_.facts, after.facts), after.facts);
+      certify(all, level_of(all, after.facts), what_changed(original_.facts, after.facts), after.facts);
     } else {
       mark_failed(all, "then: " + left->summary);
     }
@@ -351,7 +347,7 @@ class Verifier {
 
   Trial& original_;
   Trials& trials_;
-  const Words& ignored_;
+  const std::set<CheckId>& ignored_;
   const std::string& build_system_;
   Certifier certifier_;
   bool run_again_;

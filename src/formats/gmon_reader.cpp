@@ -47,13 +47,17 @@ class GmonReader {
 
   Gmon read() && {
     read_records();
-    if (gmon_.damage) blame_transfer();
+    if (gmon_.damage) detect_text_transfer();
     return std::move(gmon_);
   }
 
  private:
-  static constexpr std::string_view everything = "everything";
-  static constexpr std::string_view later_calls = "the call counts from there on";
+  struct Loss {
+    std::string_view text;
+    bool is_total = false;
+  };
+  static constexpr Loss everything{"everything", true};
+  static constexpr Loss later_calls{"the call counts from there on", false};
 
   void read_records() {
     if (gmon_.size == 0) {
@@ -71,11 +75,11 @@ class GmonReader {
     }
   }
 
-  void fail(Damage::Kind kind, std::string what, std::string_view lost) {
-    gmon_.damage = Damage{kind, at_, std::move(what), std::string(lost)};
+  void fail(Damage::Kind kind, std::string what, Loss lost) {
+    gmon_.damage = Damage{kind, at_, std::move(what), std::string(lost.text), lost.is_total};
   }
 
-  void cut(std::string_view place, std::string_view lost) {
+  void cut(std::string_view place, Loss lost) {
     at_ = gmon_.size;
     fail(Damage::Kind::cut, fmt::format("is cut short in {}", place), lost);
   }
@@ -85,7 +89,7 @@ class GmonReader {
     if (at_ < null_tail_) return false;
     const bool no_samples = gmon_.samples() == 0;
     fail(Damage::Kind::zeros, "ends in zero bytes where records should be",
-         no_samples ? everything : "the call counts from there on, and any samples that the zeros cover");
+         no_samples ? everything : Loss{"the call counts from there on, and any samples that the zeros cover"});
     return true;
   }
 
@@ -116,8 +120,8 @@ class GmonReader {
     at_ += 2 * present;
     if (present < count) {
       cut("its table of samples",
-          fmt::format("the samples of the last {} of the code, and all call counts",
-                      percent(static_cast<double>(count - present), static_cast<double>(count))));
+          {fmt::format("the samples of the last {} of the code, and all call counts",
+                       percent(static_cast<double>(count - present), static_cast<double>(count)))});
     }
   }
 
@@ -169,7 +173,7 @@ class GmonReader {
   void read_gnu_histogram() {
     const bool first = gmon_.histograms.empty();
     if (!bytes_.has(at_, 2 * gmon_.pointer_size + 25)) {
-      cut("the header of its table of samples", first ? everything : "the samples and calls from there on");
+      cut("the header of its table of samples", first ? everything : Loss{"the samples and calls from there on"});
       return;
     }
     const std::uint64_t record = at_++;
@@ -237,7 +241,7 @@ class GmonReader {
   }
 
   /// A copy made as text moves every later byte, so nothing that was read can be trusted.
-  void blame_transfer() {
+  void detect_text_transfer() {
     const std::string_view data = bytes_.data;
     const std::size_t line_end = data.find("\r\n");
     const std::size_t replacement = data.find("\xef\xbf\xbd");
@@ -259,8 +263,8 @@ class GmonReader {
     if (!what.empty()) fail(Damage::Kind::mangled, what, everything);
     // A record of no kind straight after the samples means that they were read out of step.
     if (gmon_.damage && gmon_.damage->kind == Damage::Kind::mangled && gmon_.arcs.empty())
-      gmon_.damage->lost = everything;
-    if (gmon_.damage && gmon_.damage->lost == everything) {
+      std::tie(gmon_.damage->lost, gmon_.damage->loses_everything) = std::tuple(everything.text, true);
+    if (gmon_.damage && gmon_.damage->loses_everything) {
       gmon_.histograms.clear();
       gmon_.arcs.clear();
     }

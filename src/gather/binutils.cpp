@@ -32,7 +32,7 @@ std::optional<Path> gprof_for_target(const Investigation& facts) {
 }  // namespace
 
 GprofChoice gather_gprof_choice(const Investigation& facts) {
-  if (!facts.for_gprof() || facts.setup().subject == Subject::text) not_applicable("gprof is not examined");
+  if (!facts.for_gprof() || !facts.target().is_here()) not_applicable("gprof is not examined");
   const Environment& environment = facts.environment();
   if (const Words& named = facts.setup().gprof; !named.empty()) return {named, environment.find(named[0])};
   std::optional<Path> path;

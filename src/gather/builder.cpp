@@ -107,7 +107,7 @@ Build carry_out(const BuildPlan& plan, const Investigation& facts) {
   Build build;
   Words objects;
   for (const std::string& source : plan.sources) {
-    if (!facts.on_probe()) facts.announce("compiling " + std::string(base_name(source)));
+    if (Path(source).is_absolute()) facts.announce("compiling " + std::string(base_name(source)));
     objects.push_back(object_name(source, objects));
     build.compiles.push_back(call(driver_for(source, compiler), anchored(without_outputs(plan.compile_flags)) +
                                                                     Words{"-c", source, "-o", objects.back()}));

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "analysis/findings.hpp"
 #include "analysis/instrumentation.hpp"
 #include "formats/binary_reader.hpp"
 #include "formats/flags.hpp"
@@ -72,9 +73,13 @@ std::vector<BuildFault::Culprit> find_culprits(const Investigation& facts, Setup
 
 Build gather_build(const Investigation& facts) {
   if (facts.need<Compiler>().no_answer) not_applicable("the compiler does not answer");
-  if (!facts.on_probe()) return build_sample(facts);
-  facts.announce("building the probe");
-  return build_probe(facts, facts.setup().compile_flags, facts.setup().link_flags);
+  return facts.target().build(facts);
+}
+
+KnownAnswer gather_known_answer(const Investigation& facts) {
+  const std::optional<KnownAnswer> known = facts.target().known_answer();
+  if (!known) not_applicable("only the probe has a known answer");
+  return *known;
 }
 
 BuildFault gather_build_fault(const Investigation& facts) {
@@ -88,7 +93,7 @@ BuildFault gather_build_fault(const Investigation& facts) {
   if (build.last_step().was_stopped()) return {compiler, {}, build};
 
   facts.announce("finding out why the probe fails");
-  if (!facts.on_probe()) {
+  if (!has_known_answer(facts)) {
     // The probe tells a fault of the flags from one of the sources.
     Build probe = build_probe(facts, setup.compile_flags, setup.link_flags);
     if (asked_for_pg ? is_good(facts, probe) : probe.executable.has_value())

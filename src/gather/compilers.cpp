@@ -95,7 +95,7 @@ std::vector<Compiler> list_compilers(const Investigation& facts, std::optional<L
 System gather_system(const Investigation& /*facts*/) { return describe_system(); }
 
 CompilerChoice gather_compiler_choice(const Investigation& facts) {
-  if (!facts.on_probe() && facts.setup().subject != Subject::sample) not_applicable("nothing is to be built");
+  if (!facts.target().can_be_built()) not_applicable("nothing is to be built");
   const Environment& environment = facts.environment();
   const auto choice = [&](Words command, std::string origin) {
     std::optional<Path> path = environment.find(command.at(0));

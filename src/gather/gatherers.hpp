@@ -6,6 +6,7 @@
 
 #include "analysis/module.hpp"
 #include "gather/investigation.hpp"
+#include "gather/target.hpp"
 #include "model/attribution.hpp"
 #include "model/build_script.hpp"
 #include "model/clues.hpp"
@@ -35,6 +36,7 @@ Linker gather_linker(const Investigation& facts);
 OwnTools gather_own_tools(const Investigation& facts);
 
 // building.cpp
+KnownAnswer gather_known_answer(const Investigation& facts);
 Build gather_build(const Investigation& facts);
 BuildFault gather_build_fault(const Investigation& facts);
 
@@ -95,8 +97,8 @@ inline constexpr auto all_gatherers = std::make_tuple(
     gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_image, gather_instrumentation,
     gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map,
     gather_naming, gather_build_script, gather_pasted, gather_clues, gather_source_files, gather_link_inputs,
-    gather_profiler_trial, gather_working_profiler, gather_profiles, gather_fits, gather_profile, gather_totals,
-    gather_module, gather_gprof_failure, gather_inlined_time, gather_forecast, gather_distortion, gather_neighbours,
-    gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue);
+    gather_profiler_trial, gather_working_profiler, gather_profiles, gather_fits, gather_known_answer, gather_profile,
+    gather_totals, gather_module, gather_gprof_failure, gather_inlined_time, gather_forecast, gather_distortion,
+    gather_neighbours, gather_gprof_run, gather_other_gprofs, gather_repair, gather_rescue);
 
 }  // namespace fprofdoctor

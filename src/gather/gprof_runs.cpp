@@ -1,6 +1,7 @@
 #include <set>
 
 #include "analysis/distortion.hpp"
+#include "analysis/findings.hpp"
 #include "analysis/gprof_trust.hpp"
 #include "analysis/naming.hpp"
 #include "analysis/repair.hpp"
@@ -59,7 +60,7 @@ GprofRun report_by(const Investigation& facts, const Tool& gprof, bool only_open
 
 std::optional<std::string> failure_of(const GprofRun& run, const Investigation& facts) {
   return gprof_failure(run, facts.need<Forecast>().prediction, facts.need<Profile>(), facts.need<Module>(),
-                       facts.on_probe());
+                       has_known_answer(facts));
 }
 
 }  // namespace

@@ -104,7 +104,6 @@ Words with_patterns_expanded(const Words& inputs) {
 }
 
 Words sort_inputs(const Words& inputs, Setup& setup) {
-  setup.subject = Subject::build;
   std::vector<Path> folders;
   const Words expanded = with_patterns_expanded(inputs);
   refuse_if_too_many(expanded.size());
@@ -125,12 +124,11 @@ Words sort_inputs(const Words& inputs, Setup& setup) {
   if (!setup.sources.empty()) {
     if (!setup.executable.empty() || !setup.profiles.empty() || !folders.empty())
       throw InputError("give either sources to build, or a finished program and its profiles");
-    setup.subject = Subject::sample;
+
     return {};
   }
   Words choices;
   for (const Path& folder : folders) choices += search_folder(folder, setup);
-  if (setup.executable.empty() && setup.profiles.empty() && setup.objects.empty()) setup.subject = Subject::text;
   if (setup.profiles.empty() && !setup.executable.empty()) setup.profiles = default_profiles(setup.executable);
   refuse_if_too_many(setup.profiles.size());
   return choices;

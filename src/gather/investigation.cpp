@@ -43,7 +43,9 @@ Investigation::Investigation(Setup setup, Workbench& workbench)
   for (const auto& [name, value] : setup_.variables) environment_.set(name, value);
 }
 
-const void* Investigation::lookup(std::type_index fact) const {
+const Target& Investigation::target() const { return target_of(setup_); }
+
+const void* Investigation::lookup(std::type_index fact, bool required) const {
   auto found = slots_.find(fact);
   if (found == slots_.end()) {
     stop_if_interrupted();
@@ -52,15 +54,17 @@ const void* Investigation::lookup(std::type_index fact) const {
       slot.value = gatherer_of(fact)(*this);
     } catch (const ScratchError& error) {
       // A finished program and its run can be judged without one.
-      slot.failure = setup_.subject == Subject::build
-                         ? std::make_exception_ptr(MissingFact(Status::unknown, error.what()))
-                         : std::current_exception();
+      slot.is_missing = !target().can_be_built();
+      slot.failure = slot.is_missing ? std::make_exception_ptr(MissingFact(Status::unknown, error.what()))
+                                     : std::current_exception();
+    } catch (const MissingFact&) {
+      slot = {.failure = std::current_exception(), .is_missing = true};
     } catch (const std::exception&) {
       slot.failure = std::current_exception();
     }
     found = slots_.emplace(fact, std::move(slot)).first;
   }
-  if (found->second.failure) std::rethrow_exception(found->second.failure);
+  if (found->second.failure && (required || !found->second.is_missing)) std::rethrow_exception(found->second.failure);
   return found->second.value.get();
 }
 
@@ -92,14 +96,6 @@ Execution Investigation::run(const Command& command) const {
   // Tools are given a folder only when it is a scratch folder.
   if (!execution.succeeded() && !command.directory.empty()) require_room(command.directory, execution.all_output());
   return execution;
-}
-
-Watched Investigation::watch(const Command& command, const Path& program, bool may_trace,
-                             const RunEvents& events) const {
-  announce("");
-  Watched watched = fprofdoctor::watch(command, program, may_trace, events);
-  log(command.words, watched.execution);
-  return watched;
 }
 
 const Execution& Investigation::ask(const Words& words) const {

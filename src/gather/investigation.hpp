@@ -6,10 +6,12 @@
 
 #include "host/process.hpp"
 #include "host/scratch.hpp"
-#include "host/watch.hpp"
+
 #include "model/facts.hpp"
 
 namespace fprofdoctor {
+
+class Target;
 
 /// What all the Investigations of one command share.
 struct Workbench {
@@ -28,6 +30,7 @@ class Investigation final : public Facts {
   Investigation(Setup setup, Workbench& workbench);
 
   [[nodiscard]] const Setup& setup() const override { return setup_; }
+  [[nodiscard]] const Target& target() const;
   /// The user's, with the Setup's changes.
   [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] Workbench& workbench() const { return workbench_; }
@@ -37,7 +40,7 @@ class Investigation final : public Facts {
   /// A command for a tool, with the C locale and the Setup's deadline.
   [[nodiscard]] Command tool_command(Words words, Path directory = {}) const;
   Execution run(const Command& command) const;
-  Watched watch(const Command& command, const Path& program, bool may_trace, const RunEvents& events) const;
+  void log(const Words& words, const Execution& execution) const;
   /// Runs a quick question such as --version, once for all Setups.
   const Execution& ask(const Words& words) const;
 
@@ -45,9 +48,10 @@ class Investigation final : public Facts {
   struct Slot {
     std::shared_ptr<const void> value;
     std::exception_ptr failure;
+    bool is_missing = false;  ///< The failure is a MissingFact.
   };
-  void log(const Words& words, const Execution& execution) const;
-  [[nodiscard]] const void* lookup(std::type_index fact) const override;
+
+  [[nodiscard]] const void* lookup(std::type_index fact, bool required) const override;
 
   Setup setup_;
   Workbench& workbench_;

@@ -2,6 +2,7 @@
 #include <deque>
 #include <set>
 
+#include "analysis/findings.hpp"
 #include "formats/tool_identity.hpp"
 #include "gather/gatherers.hpp"
 #include "gather/nearby.hpp"
@@ -24,16 +25,15 @@ bool is_part_of_windows(const std::string& library) {
 Words lacking_in(const Image& library, const std::string& name, const Image& user) {
   Words lacks;
   const std::set<std::string_view> exports(library.exports.begin(), library.exports.end());
+  // A versioned symbol may have moved to another library, so only a missing version is sure to stop an ELF program.
   for (const Import& import : user.imports) {
-    if (import.library == name && !import.weak && !exports.contains(import.name)) lacks.push_back(import.name);
+    if (user.format != Format::elf && import.library == name && !import.weak && !exports.contains(import.name))
+      lacks.push_back(import.name);
   }
   for (const auto& [file, version] : user.loader.needed_versions) {
     if (file == name && !library.loader.versions.empty() && !has_word(library.loader.versions, version))
       lacks.insert(lacks.begin(), "version " + version);
   }
-  // A versioned symbol may have moved to another library, so only a missing version is sure to stop an ELF program.
-  if (user.format == Format::elf)
-    std::erase_if(lacks, [](const std::string& lack) { return !lack.starts_with("version "); });
   return lacks;
 }
 
@@ -110,7 +110,7 @@ class Loader {
 
   [[nodiscard]] Folders windows_order() const {
     Folders folders{folder_of(program_.path), system_folder(), system_folder().parent_path()};
-    if (!facts_.on_probe()) folders.push_back(system_.working_directory);
+    if (!has_known_answer(facts_)) folders.push_back(system_.working_directory);
     if (result_.variable == "PATH") {
       std::ranges::copy(facts_.environment().path(), std::back_inserter(folders));
       return folders;

@@ -71,7 +71,7 @@ std::vector<Path> libraries_in(const Words& flags) {
 LinkInputs gather_link_inputs(const Investigation& facts) {
   const Setup& setup = facts.setup();
   LinkInputs found;
-  if (setup.subject == Subject::sample) {
+  if (!setup.sources.empty()) {
     const auto& build = facts.need<Build>();
     if (!build.link) not_applicable("the sources do not compile");
     for (const std::vector<Path>& files : {build.objects, libraries_in(setup.link_flags)}) {

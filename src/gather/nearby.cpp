@@ -62,7 +62,7 @@ std::vector<Path> profiles_in(const Path& folder) {
 }
 
 Neighbours gather_neighbours(const Investigation& facts) {
-  if (facts.setup().subject != Subject::build) return {};
+  if (facts.target().can_be_built()) return {};
   const auto& image = facts.need<Image>();
   const auto* fits = facts.find<Fits>();
   const std::optional<std::size_t> foreign = fits != nullptr ? fits->first(Fit::Kind::foreign) : std::nullopt;

@@ -76,7 +76,7 @@ ProfileKeeper::ProfileKeeper(const Image& program, const Environment& environmen
 /// The file is still written where it would be alone. If glibc cannot make it, it falls back on gmon.out, so the
 /// prefix must not lead to a folder that may be absent, such as the scratch folder.
 void ProfileKeeper::redirect_by_prefix() {
-  if (users_prefix_ && Path(*users_prefix_).is_absolute() && !obstacle_to_writing(*users_prefix_ + ".0").empty())
+  if (users_prefix_ && Path(*users_prefix_).is_absolute() && obstacle_to_writing(*users_prefix_ + ".0"))
     users_prefix_.reset();
   own_prefix_ = fmt::format("{}.{}", users_prefix_.value_or(usual_profile), mark_.text());
   environment_.set(prefix_variable, own_prefix_);
@@ -98,32 +98,28 @@ void ProfileKeeper::guard(const Path& file) {
   try {
     copies_[file] = mark_.copy(file);
   } catch (const InputError&) {
-    if (obstacle_to_writing(file).empty()) throw;
+    if (!obstacle_to_writing(file)) throw;
   }
 }
 
-RunEvents ProfileKeeper::events() {
-  return {.on_start =
-              [this](const Watch::Process& process) {
-                try {
-                  if (process.prefix != own_prefix_ && !readable_at_.contains(profile_of(process)))
-                    guard(profile_of(process));
-                } catch (const InputError& error) {
-                  found_.notices.emplace_back(error.what());
-                }
-              },
-          .on_exit =
-              [this](int process, const Path& directory) {
-                const Path own = directory / fmt::format("{}.{}", own_prefix_, process);
-                if (own_prefix_.empty() || !is_file(own)) return;
-                writers_.insert(process);
-                take(own);
-              },
-          .on_unwatched_end =
-              [this] {
-                take_all_in(folders_nearby());
-                if (!readable_at_.empty()) release_copies();
-              }};
+void ProfileKeeper::on_start(const Watch::Process& process) {
+  try {
+    if (process.prefix != own_prefix_ && !readable_at_.contains(profile_of(process))) guard(profile_of(process));
+  } catch (const InputError& error) {
+    found_.notices.emplace_back(error.what());
+  }
+}
+
+void ProfileKeeper::on_exit(int process, const Path& directory) {
+  const Path own = directory / fmt::format("{}.{}", own_prefix_, process);
+  if (own_prefix_.empty() || !is_file(own)) return;
+  writers_.insert(process);
+  take(own);
+}
+
+void ProfileKeeper::on_unwatched_end() {
+  take_all_in(folders_nearby());
+  if (!readable_at_.empty()) release_copies();
 }
 
 void ProfileKeeper::note(const std::vector<KeptFile>& files) {
@@ -136,13 +132,13 @@ void ProfileKeeper::note(const std::vector<KeptFile>& files) {
 void ProfileKeeper::take(const Path& own) {
   const Path place = own.parent_path() /
                      (users_prefix_ ? replace_all(own.filename().string(), "." + mark_.text(), "") : usual_profile);
-  const std::string obstacle = obstacle_to_writing(place);
-  if (!obstacle.empty()) found_.blocked_by = obstacle;
+  const std::optional<Obstacle> obstacle = obstacle_to_writing(place);
+  if (obstacle) found_.blocked_by = obstacle;
   try {
     if (!scratch_.empty()) {
-      if (obstacle.empty()) readable_at_[place] = copy_to_scratch(own, scratch_, place.filename());
+      if (!obstacle) readable_at_[place] = copy_to_scratch(own, scratch_, place.filename());
       mark_.remove(own);
-    } else if (!obstacle.empty()) {
+    } else if (obstacle) {
       found_.rescued.push_back(relative_to_here(mark_.move_beside(own, place, "rescued")));
     } else if (readable_at_.contains(place)) {
       for (const KeptFile& kept : mark_.move_to(own, place, "overwritten"))
@@ -184,7 +180,7 @@ void ProfileKeeper::take_by_time(const Watch& watch) {
     return process.ending.ending == Execution::Ending::signalled;
   };
   const bool could_write = watch.processes.empty() || !std::ranges::all_of(watch.processes, was_killed);
-  const bool none_is_marked = readable_at_.empty() && found_.blocked_by.empty() && could_write;
+  const bool none_is_marked = readable_at_.empty() && !found_.blocked_by && could_write;
   std::set<Path> files;
   for (const auto& [file, time] : times_before_) {
     if (none_is_marked) files.insert(file);
@@ -233,7 +229,7 @@ void ProfileKeeper::collect(Run& run) {
   run.notices = std::move(found_.notices);
   run.rescued = std::move(found_.rescued);
   run.blocked_by = found_.blocked_by;
-  if (run.blocked_by.empty()) {
+  if (!run.blocked_by) {
     run.blocked_by =
         obstacle_to_writing((run.watch.processes.empty() ? Path() : run.watch.processes[0].directory) / usual_profile);
   }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 
+#include "host/environment.hpp"
 #include "host/user_files.hpp"
-#include "host/watch.hpp"
 #include "model/image.hpp"
 #include "model/probe.hpp"
 
@@ -24,7 +25,12 @@ class ProfileKeeper {
   /// What to start in place of the program.
   [[nodiscard]] const Path& program() const { return program_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
-  [[nodiscard]] RunEvents events();
+
+  /// A traced process is about to run the program.
+  void on_start(const Watch::Process& process);
+  /// A traced process has written all that it will.
+  void on_exit(int process, const Path& directory);
+  void on_unwatched_end();
   /// Fills in where the run's profiles are, and where the earlier ones went.
   void collect(Run& run);
 

@@ -1,5 +1,6 @@
 // Exit statuses prove nothing: gprofng has been seen to report a tenth of the time and succeed. So each profiler's
 // answer is held against the probe's known one.
+#include "analysis/findings.hpp"
 #include "formats/command_line.hpp"
 #include "formats/profiler_output.hpp"
 #include "formats/tool_identity.hpp"
@@ -70,6 +71,7 @@ class ProfilerTester {
   std::optional<std::string> call(const Words& words) {
     const Execution execution = facts_.run(facts_.tool_command(words, probe_.parent_path()));
     if (execution.succeeded()) return execution.output;
+    trial_.is_forbidden = contains_any(execution.all_output(), {"paranoid", "Permission", "not permitted"});
     trial_.evidence = Words{fmt::format("{} {}:", base_name(words[0]), execution.how_it_ended())} +
                       first_lines(execution.all_output(), 4);
     return std::nullopt;
@@ -162,12 +164,12 @@ class ProfilerTester {
 
 ProfilerTrial gather_profiler_trial(const Investigation& facts) {
   if (facts.setup().profiler == "gprof") not_applicable("the profiler is gprof");
-  if (!facts.on_probe()) not_applicable("a build can be checked without its profiler");
+  if (!has_known_answer(facts)) not_applicable("a build can be checked without its profiler");
   return ProfilerTester(facts, facts.setup().profiler).run();
 }
 
 WorkingProfiler gather_working_profiler(const Investigation& facts) {
-  if (facts.setup().subject == Subject::text) not_applicable("the text is about another machine");
+  if (!facts.target().is_here()) not_applicable("the text is about another machine");
   const Setup probe{.compiler = facts.need<MatchingCompiler>().command,
                     .path_first = facts.setup().path_first,
                     .timeout = facts.setup().timeout};

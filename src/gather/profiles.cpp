@@ -20,7 +20,7 @@ Distortion distortion_of(const Investigation& facts, const FlatProfile* real_rep
 
 Profiles gather_profiles(const Investigation& facts) {
   if (!facts.for_gprof()) not_applicable("the profiler is " + facts.setup().profiler);
-  const bool from_run = facts.setup().subject != Subject::build || facts.setup().run;
+  const bool from_run = facts.target().can_be_built() || facts.setup().run;
   const std::vector<Path>& paths = from_run ? facts.need<Run>().profiles : facts.setup().profiles;
   if (paths.empty())
     not_applicable(from_run ? "the run wrote no gmon.out" : "there is no gmon.out here or beside the program");

@@ -17,7 +17,7 @@ const Module& module_with_source(const Investigation& facts) {
 }  // namespace
 
 Module gather_module(const Investigation& facts) {
-  if (facts.setup().subject != Subject::build) {
+  if (facts.target().can_be_built()) {
     const std::optional<Path>& built = facts.need<Build>().executable;
     if (!built) not_applicable("nothing was built");
     return Module(read_image(*built));

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "analysis/findings.hpp"
 #include "formats/runtime_code.hpp"
 #include "gather/gatherers.hpp"
 #include "host/files.hpp"
@@ -58,7 +59,7 @@ void look_nearby(std::vector<SourceFiles::File>& files, const Image& image) {
 }  // namespace
 
 SourceFiles gather_source_files(const Investigation& facts) {
-  facts.need_users_code();
+  need_users_code(facts);
   SourceFiles sources;
   for (const auto& [recorded, routines] : routines_by_file(facts))
     sources.files.push_back({recorded, is_file(recorded), modified_time(recorded), routines});

@@ -54,6 +54,7 @@ Pasted gather_pasted(const Investigation& facts) {
 }
 
 Clues gather_clues(const Investigation& facts) {
+  if (facts.target().is_here()) not_applicable("there is more to go by than text");
   const auto& pasted = facts.need<Pasted>();
   const auto& script = facts.need<BuildScript>();
   Clues clues;

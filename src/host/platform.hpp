@@ -7,6 +7,7 @@
 
 #include "formats/command_line.hpp"
 #include "host/environment.hpp"
+#include "host/obstacle.hpp"
 #include "model/identity.hpp"
 #include "model/toolchain.hpp"
 
@@ -55,8 +56,6 @@ std::error_code rename_if_free(const Path& from, const Path& to);
 std::error_code rename_replacing(const Path& from, const Path& to);
 /// Waits for this doctor's turn in a folder, which lasts as long as the result. Turns that are not `exclusive` overlap.
 std::shared_ptr<void> take_turn_in(const Path& folder, bool exclusive, const std::function<void()>& before_waiting);
-/// What would stop a profiled program from writing this file; empty if nothing.
-std::string obstacle_to_writing(const Path& file);
 /// Whether programs in this folder can be started.
 bool allows_programs(const Path& folder);
 

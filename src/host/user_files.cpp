@@ -97,7 +97,7 @@ class Drafts {
 
   void add(const Path& place, std::string_view bytes) {
     if (is_folder(place)) cannot_write(place, "it is a folder");
-    if (is_file(place) && !obstacle_to_writing(place).empty()) cannot_write(place, obstacle_to_writing(place));
+    if (obstacle_to_writing(place) == Obstacle::read_only_file) cannot_write(place, text_of(Obstacle::read_only_file));
     const Path draft = place.parent_path() / fmt::format("fprofdoctor-{}-{}.part", mark_.text(), drafts_.size());
     std::error_code error = create_new_file(draft);
     if (error) cannot_write(place, error.message());

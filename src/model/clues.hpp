@@ -20,16 +20,16 @@ struct Clues {
     Confidence confidence = Confidence::likely;
     Words evidence;
     std::optional<Severity> severity;  ///< Where the evidence decides it.
-    std::string explains;              ///< The symptom for which it is one of the ranked causes.
+    CheckId explains;                  ///< The symptom for which it is one of the ranked causes.
     bool runner_up = false;
-    std::string explained_by;  ///< Its best-ranked cause.
+    CheckId explained_by;  ///< Its best-ranked cause.
   };
-  std::map<std::string, Clue, std::less<>> suspected;
-  std::map<std::string, std::string, std::less<>> cleared;
-  std::map<std::string, std::string, std::less<>> undecided;
+  std::map<CheckId, Clue> suspected;
+  std::map<CheckId, std::string> cleared;
+  std::map<CheckId, std::string> undecided;
 
   /// The first word on a check stands.
-  void suspect(const std::string& id, const Clue& clue) { suspected.try_emplace(id, clue); }
+  void suspect(CheckId id, const Clue& clue) { suspected.try_emplace(id, clue); }
 };
 
 }  // namespace fprofdoctor

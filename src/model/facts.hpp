@@ -26,32 +26,22 @@ class Facts {
   virtual ~Facts() = default;
 
   [[nodiscard]] virtual const Setup& setup() const = 0;
-  [[nodiscard]] bool on_probe() const { return setup().subject == Subject::toolchain; }
   [[nodiscard]] bool for_gprof() const { return setup().profiler == "gprof"; }
-
-  /// Throws MissingFact for the probe.
-  void need_users_code() const {
-    if (on_probe()) not_applicable("it depends on your code");
-  }
 
   /// Throws MissingFact.
   template <class Fact>
   const Fact& need() const {
-    return *static_cast<const Fact*>(lookup(typeid(Fact)));
+    return *static_cast<const Fact*>(lookup(typeid(Fact), true));
   }
 
   /// Null where `need` would throw MissingFact.
   template <class Fact>
   [[nodiscard]] const Fact* find() const {
-    try {
-      return &need<Fact>();
-    } catch (const MissingFact&) {
-      return nullptr;
-    }
+    return static_cast<const Fact*>(lookup(typeid(Fact), false));
   }
 
  private:
-  [[nodiscard]] virtual const void* lookup(std::type_index fact) const = 0;
+  [[nodiscard]] virtual const void* lookup(std::type_index fact, bool required) const = 0;
 };
 
 }  // namespace fprofdoctor

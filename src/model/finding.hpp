@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/check_ids.hpp"
 #include "model/fix.hpp"
 
 namespace fprofdoctor {
@@ -19,14 +20,16 @@ struct Finding {
   std::optional<Changes> reproduction;
   /// A note that becomes a warning, and the cause of the errors, if one of its fixes cures them.
   bool suspect = false;
+  /// What `profile` says of it, if not the summary. Empty for nothing.
+  std::optional<std::string> profile_remark;
   /// A watched run would tell more.
   bool wants_a_run = false;
   /// How much of the time it spoils. Among faults of one severity, the larger comes first.
   double share = 1;
 
   // The engine fills in the rest.
-  std::string id;
-  std::string caused_by;
+  CheckId id;
+  CheckId caused_by;
 
   [[nodiscard]] bool serious() const { return severity != Severity::note; }
 };

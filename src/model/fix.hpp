@@ -27,6 +27,11 @@ struct Change {
   Step step = Step::both;
 
   [[nodiscard]] bool edits_flags() const { return kind == Kind::add_flag || kind == Kind::remove_flag; }
+  /// It changes how a finished program's profile is read, and needs no new build or run.
+  [[nodiscard]] bool only_reads() const {
+    return kind == Kind::use_gprof || kind == Kind::use_executable || kind == Kind::repair ||
+           kind == Kind::show_profile;
+  }
   bool operator==(const Change&) const = default;
 };
 

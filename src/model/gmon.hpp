@@ -31,6 +31,7 @@ struct Damage {
   std::uint64_t offset = 0;
   std::string what;  ///< Completes "gmon.out ...".
   std::string lost;  ///< What cannot be recovered.
+  bool loses_everything = false;
 };
 
 /// The contents of a gmon.out. If it is damaged, the records that are whole.

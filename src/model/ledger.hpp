@@ -31,6 +31,7 @@ struct Ledger {
   std::vector<Part> kernel_in_rows;
   std::string blind_because;  ///< Why the computing outside the program could not be divided.
 
+  [[nodiscard]] bool saw_ticks() const { return blind_because.empty(); }
   [[nodiscard]] double seconds_of(Kind kind) const {
     double seconds = 0;
     for (const Entry& entry : entries) seconds += entry.kind == kind ? entry.seconds : 0;

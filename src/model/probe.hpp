@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "host/obstacle.hpp"
 #include "model/fix.hpp"
 #include "model/toolchain.hpp"
 #include "model/watch.hpp"
@@ -29,6 +30,13 @@ inline constexpr std::array probe_answer{ProbeRoutine{"probe_heavy", 12, 0.18}, 
 inline constexpr std::uint64_t probe_fewest_samples = 8;
 /// A routine of the kind that gprof mistreats whatever the flags: contained in Fortran, cloned in C and C++.
 inline constexpr std::string_view probe_hazard = "probe_hazard";
+
+/// What is known beforehand of a program that is the doctor's own. For the user's code there is no such fact.
+struct KnownAnswer {
+  std::span<const ProbeRoutine> routines = probe_answer;  ///< Hottest first.
+  std::string_view prefix = "probe_";
+  std::string_view hazard = probe_hazard;
+};
 
 /// The doctor's own compile and link.
 struct Build {
@@ -80,7 +88,7 @@ struct Run {
   Words notices;               ///< What became of earlier files.
   std::vector<Path> rescued;   ///< Profiles that a run without the doctor would have lost.
   std::string name_if_astray;  ///< How its profile's name starts, if it ended in a folder that was not searched.
-  std::string blocked_by;      ///< Why gmon.out cannot be written in its last folder, if it cannot.
+  std::optional<Obstacle> blocked_by;  ///< Why gmon.out cannot be written in its last folder, if it cannot.
   Watch watch;
 };
 

@@ -1,6 +1,7 @@
 #include "model/profile_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "model/totals.hpp"
@@ -35,9 +36,11 @@ void add_times(ProfileTable::Function& row, const std::map<Profile::Index, doubl
     row.samples += static_cast<std::uint64_t>(samples);
     seconds.push_back(samples / profile.rate);
   }
+  row.seconds = static_cast<double>(row.samples) / profile.rate;
+  row.error_seconds = std::sqrt(static_cast<double>(row.samples)) / profile.rate;
   if (profile.parts.size() < 2) return;
   if (seconds.size() < profile.parts.size()) seconds.push_back(0);
-  const double mean = static_cast<double>(row.samples) / profile.rate / static_cast<double>(profile.parts.size());
+  const double mean = row.seconds / static_cast<double>(profile.parts.size());
   row.spread = {std::min(std::ranges::min(seconds), mean), mean, std::max(std::ranges::max(seconds), mean)};
 }
 

@@ -23,6 +23,8 @@ struct ProfileTable {
     std::uint64_t samples = 0;
     std::optional<std::uint64_t> calls;  ///< Nothing if its calls are not counted.
     std::uint64_t recursive_calls = 0;
+    double seconds = 0;
+    double error_seconds = 0;  ///< One standard error.
     std::optional<Spread> spread;
     std::string gprof_error;  ///< What gprof gets wrong about it.
   };

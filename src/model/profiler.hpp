@@ -9,7 +9,8 @@ struct ProfilerTrial {
   enum class Result : std::uint8_t { passed, present, absent, refused, misreports };
   std::string name;
   Result result = Result::absent;
-  std::string title;  ///< With its version.
+  std::string title;          ///< With its version.
+  bool is_forbidden = false;  ///< The system does not let this user run it.
   Words evidence;
   Words commands;  ///< Those that were run, with "./app" for the probe.
 };

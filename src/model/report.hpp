@@ -11,9 +11,10 @@ namespace fprofdoctor {
 enum class Verdict : std::uint8_t { healthy, misleading, broken, unknown };
 
 struct CheckResult {
-  std::string id;
+  CheckId id;
   Status status = Status::unknown;
   std::string reason;
+  bool is_doctors_fault = false;
 };
 
 /// One stage on the way from source to report: build, run, read.
@@ -88,8 +89,8 @@ struct Report {
   std::vector<Detail> details;
   Words commands;  ///< Every command that was run.
   std::string invocation;
-  Recipe recipe;
-  Words ignored;  ///< The causes that were found, and that --ignore has dropped.
+  Shell shell = Shell::sh;  ///< What the commands are quoted for.
+  Words ignored;            ///< The causes that were found, and that --ignore has dropped.
   bool doctor_faulted = false;
 };
 

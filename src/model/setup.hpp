@@ -10,13 +10,6 @@
 
 namespace fprofdoctor {
 
-enum class Subject : std::uint8_t {
-  toolchain,  ///< The program is the probe.
-  build,      ///< The program, or its profile, is the user's.
-  sample,     ///< The doctor builds the program from the user's sources.
-  text,       ///< There are only posts, logs and build files.
-};
-
 struct TextInput {
   std::string file;  ///< Empty for standard input.
   std::shared_ptr<const std::string> text;
@@ -25,8 +18,6 @@ struct TextInput {
 
 /// Everything that decides what is examined. A fix turns one Setup into another.
 struct Setup {
-  Subject subject = Subject::toolchain;
-
   Words compiler;  ///< Empty for the default, as is `gprof`.
   Words gprof;
   Words runner;

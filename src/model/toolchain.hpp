@@ -32,6 +32,7 @@ struct System {
   std::string package_manager;
   Path working_directory;
   Path windows_folder;
+  bool under_wine = false;
 };
 
 /// A program, as it describes itself.

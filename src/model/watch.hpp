@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "host/tracer.hpp"
 #include "model/execution.hpp"
 #include "support/path.hpp"
 
@@ -56,13 +57,13 @@ struct Watch {
   };
 
   /// If set, there are no ticks, and at most the first process is known.
-  std::string untraced_because;
+  std::optional<Untraced> untraced;
   std::vector<Process> processes;
   std::uint64_t processes_left_out = 0;
   double watcher_seconds = 0;  ///< How long the program may have stood still for the watcher.
   bool interrupted = false;
 
-  [[nodiscard]] bool traced() const { return untraced_because.empty(); }
+  [[nodiscard]] bool traced() const { return !untraced; }
 };
 
 }  // namespace fprofdoctor

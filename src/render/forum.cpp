@@ -48,7 +48,7 @@ class PostWriter {
     folded("Compilers on PATH (* was examined)", compiler_table(report_));
     Words unchecked;
     for (const CheckResult& check : report_.checks) {
-      if (check.status == Status::unknown) unchecked.push_back(check.id + ": " + check.reason);
+      if (check.status == Status::unknown) unchecked.push_back(fmt::format("{}: {}", check.id, check.reason));
     }
     folded("What could not be checked", unchecked);
     folded("Commands that were run", report_.commands);
@@ -83,7 +83,7 @@ class PostWriter {
     if (text.size() > budget_.lines * budget_.line_length) {
       paragraph("(The commands are too long for a post.)");
     } else if (!lines.empty()) {
-      text_ += markup_.commands({lines.begin(), lines.end()}, report_.recipe.shell);
+      text_ += markup_.commands({lines.begin(), lines.end()}, report_.shell);
     }
   }
 

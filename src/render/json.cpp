@@ -1,148 +1,214 @@
 #include "render/json.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <set>
 
-#include "render/wording.hpp"
+#include "render/json_fields.hpp"
+#include "support/errors.hpp"
 
 namespace fprofdoctor {
 
-namespace {
+// These are outside the unnamed namespace so that json_fields.hpp finds them by their argument.
 
-using Json = nlohmann::ordered_json;
+struct FlagEdits {
+  Words add;
+  Words remove;
+};
 
-/// In ASCII, so that no name can act on a terminal, and a file name that is not UTF-8 cannot spoil the document.
-std::string dumped(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n"; }
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-template <class Item>
-Json list_of(const std::vector<Item>& items, const auto& describe) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(describe(item));
-  return list;
+template <class Fields>
+void describe(Fields& fields, FlagEdits& edits) {
+  fields.field("add", edits.add);
+  fields.field("remove", edits.remove);
 }
 
-Json fix_json(const Fix& fix) {
-  const auto flags = [&](Step step) {
-    return Json{{"add", flags_changed(fix.changes, Change::Kind::add_flag, step)},
-                {"remove", flags_changed(fix.changes, Change::Kind::remove_flag, step)}};
-  };
-  return {{"summary", fix.summary}, {"compile_flags", flags(Step::compile)}, {"link_flags", flags(Step::link)},
-          {"snippet", fix.snippet}, {"verified", name_of(fix.verified)},     {"trial", or_null(fix.trial)}};
+template <class Fields>
+void describe(Fields& fields, Fix& fix) {
+  fields.field("summary", fix.summary);
+  for (const auto& [key, step] : {std::pair{"compile_flags", Step::compile}, {"link_flags", Step::link}}) {
+    FlagEdits edits{flags_changed(fix.changes, Change::Kind::add_flag, step),
+                    flags_changed(fix.changes, Change::Kind::remove_flag, step)};
+    fields.field(key, edits);
+    if (!Fields::reads) continue;
+    for (const std::string& flag : edits.add) fix.changes.push_back(add_flag(flag, step));
+    for (const std::string& flag : edits.remove) fix.changes.push_back(remove_flag(flag, step));
+  }
+  fields.field("snippet", fix.snippet);
+  fields.field("verified", fix.verified);
+  fields.null_if_empty("trial", fix.trial);
 }
 
-Json finding_json(const Finding& finding) {
-  return {{"id", finding.id},
-          {"severity", name_of(finding.severity)},
-          {"confidence", name_of(finding.confidence)},
-          {"caused_by", or_null(finding.caused_by)},
-          {"summary", finding.summary},
-          {"evidence", finding.evidence},
-          {"fixes", list_of(finding.fixes, fix_json)}};
+template <class Fields>
+void describe(Fields& fields, Finding& finding) {
+  fields.field("id", finding.id);
+  fields.field("severity", finding.severity);
+  fields.field("confidence", finding.confidence);
+  fields.field("caused_by", finding.caused_by);
+  fields.field("summary", finding.summary);
+  fields.field("evidence", finding.evidence);
+  fields.field("fixes", finding.fixes);
 }
 
-Json ledger_json(const Ledger& ledger) {
-  const auto part_json = [](const Ledger::Part& part) { return Json{{"name", part.name}, {"seconds", part.seconds}}; };
-  const auto entry_json = [&](const Ledger::Entry& entry) {
-    return Json{{"kind", name_of(entry.kind)},
-                {"name", entry.name},
-                {"seconds", entry.seconds},
-                {"parts", list_of(entry.parts, part_json)}};
-  };
+template <class Fields>
+void describe(Fields& fields, Ledger::Part& part) {
+  fields.field("name", part.name);
+  fields.field("seconds", part.seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, Ledger::Entry& entry) {
+  // The first schema's libraries need not say what they are.
+  if (Fields::reads) entry.kind = Ledger::Kind::library;
+  fields.field("kind", entry.kind);
+  fields.field("name", entry.name);
+  fields.field("seconds", entry.seconds);
+  fields.field("parts", entry.parts);
+}
+
+template <class Fields>
+void describe(Fields& fields, Ledger& ledger) {
+  fields.field("wall", ledger.wall);
+  fields.field("cpu", ledger.cpu);
+  fields.field("sampled", ledger.sampled);
   std::vector<Ledger::Entry> libraries = ledger.entries;
   std::erase_if(libraries, [](const Ledger::Entry& entry) { return entry.kind != Ledger::Kind::library; });
-  return {{"wall", ledger.wall},
-          {"cpu", ledger.cpu},
-          {"sampled", ledger.sampled},
-          {"libraries", list_of(libraries, entry_json)},
-          {"whole", ledger.whole},
-          {"ledger", list_of(ledger.entries, entry_json)},
-          {"ticks", ledger.ticks},
-          {"error", ledger.error_seconds()},
-          {"kernel", ledger.kernel},
-          {"kernel_in_rows", list_of(ledger.kernel_in_rows, part_json)},
-          {"not_seen", or_null(ledger.blind_because)}};
+  fields.field("libraries", libraries);
+  if (Fields::reads) std::tie(ledger.whole, ledger.entries) = std::tie(ledger.wall, libraries);
+  fields.field("whole", ledger.whole);
+  fields.field("ledger", ledger.entries);
+  fields.field("ticks", ledger.ticks);
+  fields.derived("error", ledger.error_seconds());
+  fields.field("kernel", ledger.kernel);
+  fields.field("kernel_in_rows", ledger.kernel_in_rows);
+  fields.null_if_empty("not_seen", ledger.blind_because);
 }
 
-Json next_json(const NextStep& step) {
-  return {step.command.empty() ? Json{"question", step.question} : Json{"command", step.command}, {"why", step.why}};
+template <class Fields>
+void describe(Fields& fields, NextStep& step) {
+  fields.left_out_if_empty("command", step.command);
+  fields.left_out_if_empty("question", step.question);
+  fields.field("why", step.why);
 }
 
-Json compiler_json(const CompilerRow& row) {
-  return {{"path", row.path},
-          {"language", row.language},
-          {"version", or_null(row.version)},
-          {"target", or_null(row.target)},
-          {"installation", row.installation},
-          {"distribution", or_null(row.distribution)},
-          {"examined", row.examined},
-          {"result", or_null(row.result)}};
+template <class Fields>
+void describe(Fields& fields, Stage& stage) {
+  fields.field("status", stage.status);
+  fields.field("text", stage.text);
 }
 
-}  // namespace
-
-std::string render_json(const Report& report) {
-  Json json{
-      {"schema", json_schema},
-      {"verdict", name_of(report.verdict)},
-      {"scope", or_null(report.scope)},
-      {"next", list_of(report.next, next_json)},
-      {"subject", report.subject},
-      {"choices", report.choices},
-      {"stages",
-       list_of(report.stages,
-               [](const Stage& stage) { return Json{{"status", name_of(stage.status)}, {"text", stage.text}}; })},
-      {"findings", list_of(report.findings, finding_json)},
-      {"combined_fix", report.combined_fix ? fix_json(*report.combined_fix) : Json()},
-      {"checks", list_of(report.checks,
-                         [](const CheckResult& check) {
-                           return Json{{"id", check.id}, {"status", name_of(check.status)}, {"reason", check.reason}};
-                         })},
-      {"compilers", list_of(report.compilers, compiler_json)},
-      {"details", list_of(report.details,
-                          [](const Detail& detail) { return Json{{"title", detail.title}, {"lines", detail.lines}}; })},
-      {"commands", report.commands},
-      {"invocation", report.invocation},
-      {"shell", name_of(report.recipe.shell)}};
-  if (report.ledger) json["time"] = ledger_json(*report.ledger);
-  return dumped(json);
+template <class Fields>
+void describe(Fields& fields, CheckResult& check) {
+  fields.field("id", check.id);
+  fields.field("status", check.status);
+  fields.field("reason", check.reason);
+  fields.left_out_if_empty("doctors_fault", check.is_doctors_fault);
 }
 
-std::string render_json(const ProfileTable& table) {
-  const auto seconds = [&](double samples) { return samples / table.rate; };
-  const auto function_json = [&](const ProfileTable::Function& row) {
-    const auto samples = static_cast<double>(row.samples);
-    Json json{{"symbol", row.symbol},
-              {"name", row.name},
-              {"samples", row.samples},
-              {"seconds", seconds(samples)},
-              {"calls", row.calls ? Json(*row.calls) : Json()},
-              {"recursive_calls", row.recursive_calls},
-              {"error_seconds", seconds(std::sqrt(samples))},
-              {"part", or_null(row.part)},
-              {"inlined_into", or_null(row.inlined_into)},
-              {"also_named", row.also_named},
-              {"gprof_error", or_null(row.gprof_error)}};
-    if (row.spread)
-      json["seconds_per_file"] = {
-          {"least", row.spread->least}, {"mean", row.spread->mean}, {"greatest", row.spread->greatest}};
-    return json;
-  };
-  const auto line_json = [](const ProfileTable::Line& line) {
-    return Json{{"file", line.file},
-                {"line", line.line},
-                {"samples", line.samples},
-                {"function", line.function},
-                {"text", or_null(line.text)}};
-  };
-  return dumped({{"schema", json_schema},
-                 {"samples", table.samples},
-                 {"seconds", seconds(static_cast<double>(table.samples))},
-                 {"files", table.files},
-                 {"functions", list_of(table.functions, function_json)},
-                 {"lines", list_of(table.lines, line_json)},
-                 {"remarks", table.remarks}});
+template <class Fields>
+void describe(Fields& fields, CompilerRow& row) {
+  fields.field("path", row.path);
+  fields.field("language", row.language);
+  fields.null_if_empty("version", row.version);
+  fields.null_if_empty("target", row.target);
+  fields.field("installation", row.installation);
+  fields.null_if_empty("distribution", row.distribution);
+  fields.field("examined", row.examined);
+  fields.null_if_empty("result", row.result);
+}
+
+template <class Fields>
+void describe(Fields& fields, Detail& detail) {
+  fields.field("title", detail.title);
+  fields.field("lines", detail.lines);
+}
+
+template <class Fields>
+void describe(Fields& fields, Report& report) {
+  fields.derived("schema", json_schema);
+  fields.field("verdict", report.verdict);
+  fields.null_if_empty("scope", report.scope);
+  fields.field("next", report.next);
+  fields.field("subject", report.subject);
+  fields.field("choices", report.choices);
+  fields.field("stages", report.stages);
+  fields.field("findings", report.findings);
+  fields.field("combined_fix", report.combined_fix);
+  fields.field("checks", report.checks);
+  fields.field("compilers", report.compilers);
+  fields.field("details", report.details);
+  fields.field("commands", report.commands);
+  fields.field("invocation", report.invocation);
+  fields.field("shell", report.shell);
+  fields.left_out_if_empty("time", report.ledger);
+}
+
+template <class Fields>
+void describe(Fields& fields, ProfileTable::Spread& spread) {
+  fields.field("least", spread.least);
+  fields.field("mean", spread.mean);
+  fields.field("greatest", spread.greatest);
+}
+
+template <class Fields>
+void describe(Fields& fields, ProfileTable::Function& row) {
+  fields.field("symbol", row.symbol);
+  fields.field("name", row.name);
+  fields.field("samples", row.samples);
+  fields.field("seconds", row.seconds);
+  fields.field("calls", row.calls);
+  fields.field("recursive_calls", row.recursive_calls);
+  fields.field("error_seconds", row.error_seconds);
+  fields.null_if_empty("part", row.part);
+  fields.null_if_empty("inlined_into", row.inlined_into);
+  fields.field("also_named", row.also_named);
+  fields.null_if_empty("gprof_error", row.gprof_error);
+  fields.left_out_if_empty("seconds_per_file", row.spread);
+}
+
+template <class Fields>
+void describe(Fields& fields, ProfileTable::Line& line) {
+  fields.field("file", line.file);
+  fields.field("line", line.line);
+  fields.field("samples", line.samples);
+  fields.field("function", line.function);
+  fields.null_if_empty("text", line.text);
+}
+
+template <class Fields>
+void describe(Fields& fields, ProfileTable& table) {
+  fields.derived("schema", json_schema);
+  fields.field("samples", table.samples);
+  fields.derived("seconds", static_cast<double>(table.samples) / table.rate);
+  fields.field("files", table.files);
+  fields.field("functions", table.functions);
+  fields.field("lines", table.lines);
+  fields.field("remarks", table.remarks);
+}
+
+std::string render_json(const Report& report) { return json_text(report); }
+std::string render_json(const ProfileTable& table) { return json_text(table); }
+
+std::optional<Report> read_stored_report(std::string_view text, const std::string& file) {
+  if (!trim(text).starts_with('{') || !contains(text, "\"schema\"") || !contains(text, "\"verdict\""))
+    return std::nullopt;
+  try {
+    // The ordered kind takes time by the square of an object's keys.
+    const auto json = nlohmann::json::parse(text);
+    if (json.at("schema").get<int>() > json_schema)
+      throw std::invalid_argument("it is from a later version of fprofdoctor");
+    Report report;
+    FieldReader::from_json(json, report);
+    // The renderers follow causes to their symptoms, so each must come before its symptom, and only once.
+    std::set<CheckId> seen;
+    for (Finding& finding : report.findings) {
+      if (!seen.contains(finding.caused_by)) finding.caused_by = {};
+      if (finding.id.empty() || !seen.insert(finding.id).second || seen.size() > 1000)
+        throw std::invalid_argument("a finding has no id of its own");
+    }
+    return report;
+  } catch (const std::exception& fault) {
+    throw InputError(
+        fmt::format("{} is a report that cannot be read: {}", file.empty() ? "the text" : file, fault.what()));
+  }
 }
 
 }  // namespace fprofdoctor

@@ -11,4 +11,8 @@ inline constexpr int json_schema = 1;
 std::string render_json(const Report& report);
 std::string render_json(const ProfileTable& table);
 
+/// Nothing if the text is not one of our JSON reports. Throws InputError, naming `file`, if it is one that cannot be
+/// read.
+std::optional<Report> read_stored_report(std::string_view text, const std::string& file);
+
 }  // namespace fprofdoctor

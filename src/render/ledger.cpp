@@ -28,7 +28,7 @@ Words ledger_lines(const Ledger& ledger) {
     lines.push_back(fmt::format("Within these, {:.2f} s is in the kernel{}.", ledger.kernel,
                                 rows.empty() ? "" : "; gprof charges some to " + listed(rows)));
   }
-  if (!ledger.blind_because.empty())
+  if (!ledger.saw_ticks())
     lines.push_back(fmt::format("Not seen: which libraries took the unsampled time, since {}.", ledger.blind_because));
   return lines;
 }

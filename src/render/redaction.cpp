@@ -132,7 +132,7 @@ Report redacted(Report report, const Identity& identity) {
   const auto clean = [&](auto&... texts) { ((texts = without_secrets(texts, secrets)), ...); };
   const auto clean_all = [&](Words& lines) { std::ranges::for_each(lines, clean); };
   const auto clean_command = [&](std::string& text) {
-    text = command_without_secrets(text, secrets, identity, report.recipe.shell);
+    text = command_without_secrets(text, secrets, identity, report.shell);
   };
   const auto clean_fix = [&](Fix& fix) {
     clean(fix.summary, fix.trial);

@@ -75,7 +75,7 @@ class TextWriter {
       text_ += "      " + style_.tinted(Tint::cyan, printable(line)) + "\n";
   }
 
-  void write_symptoms(const std::string& cause, Words& shown_fixes, std::vector<const Fix*>& fixes) {
+  void write_symptoms(CheckId cause, Words& shown_fixes, std::vector<const Fix*>& fixes) {
     for (const Finding& symptom : report_.findings) {
       if (symptom.caused_by != cause) continue;
       prose("  so: ", fmt::format("{}  [{}]", symptom.summary, symptom.id), Tint::faint);
@@ -117,7 +117,7 @@ class TextWriter {
     for (const Detail& detail : report_.details) block(detail.title, detail.lines);
     std::vector<Words> rows;
     for (const CheckResult& check : report_.checks)
-      rows.push_back({std::string(mark_of(check.status)), check.id, check.reason});
+      rows.push_back({std::string(mark_of(check.status)), std::string(check.id.name()), check.reason});
     block("Checks", aligned(rows));
     block("Commands that were run", report_.commands);
   }
@@ -125,7 +125,7 @@ class TextWriter {
   void write_verdict() {
     Words faults;
     for (const CheckResult& check : report_.checks) {
-      if (check.reason.starts_with("a fault in fprofdoctor")) faults.push_back(check.id + ": " + check.reason);
+      if (check.is_doctors_fault) faults.push_back(fmt::format("{}: {}", check.id, check.reason));
     }
     block("Please report this", faults);
     const Tint tint = report_.verdict == Verdict::healthy
@@ -139,7 +139,7 @@ class TextWriter {
       if (!step.command.empty()) text_ += "      " + style_.tinted(Tint::cyan, printable(step.command)) + "\n";
     }
     Words more;
-    if (!report_.findings.empty()) more.push_back("fprofdoctor explain " + report_.findings[0].id);
+    if (!report_.findings.empty()) more.push_back(fmt::format("fprofdoctor explain {}", report_.findings[0].id));
     if (!style_.verbose && std::ranges::count(report_.checks, Status::unknown, &CheckResult::status) > 0)
       more.emplace_back("-v says what could not be checked");
     if (!more.empty()) text_ += printable("More: " + join(more, "; ")) + "\n";

@@ -14,15 +14,6 @@ std::string_view pick(Enum value, Choices names) {
 
 }  // namespace
 
-std::string_view name_of(Severity severity) { return pick(severity, {"error", "warning", "note"}); }
-std::string_view name_of(Confidence confidence) { return pick(confidence, {"proven", "likely", "possible"}); }
-std::string_view name_of(Status status) { return pick(status, {"passed", "failed", "skipped", "unknown"}); }
-std::string_view name_of(Verified verified) { return pick(verified, {"probe", "build", "data", "untested", "failed"}); }
-std::string_view name_of(Verdict verdict) { return pick(verdict, {"healthy", "misleading", "broken", "unknown"}); }
-std::string_view name_of(Ledger::Kind kind) {
-  return pick(kind, {"seen", "library", "hooks", "mpi", "unsampled", "queued", "waiting"});
-}
-std::string_view name_of(Shell shell) { return pick(shell, {"sh", "cmd", "powershell"}); }
 std::string_view mark_of(Status status) { return pick(status, {"ok", "FAIL", "skip", "?"}); }
 
 std::string label_of(const Finding& finding) {

@@ -2,16 +2,9 @@
 #pragma once
 
 #include "model/report.hpp"
+#include "render/enum_names.hpp"
 
 namespace fprofdoctor {
-
-std::string_view name_of(Severity severity);
-std::string_view name_of(Confidence confidence);
-std::string_view name_of(Status status);
-std::string_view name_of(Verified verified);
-std::string_view name_of(Verdict verdict);
-std::string_view name_of(Ledger::Kind kind);
-std::string_view name_of(Shell shell);
 
 /// "ok", "FAIL", "skip" or "?".
 std::string_view mark_of(Status status);

@@ -26,7 +26,6 @@
 #include "render/forum.hpp"
 #include "render/json.hpp"
 #include "render/redaction.hpp"
-#include "render/stored_report.hpp"
 #include "render/terminal.hpp"
 #include "support/errors.hpp"
 

@@ -13,8 +13,12 @@ Outcome raises_note(const Facts& /*facts*/) { return Finding{.severity = Severit
 Outcome throws(const Facts& /*facts*/) { throw std::out_of_range("oops"); }
 Outcome lacks_a_fact(const Facts& facts) { return passed(facts.need<System>().description); }
 
-Check made_up(std::string_view id, Outcome (*judge)(const Facts&), Words causes = {}) {
-  return {id, "", "", {judge, std::move(causes)}};
+CheckId named(std::string_view name) { return CheckId::read(name); }
+
+Check made_up(std::string_view id, Outcome (*judge)(const Facts&), const Words& causes = {}) {
+  Check check{named(id), "", "", {judge}};
+  for (const std::string& cause : causes) check.rule.causes.push_back(named(cause));
+  return check;
 }
 
 }  // namespace
@@ -26,7 +30,7 @@ TEST_CASE("a check that throws becomes a result, and the others still run") {
   CHECK(judgement.results[0].status == Status::unknown);
   CHECK(contains(judgement.results[0].reason, "oops"));
   CHECK(judgement.results[1].status == Status::skipped);
-  CHECK(judgement.finding("c") != nullptr);
+  CHECK(judgement.finding(named("c")) != nullptr);
 }
 
 TEST_CASE("symptoms follow their causes, and a note explains no error") {
@@ -35,15 +39,16 @@ TEST_CASE("symptoms follow their causes, and a note explains no error") {
                            made_up("other", raises_error, {"remark"}), made_up("cause", raises_error)});
   Words order;
   for (const Finding& finding : in_reading_order(judgement.findings))
-    order.push_back(finding.id + "<" + finding.caused_by);
+    order.push_back(fmt::format("{}<{}", finding.id, finding.caused_by));
   CHECK(order == Words{"other<", "cause<", "symptom<cause", "remark<"});
 }
 
 TEST_CASE("of two warnings, the one that spoils more of the time comes first") {
-  const std::vector<Finding> ordered = in_reading_order({{.severity = Severity::warning, .share = 0.3, .id = "less"},
-                                                         {.severity = Severity::warning, .share = 0.9, .id = "more"},
-                                                         {.severity = Severity::error, .share = 0.1, .id = "error"}});
-  CHECK(Words{ordered[0].id, ordered[1].id, ordered[2].id} == Words{"error", "more", "less"});
+  const std::vector<Finding> ordered =
+      in_reading_order({{.severity = Severity::warning, .share = 0.3, .id = named("less")},
+                        {.severity = Severity::warning, .share = 0.9, .id = named("more")},
+                        {.severity = Severity::error, .share = 0.1, .id = named("error")}});
+  CHECK(fmt::format("{} {} {}", ordered[0].id, ordered[1].id, ordered[2].id) == "error more less");
 }
 
 TEST_CASE("a fault always has a cause that is a fault, however the findings are linked") {
@@ -53,9 +58,9 @@ TEST_CASE("a fault always has a cause that is a fault, however the findings are 
     std::vector<Finding> findings;
     for (const std::string& id : ids)
       findings.push_back({.severity = static_cast<Severity>(dice.below(3)),
-                          .id = id,
-                          .caused_by = dice.pick(ids + Words{"", "absent"})});
-    std::set<std::string> faults_so_far{""};
+                          .id = named(id),
+                          .caused_by = named(dice.pick(ids + Words{"", "absent"}))});
+    std::set<CheckId> faults_so_far{CheckId()};
     const std::vector<Finding> ordered = in_reading_order(findings);
     REQUIRE(ordered.size() == ids.size());
     for (const Finding& finding : ordered) {
@@ -67,8 +72,8 @@ TEST_CASE("a fault always has a cause that is a fault, however the findings are 
 }
 
 TEST_CASE("the verdict is unknown only when nothing was judged") {
-  CHECK(verdict_of({}, {{"a", Status::skipped}, {"b", Status::unknown}}) == Verdict::unknown);
-  CHECK(verdict_of({{.severity = Severity::note}}, {{"a", Status::failed}, {"b", Status::unknown}}) ==
+  CHECK(verdict_of({}, {{named("a"), Status::skipped}, {named("b"), Status::unknown}}) == Verdict::unknown);
+  CHECK(verdict_of({{.severity = Severity::note}}, {{named("a"), Status::failed}, {named("b"), Status::unknown}}) ==
         Verdict::healthy);
   CHECK(verdict_of({{.severity = Severity::warning}}, {}) == Verdict::misleading);
   CHECK(verdict_of({{.severity = Severity::warning}, {.severity = Severity::error}}, {}) == Verdict::broken);
@@ -76,7 +81,7 @@ TEST_CASE("the verdict is unknown only when nothing was judged") {
 
 TEST_CASE("with no facts, no check passes and none faults") {
   for (const CheckResult& result : judge(GivenFacts()).results) {
-    INFO(result.id << ": " << result.reason);
+    INFO(result.id.name() << ": " << result.reason);
     CHECK(result.status == Status::skipped);
   }
 }

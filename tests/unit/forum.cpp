@@ -14,12 +14,13 @@ Report report_full_of(const std::string& text, std::size_t findings) {
                 .choices = {text},
                 .stages = {{Status::failed, text}},
                 .combined_fix = fix,
-                .checks = {{"a", Status::unknown, text}},
+                .checks = {{id::pg_missing, Status::unknown, text}},
                 .compilers = {{text, "C", text, text, text}},
                 .details = {{"Tools", Words(findings, text)}},
                 .commands = Words(findings, text),
                 .invocation = text};
-  report.findings.assign(findings, {.summary = text, .evidence = Words(findings, text), .fixes = {fix}, .id = "a"});
+  report.findings.assign(findings,
+                         {.summary = text, .evidence = Words(findings, text), .fixes = {fix}, .id = id::pg_missing});
   return report;
 }
 
@@ -54,7 +55,7 @@ TEST_CASE("redaction keeps the rest of a path, and hides other people's homes") 
 TEST_CASE("a redacted command names a secret by its variable, or says what to put back") {
   const auto posted = [](const std::string& snippet, Shell shell) {
     const Identity ann{{"ann"}, {"box"}, {"/home/ann"}, {{"HOME", "/home/ann"}, {"USER", "ann"}}};
-    return redacted({.combined_fix = Fix{.snippet = snippet}, .recipe = {.shell = shell}}, ann).combined_fix->snippet;
+    return redacted({.combined_fix = Fix{.snippet = snippet}, .shell = shell}, ann).combined_fix->snippet;
   };
   CHECK(posted("cc -I/home/ann/x '/home/ann/a b' /data/ann --ann", Shell::sh) ==
         R"(cc -I"$HOME"/x ''"$HOME"'/a b' /data/"$USER" --ann)");

@@ -73,8 +73,7 @@ void compare_with_gprof(const Words& compiler, const std::string& gprof, std::ui
   write_scratch_file(profile, write_gmon(invented_profile(dice, read_image(program))));
 
   Workbench workbench;
-  const Investigation facts({.subject = Subject::build, .gprof = {gprof}, .executable = program, .profiles = {profile}},
-                            workbench);
+  const Investigation facts({.gprof = {gprof}, .executable = program, .profiles = {profile}}, workbench);
   const auto& run = facts.need<GprofRun>();
   REQUIRE(run.execution.succeeded());
   const NamedTotals printed(run.flat.as_profile());

@@ -4,7 +4,6 @@
 #include "formats/pasted_text.hpp"
 #include "formats/profiler_output.hpp"
 #include "render/json.hpp"
-#include "render/stored_report.hpp"
 #include "support.hpp"
 #include "support/errors.hpp"
 

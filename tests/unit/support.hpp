@@ -41,7 +41,7 @@ class Dice {
 /// Facts that a test supplies.
 class GivenFacts : public Facts {
  public:
-  Setup given_setup{.subject = Subject::build};
+  Setup given_setup{};
 
   template <class Fact>
   void give(Fact fact) {
@@ -50,9 +50,9 @@ class GivenFacts : public Facts {
   [[nodiscard]] const Setup& setup() const override { return given_setup; }
 
  private:
-  [[nodiscard]] const void* lookup(std::type_index fact) const override {
-    if (!facts_.contains(fact)) not_applicable("not given");
-    return facts_.at(fact).get();
+  [[nodiscard]] const void* lookup(std::type_index fact, bool required) const override {
+    if (required && !facts_.contains(fact)) not_applicable("not given");
+    return facts_.contains(fact) ? facts_.at(fact).get() : nullptr;
   }
 
   std::map<std::type_index, std::shared_ptr<const void>> facts_;

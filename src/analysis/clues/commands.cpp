@@ -40,41 +40,44 @@ class CommandReader {
     const BuildCommand* bare_compile =
         find([](const BuildCommand& command) { return command.compiles && !has_pg(command); });
     if (compiled != nullptr || linked != nullptr) {
-      clues_.cleared["pg-missing"] = "the commands have -pg";
+      clues_.cleared[id::pg_missing] = "the commands have -pg";
     } else if (script_.is_build_file || clues_.suspected.empty() || contains_any(pasted_.text, {"gprof", "gmon"})) {
       // A log about something else, such as a failed link, need not be meant for gprof.
-      blame_absence("pg-missing", script_.commands.data(), "has no -pg, nor has any other command");
+      suspect_absence(id::pg_missing, script_.commands.data(), "has no -pg, nor has any other command");
     }
-    if (linked != nullptr) clues_.cleared["pg-missing-at-link"] = linked->place() + " links with -pg";
-    if (compiled != nullptr) clues_.cleared["pg-missing-at-compile"] = compiled->place() + " compiles with -pg";
+    if (linked != nullptr) clues_.cleared[id::pg_missing_at_link] = linked->place() + " links with -pg";
+    if (compiled != nullptr) clues_.cleared[id::pg_missing_at_compile] = compiled->place() + " compiles with -pg";
     if (compiled != nullptr && linked == nullptr)
-      blame_absence("pg-missing-at-link", bare_link,
-                    "links without -pg, and " + compiled->place() + " compiles with it");
+      suspect_absence(id::pg_missing_at_link, bare_link,
+                      "links without -pg, and " + compiled->place() + " compiles with it");
     if (compiled == nullptr && linked != nullptr)
-      blame_absence("pg-missing-at-compile", bare_compile,
-                    "compiles without -pg, and " + linked->place() + " links with it");
+      suspect_absence(id::pg_missing_at_compile, bare_compile,
+                      "compiles without -pg, and " + linked->place() + " links with it");
     if (compiled != nullptr) read_partial_steps();
   }
 
   void read_flags() {
-    blame("flag-conflict", "has -pg together with a flag that undoes it", [](const BuildCommand& command) {
-      return has_pg(command) && (is_switched_on(command.words, "-fomit-frame-pointer", "-fno-omit-frame-pointer") ||
-                                 has_flag(command, defeats_profiling));
-    });
-    blame("symbols-stripped", "strips the program as it links", [](const BuildCommand& command) {
+    suspect_any_command(
+        id::flag_conflict, "has -pg together with a flag that undoes it", [](const BuildCommand& command) {
+          return has_pg(command) && (is_switched_on(command.words, "-fomit-frame-pointer", "-fno-omit-frame-pointer") ||
+                                     has_flag(command, defeats_profiling));
+        });
+    suspect_any_command(id::symbols_stripped, "strips the program as it links", [](const BuildCommand& command) {
       return command.links && has_pg(command) && has_flag(command, strips_symbols);
     });
-    blame("local-symbols-stripped", "drops local symbols", [](const BuildCommand& command) {
+    suspect_any_command(id::local_symbols_stripped, "drops local symbols", [](const BuildCommand& command) {
       return command.links && has_pg(command) && has_flag(command, strips_local_symbols);
     });
-    blame("pg-unsupported", "gives -pg to a compiler or a system that has none", [&](const BuildCommand& command) {
-      return has_pg(command) &&
-             (pasted_.macos || contains(base_name(command.words[0]), "flang") ||
-              base_name(command.words[0]) == "lfortran") &&
-             pasted_.flat.rows.empty();
+    suspect_any_command(id::pg_unsupported, "gives -pg to a compiler or a system that has none",
+                        [&](const BuildCommand& command) {
+                          return has_pg(command) &&
+                                 (pasted_.macos || contains(base_name(command.words[0]), "flang") ||
+                                  base_name(command.words[0]) == "lfortran") &&
+                                 pasted_.flat.rows.empty();
+                        });
+    suspect_any_command(id::pg_ignored, "gives -pg to ifx", [](const BuildCommand& command) {
+      return has_pg(command) && base_name(command.words[0]) == "ifx";
     });
-    blame("pg-ignored", "gives -pg to ifx",
-          [](const BuildCommand& command) { return has_pg(command) && base_name(command.words[0]) == "ifx"; });
     const auto stays_put = [](std::string_view flag) {
       return contains_any(flag, {"disable-dynamicbase", "no-dynamicbase", "disable-reloc-section"}) ||
              flag == "-no-pie";
@@ -83,14 +86,15 @@ class CommandReader {
     if (const BuildCommand* fixed = find([&](const BuildCommand& command) {
           return command.links && std::ranges::any_of(command.words, stays_put);
         })) {
-      clues_.cleared["aslr-enabled"] = fixed->place() + " links the program to stay in place";
+      clues_.cleared[id::aslr_enabled] = fixed->place() + " links the program to stay in place";
     } else if (!contains(lower(pasted_.text), "cygwin") || contains_any(lower(pasted_.text), {"mingw", "msys"})) {
-      blame("aslr-enabled",
-            "links a Windows program with -pg and without -Wl,--disable-dynamicbase; with binutils 2.36 or later, the "
-            "report will be empty",
-            [](const BuildCommand& command) {
-              return is_program_link(command) && has_pg(command) && !command.uncertain;
-            });
+      suspect_any_command(
+          id::aslr_enabled,
+          "links a Windows program with -pg and without -Wl,--disable-dynamicbase; with binutils 2.36 or later, the "
+          "report will be empty",
+          [](const BuildCommand& command) {
+            return is_program_link(command) && has_pg(command) && !command.uncertain;
+          });
     }
   }
 
@@ -103,28 +107,30 @@ class CommandReader {
                                   has_word(command.words, "-ip"));
     };
     if (const BuildCommand* command = find(inlines)) {
-      clues_.suspect("functions-inlined", {Confidence::possible,
-                                           {command->place() + " optimises without -fno-inline, so small and contained "
-                                                               "routines may have no row or source of their own."}});
+      clues_.suspect(id::functions_inlined,
+                     {Confidence::possible,
+                      {command->place() + " optimises without -fno-inline, so small and contained "
+                                          "routines may have no row or source of their own."}});
     }
     if (find([](const BuildCommand& command) { return command.compiles && has_debug_flag(command); }) != nullptr) {
-      clues_.cleared["debug-info-missing"] = "the commands have -g";
+      clues_.cleared[id::debug_info_missing] = "the commands have -g";
     } else if (const BuildCommand* command =
                    find([](const BuildCommand& each) { return each.compiles && !each.uncertain; })) {
       clues_.suspect(
-          "debug-info-missing",
+          id::debug_info_missing,
           {.evidence = {command->place() + " compiles without -g. gprof -l then prints routines, and no lines."},
            .severity = wants_lines ? Severity::error : Severity::note});
     }
     const BuildCommand* one_step =
         find([](const BuildCommand& command) { return command.compiles && command.links && has_debug_flag(command); });
     if (pasted_.macos && one_step != nullptr) {
-      clues_.suspect("debug-map-broken", {Confidence::possible,
-                                          {one_step->place() + " compiles and links in one command. On macOS, that can "
-                                                               "delete the objects that hold the line information."},
-                                          {},
-                                          "",
-                                          true});
+      clues_.suspect(id::debug_map_broken,
+                     {Confidence::possible,
+                      {one_step->place() + " compiles and links in one command. On macOS, that can "
+                                           "delete the objects that hold the line information."},
+                      {},
+                      {},
+                      true});
     }
   }
 
@@ -138,7 +144,7 @@ class CommandReader {
     return found == script_.commands.end() ? nullptr : &*found;
   }
 
-  void accuse(const std::string& id, const BuildCommand& command, const std::string& what) {
+  void suspect_command(CheckId id, const BuildCommand& command, const std::string& what) {
     // What gprof printed outweighs a command, which may be an earlier attempt.
     if (clues_.cleared.contains(id) && pasted_.flat.has_headings) return;
     Words evidence{fmt::format("{} {}:", command.place(), what), join(first_lines(join(command.words), 1))};
@@ -148,20 +154,20 @@ class CommandReader {
     entry->second.runner_up = false;
   }
 
-  void blame(const std::string& id, const std::string& what, const Test& test) {
+  void suspect_any_command(CheckId id, const std::string& what, const Test& test) {
     if (const BuildCommand* command = find(test)) {
-      accuse(id, *command, what);
+      suspect_command(id, *command, what);
     } else if (find([](const BuildCommand& each) { return each.uncertain; }) == nullptr) {
       clues_.cleared.try_emplace(id, "no command shows it");
     }
   }
 
   /// The flag may be in what could not be read.
-  void blame_absence(const std::string& id, const BuildCommand* command, const std::string& what) {
+  void suspect_absence(CheckId id, const BuildCommand* command, const std::string& what) {
     const BuildCommand* doubtful =
-        find([&](const BuildCommand& each) { return each.uncertain && (id == "pg-missing" || &each == command); });
+        find([&](const BuildCommand& each) { return each.uncertain && (id == id::pg_missing || &each == command); });
     if (command != nullptr && doubtful == nullptr) {
-      accuse(id, *command, what);
+      suspect_command(id, *command, what);
     } else {
       const std::string why = command == nullptr
                                   ? "no command for that step is shown"
@@ -180,10 +186,10 @@ class CommandReader {
       return command.compiles && !command.links && !has_pg(command) &&
              (command.sources.empty() || !profiled.contains(command.sources[0]));
     });
-    if (left_out == nullptr) clues_.cleared["pg-partial"] = "every compile command has -pg";
+    if (left_out == nullptr) clues_.cleared[id::pg_partial] = "every compile command has -pg";
     if (left_out != nullptr)
-      blame_absence(
-          "pg-partial", left_out,
+      suspect_absence(
+          id::pg_partial, left_out,
           fmt::format("compiles {} without -pg", left_out->sources.empty() ? "its files" : listed(left_out->sources)));
   }
 

@@ -39,12 +39,12 @@ void add_link_clues(const Pasted& pasted, const BuildScript& script, Clues& clue
     const bool pg_at_link = std::ranges::any_of(script.commands, links_with_pg);
     // glibc has the hook whatever the link's flags, so elsewhere than on Windows another C library is in use.
     const bool forgot = (pasted.windows || has_word(names, "_monstartup")) && !pg_at_link;
-    clues.suspect(forgot ? "pg-missing-at-link" : "profiling-runtime-missing",
+    clues.suspect(forgot ? id::pg_missing_at_link : id::profiling_runtime_missing,
                   {.evidence = {line_with(pasted.text, {*hook})}});
     if (forgot)
       clues.suspect(
-          "profiling-runtime-missing",
-          {Confidence::possible, {"If the link does have -pg, this toolchain lacks libgmon.a."}, {}, "", true});
+          id::profiling_runtime_missing,
+          {Confidence::possible, {"If the link does have -pg, this toolchain lacks libgmon.a."}, {}, {}, true});
     return;
   }
   const auto is_bare = [](const std::string& name) {
@@ -68,8 +68,8 @@ void add_link_clues(const Pasted& pasted, const BuildScript& script, Clues& clue
   }
   if (proof.empty()) return;
   const std::string& name = bare != names.end() ? *bare : *doubled;
-  clues.suspect("underscore-mismatch", {.evidence = {fmt::format("The linker cannot find {}.", name), proof,
-                                                     "That flag has nothing to do with source lines or profiling."}});
+  clues.suspect(id::underscore_mismatch, {.evidence = {fmt::format("The linker cannot find {}.", name), proof,
+                                                       "That flag has nothing to do with source lines or profiling."}});
 }
 
 void add_name_clues(const Pasted& pasted, Clues& clues) {
@@ -89,7 +89,7 @@ void add_name_clues(const Pasted& pasted, Clues& clues) {
         fmt::format("{} is {}{}", word, reading->source.text(),
                     may_hide_host ? "; for a contained procedure, Intel joins the module's name and the host's" : ""));
   }
-  if (!lines.empty()) clues.suspect("mangled-names", {.evidence = lines});
+  if (!lines.empty()) clues.suspect(id::mangled_names, {.evidence = lines});
 }
 
 }  // namespace
@@ -122,40 +122,43 @@ void add_message_clues(const Pasted& pasted, const BuildScript& script, Clues& c
   // Posts wrap and pad their lines.
   std::string text;
   for (const std::string_view line : split_lines(pasted.text)) text += join(split_words(line)) + "\n";
-  const auto hear = [&](const std::string& id, Choices phrases) {
+  const auto suspect_if_said = [&](CheckId id, Choices phrases) {
     if (const std::string line = line_with(text, phrases); !line.empty())
       clues.suspect(id, {.evidence = {"The text says: " + line}});
   };
-  hear("gmon-missing", {"gmon.out: No such file", "no gmon.out", "No gmon.out", "gmon.out is not generated",
-                        "gmon.out is not created", "gmon.out not generated"});
-  hear("no-samples", {"no time accumulated"});
-  hear("symbols-stripped", {"' has no symbols"});
-  hear("gprof-unusable", {"not in executable format"});
-  hear("gmon-corrupt",
-       {"too short to be a gmon file", "unexpected EOF after reading", "gmon.out: unexpected end of file",
-        "found bad tag", "dimension unit changed", "does not appear to be in gmon.out format", "gprof: out of memory",
-        "is missing histogram", "bad magic cookie"});
-  hear("gmon-mismatch", {"different scales in histogram", "incompatible with first gmon file",
-                         "overlapping histogram records", "has unsupported version"});
-  hear("arc-limit", {"call graph buffer size limit exceeded", "tos overflow"});
-  hear("gmon-unwritable", {"_mcleanup: gmon.out", "gmon.out: Permission denied"});
-  hear("timer-disturbed", {"Profiling timer expired"});
-  hear("pg-unsupported", {"unknown argument: '-pg'", "not expected: -pg", "does not support -pg",
-                          "library not found for -lgcrt1.o", "library 'gcrt1.o' not found"});
-  hear("profiling-runtime-missing", {"cannot find gcrt", "cannot open gcrt", "cannot find grcrt", "cannot find -lgmon",
-                                     "cannot find -lc_p", "unable to find library -lgmon"});
-  hear("flag-conflict",
-       {"-fomit-frame-pointer are incompatible", "'-fomit-frame-pointer' are incompatible", "not allowed with '-pg'"});
-  hear("gprof-missing", {"gprof: command not found", "gprof: not found", "'gprof' is not recognized",
-                         "command not found: gprof", "'gprof' not found"});
-  hear("compiler-missing", {"gfortran: command not found", "gfortran: not found", "'gfortran' is not recognized",
-                            "gcc: command not found", "'gcc' is not recognized"});
-  hear("runtime-library-mismatch", {"error while loading shared libraries", ".dll was not found", ".dll is missing",
-                                    "' not found (required by", "procedure entry point"});
-  hear("debug-map-broken", {"unable to open object file", "timestamp mismatch"});
-  hear("debug-file-mismatch", {"CRC mismatch"});
+  suspect_if_said(id::gmon_missing, {"gmon.out: No such file", "no gmon.out", "No gmon.out",
+                                     "gmon.out is not generated", "gmon.out is not created", "gmon.out not generated"});
+  suspect_if_said(id::no_samples, {"no time accumulated"});
+  suspect_if_said(id::symbols_stripped, {"' has no symbols"});
+  suspect_if_said(id::gprof_unusable, {"not in executable format"});
+  suspect_if_said(id::gmon_corrupt,
+                  {"too short to be a gmon file", "unexpected EOF after reading", "gmon.out: unexpected end of file",
+                   "found bad tag", "dimension unit changed", "does not appear to be in gmon.out format",
+                   "gprof: out of memory", "is missing histogram", "bad magic cookie"});
+  suspect_if_said(id::gmon_mismatch, {"different scales in histogram", "incompatible with first gmon file",
+                                      "overlapping histogram records", "has unsupported version"});
+  suspect_if_said(id::arc_limit, {"call graph buffer size limit exceeded", "tos overflow"});
+  suspect_if_said(id::gmon_unwritable, {"_mcleanup: gmon.out", "gmon.out: Permission denied"});
+  suspect_if_said(id::timer_disturbed, {"Profiling timer expired"});
+  suspect_if_said(id::pg_unsupported, {"unknown argument: '-pg'", "not expected: -pg", "does not support -pg",
+                                       "library not found for -lgcrt1.o", "library 'gcrt1.o' not found"});
+  suspect_if_said(id::profiling_runtime_missing,
+                  {"cannot find gcrt", "cannot open gcrt", "cannot find grcrt", "cannot find -lgmon",
+                   "cannot find -lc_p", "unable to find library -lgmon"});
+  suspect_if_said(id::flag_conflict, {"-fomit-frame-pointer are incompatible",
+                                      "'-fomit-frame-pointer' are incompatible", "not allowed with '-pg'"});
+  suspect_if_said(id::gprof_missing, {"gprof: command not found", "gprof: not found", "'gprof' is not recognized",
+                                      "command not found: gprof", "'gprof' not found"});
+  suspect_if_said(id::compiler_missing,
+                  {"gfortran: command not found", "gfortran: not found", "'gfortran' is not recognized",
+                   "gcc: command not found", "'gcc' is not recognized"});
+  suspect_if_said(id::runtime_library_mismatch,
+                  {"error while loading shared libraries", ".dll was not found", ".dll is missing",
+                   "' not found (required by", "procedure entry point"});
+  suspect_if_said(id::debug_map_broken, {"unable to open object file", "timestamp mismatch"});
+  suspect_if_said(id::debug_file_mismatch, {"CRC mismatch"});
   const bool intel = contains(text, "ifx");
-  hear(intel ? "pg-ignored" : "pg-missing-at-compile", {"missing call-graph data"});
+  suspect_if_said(intel ? id::pg_ignored : id::pg_missing_at_compile, {"missing call-graph data"});
   add_link_clues(pasted, script, clues);
   add_name_clues(pasted, clues);
 }

@@ -5,7 +5,7 @@ namespace fprofdoctor {
 namespace {
 
 struct Candidate {
-  std::string id;
+  CheckId id;
   int score;  ///< 0 or less: it does not fit.
   std::string why;
 };
@@ -13,7 +13,7 @@ struct Candidate {
 constexpr int shown_directly = 100;
 
 /// The best-ranked cause keeps its severity, and the runners-up become notes.
-void rank(Clues& clues, const std::string& symptom, std::vector<Candidate> candidates, const std::string& decider) {
+void rank(Clues& clues, CheckId symptom, std::vector<Candidate> candidates, const std::string& decider) {
   if (!clues.suspected.contains(symptom)) return;
   for (Candidate& candidate : candidates) {
     const auto known = clues.suspected.find(candidate.id);
@@ -47,83 +47,83 @@ void rank_causes(const Pasted& pasted, Clues& clues) {
   const std::string program = pasted.windows ? "app.exe" : "app";
   const std::string examine = fmt::format("fprofdoctor check {} gmon.out", program);
   const std::string watch = fmt::format("fprofdoctor check {} --run", program);
-  const bool no_time = clues.suspected.contains("no-samples");
+  const bool no_time = clues.suspected.contains(id::no_samples);
   const bool only_cygwin = contains(said, "cygwin") && !contains_any(said, {"mingw", "msys"});
   int moved = pasted.windows && !only_cygwin ? 80 : 0;
   if (!pasted.windows && !contains_any(said, {"linux", "ubuntu", "debian", "./"})) moved = 25;
 
   // Without "no time accumulated", the file has samples that gprof cannot place.
-  rank(clues, "empty-report",
-       {{"aslr-enabled", moved,
+  rank(clues, id::empty_report,
+       {{id::aslr_enabled, moved,
          pasted.windows ? "This is Windows, where MinGW has let programs be moved since 2021. It is the usual cause of "
                           "an empty report."
                         : "On Windows, this is the usual cause of an empty report."},
-        {"no-samples", no_time ? -shown_directly + 40 : 0, ""},
-        {"gmon-mismatch", no_time ? 10 : 30, "A gmon.out from another build or program gives an empty report too."},
-        {"gmon-from-library", pasted.windows ? if_said({".dll"}, 60, 15) : 0,
+        {id::no_samples, no_time ? -shown_directly + 40 : 0, ""},
+        {id::gmon_mismatch, no_time ? 10 : 30, "A gmon.out from another build or program gives an empty report too."},
+        {id::gmon_from_library, pasted.windows ? if_said({".dll"}, 60, 15) : 0,
          "A DLL that is linked with -pg overwrites the program's gmon.out."},
-        {"gmon-relocated",
+        {id::gmon_relocated,
          pasted.windows ? 0 : if_said({"16.10", "17.04", "17.10", "stretch", "glibc 2.24", "glibc 2.26"}, 60, 5),
          "With glibc before 2.27, a position-independent program gives an empty report."}},
        examine);
-  if (clues.suspected.contains("empty-report") && no_time &&
-      clues.suspected["empty-report"].explained_by != "no-samples") {
-    clues.suspected["no-samples"].explained_by = clues.suspected["empty-report"].explained_by;
+  if (clues.suspected.contains(id::empty_report) && no_time &&
+      clues.suspected[id::empty_report].explained_by != id::no_samples) {
+    clues.suspected[id::no_samples].explained_by = clues.suspected[id::empty_report].explained_by;
   } else {
-    rank(
-        clues, "no-samples",
-        {{"run-too-short", 30, "A run of under a hundredth of a second gives no samples. This is the commonest cause."},
-         {"time-in-libraries", if_said({"blas", "lapack", "mkl", "fftw", "shared lib", "matmul"}, 50, 20),
-          "If the run is long, its time may all be in shared libraries."},
-         {"time-off-cpu", if_said({"sleep", "socket", "waiting"}, 50, 10),
-          "If the run is long, it may be waiting and not computing."},
-         {"timer-disturbed", if_said({"sigprof", "setitimer", "sigprocmask"}, 60, 0),
-          "The program may block or take the timer's signal."}},
-        watch);
+    rank(clues, id::no_samples,
+         {{id::run_too_short, 30,
+           "A run of under a hundredth of a second gives no samples. This is the commonest cause."},
+          {id::time_in_libraries, if_said({"blas", "lapack", "mkl", "fftw", "shared lib", "matmul"}, 50, 20),
+           "If the run is long, its time may all be in shared libraries."},
+          {id::time_off_cpu, if_said({"sleep", "socket", "waiting"}, 50, 10),
+           "If the run is long, it may be waiting and not computing."},
+          {id::timer_disturbed, if_said({"sigprof", "setitimer", "sigprocmask"}, 60, 0),
+           "The program may block or take the timer's signal."}},
+         watch);
   }
-  rank(clues, "gmon-missing",
-       {{"pg-missing", 0, ""},
-        {"arc-limit", 0, ""},
-        {"gmon-unwritable", 0, ""},
-        {"runtime-library-mismatch", 0, ""},
-        {"profiling-runtime-missing", if_said({"musl", "alpine"}, 70, 0), "musl never writes gmon.out."},
-        {"pg-missing-at-link", 40, "The commonest cause: -pg is given when compiling, and not when linking."},
-        {"exit-skips-profile",
+  rank(clues, id::gmon_missing,
+       {{id::pg_missing, 0, ""},
+        {id::arc_limit, 0, ""},
+        {id::gmon_unwritable, 0, ""},
+        {id::runtime_library_mismatch, 0, ""},
+        {id::profiling_runtime_missing, if_said({"musl", "alpine"}, 70, 0), "musl never writes gmon.out."},
+        {id::pg_missing_at_link, 40, "The commonest cause: -pg is given when compiling, and not when linking."},
+        {id::exit_skips_profile,
          if_said({"segmentation", "abort", "killed", "ctrl-c", "ctrl+c", "sigterm", "_exit", "time limit"}, 70, 30),
          "A program that crashes or is stopped writes no gmon.out."},
-        {"gmon-elsewhere", if_said({"chdir", "gmon_out_prefix", "administrator"}, 60, 10),
+        {id::gmon_elsewhere, if_said({"chdir", "gmon_out_prefix", "administrator"}, 60, 10),
          "The file goes to the folder that the program is in when it ends."}},
        watch);
-  rank(clues, "gprof-unusable",
-       {{"wrapper-script", if_said({"libtool", "autotools", "automake", ".sh"}, 70, pasted.windows ? 0 : 30),
+  rank(clues, id::gprof_unusable,
+       {{id::wrapper_script, if_said({"libtool", "autotools", "automake", ".sh"}, 70, pasted.windows ? 0 : 30),
          "The file may be a script that starts the real program, as libtool makes."}},
        examine);
   if (contains(said, "gmon.out: not in executable format"))
-    clues.suspected["gprof-unusable"].evidence.emplace_back(
+    clues.suspected[id::gprof_unusable].evidence.emplace_back(
         "gprof was given gmon.out in the program's place. The order is: gprof app gmon.out");
-  if (clues.suspected.contains("percent-sum")) {
+  if (clues.suspected.contains(id::percent_sum)) {
     clues.suspect(
-        "local-symbols-stripped",
+        id::local_symbols_stripped,
         {Confidence::possible,
          {"Time in nameless routines before the first named one gets no row. To account for every point: " + examine},
          {},
-         "percent-sum",
+         id::percent_sum,
          true});
   }
   if (contains_any(said, {"never called", "never call", "not called"}) && !pasted.flat.rows.empty()) {
-    clues.suspect("functions-folded",
+    clues.suspect(id::functions_folded,
                   {Confidence::possible,
                    {"A routine that is never called gets the time of an identical twin, when the build is optimised."},
                    {},
-                   "",
+                   {},
                    true});
     if (pasted.windows)
       clues.suspect(
-          "misattributed-calls",
+          id::misattributed_calls,
           {Confidence::possible,
            {"On Windows, it gets the calls of a PRIVATE or static routine after it. To tell which: " + examine},
            {},
-           "",
+           {},
            true});
   }
 }

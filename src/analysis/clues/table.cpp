@@ -29,20 +29,20 @@ void add_row_clues(const Pasted& pasted, Clues& clues) {
                                                         row->name, row->percent));
     clue.evidence.emplace_back(
         "That is a contained procedure, an OpenMP region or an optimised copy, whose symbol gprof drops.");
-    clues.suspect("misattributed-time", clue);
+    clues.suspect(id::misattributed_time, clue);
   }
   if (const FlatRow* row = timed_row(flat, {"etext", "data_start"}))
-    clues.suspect("gmon-mismatch",
+    clues.suspect(id::gmon_mismatch,
                   {.evidence = {row->name + " has time, and it is not code: it marks the end of the program."}});
   if (const FlatRow* row = timed_row(flat, {"_init", "_fini"})) {
     clues.suspect(
-        "stub-time",
+        id::stub_time,
         graded(
             row->percent,
             fmt::format("{} has {:.1f}% of the time, and runs for none. The jumps into shared libraries come after it.",
                         row->name, row->percent)));
     clues.suspect(
-        "time-in-libraries",
+        id::time_in_libraries,
         {.evidence = {"So many jumps mean much time inside the libraries, where intrinsics such as INDEX are.",
                       "To measure it: fprofdoctor check app --run"}});
   }
@@ -57,20 +57,20 @@ void add_row_clues(const Pasted& pasted, Clues& clues) {
     const std::uint64_t count = row.calls.value_or(0);
     const bool garbled = count >> 32U != 0 && (pasted.windows || (count & 0xffffffffU) < 1000000);
     if (garbled)
-      clues.suspect("call-counts-garbled",
+      clues.suspect(id::call_counts_garbled,
                     {.evidence = {fmt::format("{} has {}. Without the upper four bytes, that is {}.", row.name,
                                               counted(count, "call"), with_commas(count & 0xffffffffU))}});
     calls += garbled ? 0 : static_cast<double>(count);
   }
   const double estimate = 100 * seconds_per_hooked_call * calls / (seconds + seconds_per_hooked_call * calls + 1e-9);
   if (hook_percent >= 2) {
-    clues.suspect("profiling-overhead",
+    clues.suspect(id::profiling_overhead,
                   {.evidence = {fmt::format("mcount and its helpers, which count the calls, have {:.0f}% of the time.",
                                             hook_percent)},
                    .severity = hook_percent >= 10 ? Severity::warning : Severity::note});
   } else if (estimate >= 2 && calls > 1e6) {
     clues.suspect(
-        "profiling-overhead",
+        id::profiling_overhead,
         {.evidence = {fmt::format("{} at 7 ns each are roughly {:.0f}% of the run.",
                                   counted(static_cast<std::uint64_t>(std::min(calls, 1e19)), "call"), estimate)}});
   }
@@ -83,9 +83,9 @@ void add_call_clues(const FlatProfile& flat, Clues& clues) {
     return row.name != "main" && !is_runtime_symbol(row.name) && !contains_any(row.name, {" @ ", "omp_"});
   };
   if (std::ranges::any_of(flat.rows, has_calls)) {
-    clues.cleared["pg-missing-at-compile"] = "the report has call counts";
+    clues.cleared[id::pg_missing_at_compile] = "the report has call counts";
   } else if (std::ranges::any_of(flat.rows, should_have_calls)) {
-    clues.suspect("pg-missing-at-compile",
+    clues.suspect(id::pg_missing_at_compile,
                   {.evidence = {"The report has times, and its calls column is blank in every row."}});
   }
 }
@@ -110,10 +110,10 @@ void add_sum_clues(const Pasted& pasted, Clues& clues) {
   const double missing = std::abs(100 - sum);
   if (sum == 0) return;
   if (missing <= rounding + 0.5) {
-    clues.cleared["percent-sum"] =
+    clues.cleared[id::percent_sum] =
         fmt::format("the percentages add up to {:.2f}, and rounding can explain {:.1f} points", sum, rounding);
   } else if (flat.from_call_graph || (sum < 100 && !seems_whole(pasted))) {
-    clues.undecided["percent-sum"] =
+    clues.undecided[id::percent_sum] =
         fmt::format("the rows shown add up to {:.1f}, and the table seems to be cut short", sum);
   } else {
     Clues::Clue clue = graded(
@@ -124,7 +124,7 @@ void add_sum_clues(const Pasted& pasted, Clues& clues) {
     clue.evidence.emplace_back(
         "If this is the whole table, the rest is time that gprof gave to no routine. Shared libraries and mcount are "
         "never the cause.");
-    clues.suspect("percent-sum", clue);
+    clues.suspect(id::percent_sum, clue);
   }
 }
 
@@ -134,28 +134,28 @@ void add_table_clues(const Pasted& pasted, Clues& clues) {
   const FlatProfile& flat = pasted.flat;
   if (flat.rows.empty()) {
     if (flat.has_headings && !flat.has_gap)
-      clues.suspect("empty-report", {.evidence = {"The text has gprof's headings, and no row under them."}});
+      clues.suspect(id::empty_report, {.evidence = {"The text has gprof's headings, and no row under them."}});
     if (!flat.has_headings) return;
   }
-  for (const char* id : {"pg-missing", "pg-missing-at-link", "symbols-stripped", "gmon-missing"})
+  for (const CheckId id : {id::pg_missing, id::pg_missing_at_link, id::symbols_stripped, id::gmon_missing})
     clues.cleared[id] = "gprof printed a report";
   if (flat.rows.empty()) return;
-  for (const char* id : {"empty-report", "aslr-enabled"}) clues.cleared[id] = "the report has rows";
+  for (const CheckId id : {id::empty_report, id::aslr_enabled}) clues.cleared[id] = "the report has rows";
   add_row_clues(pasted, clues);
   add_call_clues(flat, clues);
   add_sum_clues(pasted, clues);
 
   const FlatRow& top = flat.rows[0];
   if (top.percent == 0) {
-    if (!flat.from_call_graph) clues.suspect("no-samples", {.evidence = {"Every row has a time of zero."}});
+    if (!flat.from_call_graph) clues.suspect(id::no_samples, {.evidence = {"Every row has a time of zero."}});
     return;
   }
-  clues.cleared["no-samples"] = "the report has time";
+  clues.cleared[id::no_samples] = "the report has time";
   const double samples = 100 * top.seconds * 100 / top.percent;
-  if (samples >= 100) clues.cleared["few-samples"] = fmt::format("about {:.0f} samples", samples);
+  if (samples >= 100) clues.cleared[id::few_samples] = fmt::format("about {:.0f} samples", samples);
   if (samples < 100)
-    clues.suspect("few-samples", {.evidence = {fmt::format("The whole profile is about {:.0f} samples.", samples)},
-                                  .severity = samples < 19.5 ? Severity::warning : Severity::note});
+    clues.suspect(id::few_samples, {.evidence = {fmt::format("The whole profile is about {:.0f} samples.", samples)},
+                                    .severity = samples < 19.5 ? Severity::warning : Severity::note});
 }
 
 }  // namespace fprofdoctor

@@ -189,6 +189,12 @@ void record_ending(Execution& execution, int wait_status) {
   if (signalled) execution.reason = signal_name(execution.code);
 }
 
+Execution ending_of(int wait_status) {
+  Execution ending;
+  record_ending(ending, wait_status);
+  return ending;
+}
+
 void record_usage(Execution& execution, const rusage& usage) {
   execution.user_seconds = seconds_of(usage.ru_utime);
   execution.system_seconds = seconds_of(usage.ru_stime);

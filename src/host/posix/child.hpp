@@ -44,6 +44,7 @@ void kill_tree(pid_t child);
 void lower_limit(int resource, rlim_t most);
 
 void record_ending(Execution& execution, int wait_status);
+Execution ending_of(int wait_status);
 void record_usage(Execution& execution, const rusage& usage);
 std::string signal_name(int signal);
 

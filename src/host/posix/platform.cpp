@@ -82,13 +82,12 @@ bool make_private_folder(const Path& folder, std::error_code& error) {
   return false;
 }
 
-std::string obstacle_to_writing(const Path& file) {
-  if (std::error_code error; std::filesystem::is_symlink(file, error))
-    return "it is a symbolic link, which the C library refuses to follow";
-  if (is_folder(file)) return "it is a folder";
-  if (is_file(file)) return access(file.c_str(), W_OK) == 0 ? "" : "the file is read-only";
-  if (!is_folder(folder_of(file))) return "its folder no longer exists";
-  return access(folder_of(file).c_str(), W_OK) == 0 ? "" : "you may not write in its folder";
+std::optional<Obstacle> obstacle_to_writing(const Path& file) {
+  if (std::error_code error; std::filesystem::is_symlink(file, error)) return Obstacle::link;
+  if (is_folder(file)) return Obstacle::folder;
+  if (is_file(file)) return access(file.c_str(), W_OK) == 0 ? std::nullopt : std::optional(Obstacle::read_only_file);
+  if (!is_folder(folder_of(file))) return Obstacle::no_folder;
+  return access(folder_of(file).c_str(), W_OK) == 0 ? std::nullopt : std::optional(Obstacle::read_only_folder);
 }
 
 bool allows_programs([[maybe_unused]] const Path& folder) {

@@ -10,7 +10,7 @@
 
 #include "host/files.hpp"
 #include "host/posix/child.hpp"
-#include "host/posix/proc.hpp"
+#include "host/proc.hpp"
 
 namespace fprofdoctor {
 

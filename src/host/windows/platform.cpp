@@ -79,10 +79,10 @@ bool make_private_folder(const Path& folder, std::error_code& error) {
   return false;
 }
 
-std::string obstacle_to_writing(const Path& file) {
-  if (is_folder(file)) return "it is a folder";
-  return is_file(file) && (GetFileAttributesW(file.c_str()) & FILE_ATTRIBUTE_READONLY) != 0 ? "the file is read-only"
-                                                                                            : "";
+std::optional<Obstacle> obstacle_to_writing(const Path& file) {
+  if (is_folder(file)) return Obstacle::folder;
+  const bool is_read_only = is_file(file) && (GetFileAttributesW(file.c_str()) & FILE_ATTRIBUTE_READONLY) != 0;
+  return is_read_only ? std::optional(Obstacle::read_only_file) : std::nullopt;
 }
 
 bool allows_programs(const Path& /*folder*/) { return true; }
@@ -97,14 +97,15 @@ System describe_system() {
   system_function<LONG WINAPI(OSVERSIONINFOW*)>("RtlGetVersion")(&version);
   std::string description = fmt::format("Windows {}.{} build {}, x86_64", version.dwMajorVersion,
                                         version.dwMinorVersion, version.dwBuildNumber);
-  if (const auto wine_version = system_function<const char*()>("wine_get_version"))
-    description += fmt::format(", under Wine {}", wine_version());
+  const auto wine_version = system_function<const char*()>("wine_get_version");
+  if (wine_version != nullptr) description += fmt::format(", under Wine {}", wine_version());
   return {.kind = System::Kind::windows,
           .description = description,
           .machine = "x86_64",
           .package_manager = "msys2",
           .working_directory = working_directory(),
-          .windows_folder = text_from(GetWindowsDirectoryW)};
+          .windows_folder = text_from(GetWindowsDirectoryW),
+          .under_wine = wine_version != nullptr};
 }
 
 Identity identity() {

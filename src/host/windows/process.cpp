@@ -5,8 +5,9 @@
 
 #include "formats/command_line.hpp"
 #include "host/platform.hpp"
+#include "host/runtime_messages.hpp"
 #include "host/stopwatch.hpp"
-#include "host/watch.hpp"
+#include "host/tracer.hpp"
 #include "host/windows/system.hpp"
 
 namespace fprofdoctor {
@@ -180,15 +181,15 @@ Execution execute(const Command& command) {
   return execution;
 }
 
-Watched watch(const Command& command, const Path& /*program*/, bool /*may_trace*/, const RunEvents& /*events*/) {
+TracedRun run_traced(const Command& command, bool /*may_trace*/, TraceListener& /*listener*/) {
   Pipe errors;
   Job job(false);
-  Watched watched{.watch = {.untraced_because = "Windows offers no way to watch the timer"}};
-  Execution& execution = watched.execution;
+  TracedRun run{.untraced = Untraced::windows};
+  Execution& execution = run.execution;
   const Stopwatch stopwatch;
   if (!job.start(command, {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), errors.write_end()},
                  execution))
-    return watched;
+    return run;
   RuntimeMessages messages;
   for (bool ended = false; !ended;) {
     ended = job.wait(20, execution);
@@ -203,9 +204,9 @@ Watched watch(const Command& command, const Path& /*program*/, bool /*may_trace*
     ended = true;
   }
   // The console gave Ctrl-C to the program as well. The report is still wanted.
-  watched.watch.interrupted = take_interruption();
+  run.interrupted = take_interruption();
   execution.errors = messages.text();
-  return watched;
+  return run;
 }
 
 }  // namespace fprofdoctor

@@ -1,8 +1,6 @@
 // What Linux's /proc tells about a process. Elsewhere, and for a process that is gone, everything is empty.
 #pragma once
 
-#include <sys/types.h>
-
 #include "support/path.hpp"
 #include "support/text.hpp"
 
@@ -15,7 +13,7 @@ struct ProcessStatus {
   bool ignores_timer = false;
 };
 /// The times are those of all of its threads.
-std::optional<ProcessStatus> process_status(pid_t id);
+std::optional<ProcessStatus> process_status(int id);
 
 struct ThreadTimes {
   double running = 0;
@@ -23,10 +21,10 @@ struct ThreadTimes {
 };
 ThreadTimes thread_times(const Path& proc_folder);
 
-Path proc_folder(pid_t id);
-Path proc_link(pid_t id, const char* name);
-pid_t process_of_thread(pid_t thread);
-std::optional<std::string> process_variable(pid_t id, std::string_view name);
+Path proc_folder(int id);
+Path proc_link(int id, const char* name);
+int process_of_thread(int thread);
+std::optional<std::string> process_variable(int id, std::string_view name);
 
 struct Mapping {
   std::uint64_t start;
@@ -34,6 +32,6 @@ struct Mapping {
   std::uint64_t base;  ///< The start of the same file's first mapping.
   std::string file;
 };
-std::vector<Mapping> code_mappings(pid_t id);
+std::vector<Mapping> code_mappings(int id);
 
 }  // namespace fprofdoctor

@@ -1,7 +1,7 @@
 // glibc throws away each tick of the profiling timer that finds the program outside its own file. A tracer is told of
 // every tick, and can read the address before it passes the signal on. That needs no privilege and no preloaded
 // library.
-#include "host/watch.hpp"
+#include "host/tracer.hpp"
 
 #include <poll.h>
 #include <sys/wait.h>
@@ -14,9 +14,12 @@
 
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
+#include "host/posix/ptrace.hpp"
 #include "host/posix/run_signals.hpp"
 #include "host/posix/signals.hpp"
-#include "host/posix/tracing.hpp"
+#include "host/proc.hpp"
+#include "host/runtime_messages.hpp"
+#include "host/stopwatch.hpp"
 
 namespace fprofdoctor {
 
@@ -36,7 +39,7 @@ void write_all(int descriptor, const char* bytes, ssize_t size) {
 
 /// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
 /// program can go on writing if the doctor dies.
-void start_relay(Pipe& from_program, Pipe& to_doctor, const RunEvents& events) {
+void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
   const pid_t doctor = getpid();
   if (fork() != 0) {
     to_doctor.close_write_end();
@@ -52,37 +55,35 @@ void start_relay(Pipe& from_program, Pipe& to_doctor, const RunEvents& events) {
     write_all(STDERR_FILENO, bytes.data(), size);
     write_all(to_doctor.write_end(), bytes.data(), size);
   }
-  if (getppid() != doctor) events.on_unwatched_end();
+  if (getppid() != doctor) listener.on_unwatched_end();
   _exit(0);
 }
 
 /// Follows one run to its end.
 class Follower {
  public:
-  Follower(const Path& program, double deadline, Pipe& errors, const RunEvents& events)
-      : observer_(program, events), deadline_(deadline), errors_(errors) {}
+  Follower(TraceListener& listener, double deadline, Pipe& errors)
+      : listener_(listener), deadline_(deadline), errors_(errors) {}
 
   /// Before the process has called exec.
-  void attach(pid_t root, bool may_trace) {
-    untraced_because_ = may_trace ? start_tracing(root) : "tracing would disturb this program";
-  }
+  void attach(pid_t root, bool may_trace) { untraced_ = may_trace ? start_tracing(root) : Untraced::would_disturb; }
 
-  Watched follow(pid_t root, bool was_attached) && {
+  TracedRun follow(pid_t root, bool was_attached) && {
     root_ = root;
-    if (!was_attached) untraced_because_ = "the command is a script without a #! line";
-    if (!untraced_because_.empty()) observer_.on_exec(root);
+    if (!was_attached) untraced_ = Untraced::bare_script;
+    if (untraced_) listener_.on_exec(root);
     for (double last_look = 0; !finished();) {
       drain_wakeups();
       collect_events();
       messages_.add(errors_.take());
       if (clock_.seconds() - last_look > 0.1) {
-        observer_.look_around();
+        listener_.look_around();
         last_look = clock_.seconds();
       }
       pass_on_interruption();
       enforce_deadline();
-      std::array<pollfd, 2> watched{{{wakeup_descriptor(), POLLIN, 0}, {errors_.read_end(), POLLIN, 0}}};
-      if (!finished()) poll(watched.data(), watched.size(), 100);
+      std::array<pollfd, 2> inputs{{{wakeup_descriptor(), POLLIN, 0}, {errors_.read_end(), POLLIN, 0}}};
+      if (!finished()) poll(inputs.data(), inputs.size(), 100);
     }
     return std::move(*this).result();
   }
@@ -90,24 +91,24 @@ class Follower {
  private:
   [[nodiscard]] bool finished() const {
     return root_ended_ && pending_signal_ == 0 &&
-           (killed_ || (!observer_.program_is_running() && !signals_.some_are_ending()));
+           (killed_ || (listener_.running_processes().empty() && !signals_.some_are_ending()));
   }
 
   void collect_events() {
-    if (!untraced_because_.empty()) {
+    if (untraced_) {
       // Looked at while it is still a zombie, it tells how long it waited for a core.
       siginfo_t news{};
       if (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0) return;
-      observer_.on_exiting(root_, news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status);
+      listener_.on_exiting(root_, ending_of(news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status));
     }
     int status = 0;
     rusage usage{};
     for (pid_t id = 0; (id = wait4(-1, &status, WNOHANG | threads_too, &usage)) > 0;) {
       if (WIFSTOPPED(status)) {
-        signals_.note_delivery(id, handle_stop(id, status, observer_));
+        signals_.note_delivery(id, handle_stop(id, status, listener_));
         continue;
       }
-      observer_.on_exiting(id, status);
+      listener_.on_exiting(id, ending_of(status));
       if (id != root_) continue;
       record_ending(execution_, status);
       record_usage(execution_, usage);
@@ -126,7 +127,7 @@ class Follower {
   }
 
   void send(int signal) {
-    std::vector<pid_t> processes = observer_.running_processes();
+    std::vector<pid_t> processes = listener_.running_processes();
     if (!root_ended_) processes.push_back(root_);
     signals_.send(signal, processes);
   }
@@ -137,7 +138,7 @@ class Follower {
     if (clock_.seconds() > deadline_ + seconds_to_end && !std::exchange(killed_, true)) send(SIGKILL);
   }
 
-  Watched result() && {
+  TracedRun result() && {
     execution_.wall_seconds = clock_.seconds();
     // A process that the program left behind may hold the pipe for long.
     for (const Stopwatch patience; errors_.read_end() >= 0 && patience.seconds() < 0.25;) {
@@ -147,24 +148,19 @@ class Follower {
     }
     execution_.errors = messages_.text();
     if (timed_out_) execution_.ending = Execution::Ending::timed_out;
-    Watched watched{std::move(execution_), std::move(observer_).finish()};
     const ThreadTimes own = thread_times("/proc/thread-self");
-    watched.watch.watcher_seconds = own.running + own.queued;
-    watched.watch.interrupted = take_interruption().has_value() || interrupted_;
-    if (untraced_because_.empty() && watched.watch.processes.empty())
-      untraced_because_ = "the runner did not start the program as a process of its own here";
-    watched.watch.untraced_because = untraced_because_;
-    return watched;
+    return {std::move(execution_), untraced_, own.running + own.queued,
+            take_interruption().has_value() || interrupted_};
   }
 
-  Observer observer_;
+  TraceListener& listener_;
   RunSignals signals_;
   double deadline_;
   Pipe& errors_;
   Stopwatch clock_;
   RuntimeMessages messages_;
   Execution execution_;
-  std::string untraced_because_;
+  std::optional<Untraced> untraced_;
   pid_t root_ = 0;
   int pending_signal_ = 0;
   double pending_since_ = 0;
@@ -184,7 +180,7 @@ std::string await(Pipe& pipe) {
 
 }  // namespace
 
-Watched watch(const Command& command, const Path& program, bool may_trace, const RunEvents& events) {
+TracedRun run_traced(const Command& command, bool may_trace, TraceListener& listener) {
   stop_if_interrupted();
   wakeup_descriptor();
   // Each run that --verify makes reads the same input, where it is a file.
@@ -192,8 +188,7 @@ Watched watch(const Command& command, const Path& program, bool may_trace, const
   if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
   Pipe program_errors;
   Pipe relayed_errors;
-  start_relay(program_errors, relayed_errors, events);
-
+  start_relay(program_errors, relayed_errors, listener);
   // The child says who it is, and waits before exec until the tracer has hold of it.
   Pipe hello;
   Pipe go;
@@ -208,13 +203,13 @@ Watched watch(const Command& command, const Path& program, bool may_trace, const
   std::promise<std::optional<pid_t>> started;
   std::future<std::optional<pid_t>> start = started.get_future();
   // A thread of its own, whose end lets go of any process that outlives the program.
-  std::future<Watched> followed = std::async(std::launch::async, [&] {
-    Follower follower(program, command.deadline_seconds, relayed_errors, events);
+  std::future<TracedRun> followed = std::async(std::launch::async, [&] {
+    Follower follower(listener, command.deadline_seconds, relayed_errors);
     const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
     if (first > 0) follower.attach(first, may_trace);
     go.close_write_end();
     const std::optional<pid_t> root = start.get();
-    return root ? std::move(follower).follow(*root, *root == first) : Watched();
+    return root ? std::move(follower).follow(*root, *root == first) : TracedRun();
   });
 
   Execution failure;
@@ -222,10 +217,10 @@ Watched watch(const Command& command, const Path& program, bool may_trace, const
   hello.close_write_end();
   program_errors.close_write_end();
   started.set_value(root);
-  Watched watched = followed.get();
-  if (!root) watched.execution = failure;
-  watched.execution.command = command.words;
-  return watched;
+  TracedRun run = followed.get();
+  if (!root) run.execution = failure;
+  run.execution.command = command.words;
+  return run;
 }
 
 }  // namespace fprofdoctor

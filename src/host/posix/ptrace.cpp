@@ -1,4 +1,5 @@
-#include "host/posix/tracing.hpp"
+#include "host/posix/ptrace.hpp"
+#include "host/posix/child.hpp"
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
 
@@ -45,25 +46,25 @@ int event_message(pid_t thread) {
 
 }  // namespace
 
-std::string start_tracing(pid_t process) {
+std::optional<Untraced> start_tracing(pid_t process) {
   // The other events are asked for after exec, so that a failure to start needs no tracer.
-  if (trace(request_seize, process, 0, PTRACE_O_TRACEEXEC) == 0) return "";
-  return fmt::format("this system refuses ptrace ({})", std::strerror(errno));
+  if (trace(request_seize, process, 0, PTRACE_O_TRACEEXEC) == 0) return std::nullopt;
+  return Untraced::refused;
 }
 
-int handle_stop(pid_t thread, int wait_status, Observer& observer) {
+int handle_stop(pid_t thread, int wait_status, TraceListener& listener) {
   const int signal = WSTOPSIG(wait_status);
   const int event = wait_status >> 16;
   if (event == PTRACE_EVENT_EXEC) {
     trace(PTRACE_SETOPTIONS, thread, 0,
           PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE);
-    observer.on_exec(thread);
+    listener.on_exec(thread);
   } else if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE) {
-    observer.on_birth(thread, event_message(thread));
+    listener.on_birth(thread, event_message(thread));
   } else if (event == PTRACE_EVENT_EXIT) {
-    observer.on_exiting(thread, event_message(thread));
+    listener.on_exiting(thread, ending_of(event_message(thread)));
   } else if (event == 0 && signal == SIGPROF) {
-    observer.on_tick(thread, program_counter(thread), [&] { trace(PTRACE_CONT, thread, 0, SIGPROF); });
+    listener.on_tick(thread, program_counter(thread), [&] { trace(PTRACE_CONT, thread, 0, SIGPROF); });
     return SIGPROF;
   }
   // Stopped by Ctrl-Z, it must stay so until it is continued.
@@ -80,8 +81,8 @@ int handle_stop(pid_t thread, int wait_status, Observer& observer) {
 
 namespace fprofdoctor {
 
-std::string start_tracing(pid_t /*process*/) { return "the doctor cannot trace programs on this kind of system"; }
-int handle_stop(pid_t /*thread*/, int /*wait_status*/, Observer& /*observer*/) { return 0; }
+std::optional<Untraced> start_tracing(pid_t /*process*/) { return Untraced::unsupported_system; }
+int handle_stop(pid_t /*thread*/, int /*wait_status*/, TraceListener& /*listener*/) { return 0; }
 
 }  // namespace fprofdoctor
 

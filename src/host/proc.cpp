@@ -1,8 +1,5 @@
-#include "host/posix/proc.hpp"
+#include "host/proc.hpp"
 
-#include <unistd.h>
-
-#include <csignal>
 #include <cstdlib>
 #include <map>
 
@@ -12,28 +9,30 @@ namespace fprofdoctor {
 
 namespace {
 
-std::string proc_file(pid_t id, const char* name) { return try_read_file(proc_folder(id) / name).value_or(""); }
+std::string proc_file(int id, const char* name) { return try_read_file(proc_folder(id) / name).value_or(""); }
 std::uint64_t number_in(std::string_view text, int base = 10) {
   return std::strtoull(std::string(text).c_str(), nullptr, base);
 }
 
 }  // namespace
 
-Path proc_folder(pid_t id) { return fmt::format("/proc/{}", id); }
+Path proc_folder(int id) { return fmt::format("/proc/{}", id); }
 
-Path proc_link(pid_t id, const char* name) {
+Path proc_link(int id, const char* name) {
   std::error_code error;
   return std::filesystem::read_symlink(proc_folder(id) / name, error);
 }
 
-std::optional<ProcessStatus> process_status(pid_t id) {
+std::optional<ProcessStatus> process_status(int id) {
   const std::string text = proc_file(id, "stat");
   // The name in brackets may hold anything. After it comes field 3 of proc(5).
   const std::vector<std::string_view> fields = split_fields(std::string_view(text).substr(text.rfind(')') + 1));
   if (fields.size() < 32) return std::nullopt;
   const auto field = [&](std::size_t number) { return number_in(fields[number - 3]); };
-  const auto rate = static_cast<double>(sysconf(_SC_CLK_TCK));
-  constexpr std::uint64_t timer = std::uint64_t{1} << (SIGPROF - 1);
+  // Linux fixes both of these on every processor that the doctor can trace.
+  constexpr double rate = 100;
+  constexpr unsigned sigprof = 27;
+  constexpr std::uint64_t timer = std::uint64_t{1} << (sigprof - 1);
   return ProcessStatus{static_cast<double>(field(14)) / rate, static_cast<double>(field(15)) / rate,
                        (field(32) & timer) != 0, (field(33) & timer) != 0};
 }
@@ -45,13 +44,13 @@ ThreadTimes thread_times(const Path& proc_folder) {
   return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};
 }
 
-pid_t process_of_thread(pid_t thread) {
+int process_of_thread(int thread) {
   const std::string text = proc_file(thread, "status");
   const std::size_t at = text.find("\nTgid:");
-  return at == std::string::npos ? thread : static_cast<pid_t>(number_in(text.substr(at + 6, 20)));
+  return at == std::string::npos ? thread : static_cast<int>(number_in(text.substr(at + 6, 20)));
 }
 
-std::optional<std::string> process_variable(pid_t id, std::string_view name) {
+std::optional<std::string> process_variable(int id, std::string_view name) {
   const std::string text = proc_file(id, "environ");
   for (const std::string_view entry : split(text, '\0')) {
     if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
@@ -60,7 +59,7 @@ std::optional<std::string> process_variable(pid_t id, std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Mapping> code_mappings(pid_t id) {
+std::vector<Mapping> code_mappings(int id) {
   const std::string text = proc_file(id, "maps");
   std::vector<Mapping> mappings;
   std::map<std::string_view, std::uint64_t> bases;

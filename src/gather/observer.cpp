@@ -1,9 +1,8 @@
-#include "host/posix/observer.hpp"
+#include "gather/observer.hpp"
 
 #include <algorithm>
 
 #include "host/files.hpp"
-#include "host/posix/child.hpp"
 
 namespace fprofdoctor {
 
@@ -12,7 +11,7 @@ namespace {
 constexpr std::size_t most_processes = 4096;
 constexpr std::size_t most_threads = 256;
 
-std::optional<int> rank_of(pid_t process) {
+std::optional<int> rank_of(int process) {
   for (const std::string_view name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
     const std::string rank = process_variable(process, name).value_or("");
     if (is_digits(rank) && rank.size() < 9) return std::stoi(rank);
@@ -22,7 +21,7 @@ std::optional<int> rank_of(pid_t process) {
 
 }  // namespace
 
-Observer::Running& Observer::begin(pid_t process) {
+Observer::Running& Observer::begin(int process) {
   Running& running = running_[process];
   const std::optional<std::string> prefix = process_variable(process, "GMON_OUT_PREFIX");
   running.seen = {.id = process,
@@ -31,11 +30,11 @@ Observer::Running& Observer::begin(pid_t process) {
                   .prefix = prefix.value_or(""),
                   .has_prefix = prefix.has_value()};
   running.threads = {process};
-  events_.on_start(running.seen);
+  keeper_.on_start(running.seen);
   return running;
 }
 
-void Observer::end(pid_t process) {
+void Observer::end(int process) {
   Running& running = running_.at(process);
   running.seen.ended = watch_.processes.size();
   running.seen.ending.wall_seconds = running.age.seconds();
@@ -50,13 +49,13 @@ void Observer::end(pid_t process) {
   running_.erase(process);
 }
 
-Observer::Running* Observer::owner_of(pid_t thread) {
+Observer::Running* Observer::owner_of(int thread) {
   const auto found =
       std::ranges::find_if(running_, [&](const auto& entry) { return entry.second.threads.contains(thread); });
   return found == running_.end() ? nullptr : &found->second;
 }
 
-void Observer::on_exec(pid_t process) {
+void Observer::on_exec(int process) {
   const bool is_program = same_file(proc_folder(process) / "exe", program_);
   if (const auto before = running_.find(process); before != running_.end()) {
     before->second.seen.replaced_by = proc_link(process, "exe").string();
@@ -66,7 +65,7 @@ void Observer::on_exec(pid_t process) {
   if (is_program) begin(process);
 }
 
-void Observer::on_birth(pid_t parent, pid_t child) {
+void Observer::on_birth(int parent, int child) {
   Running* family = owner_of(parent);
   // A child can be gone before its parent's event is read.
   if (family == nullptr || proc_link(child, "exe").empty()) return;
@@ -80,7 +79,7 @@ void Observer::on_birth(pid_t parent, pid_t child) {
   if (!running_.contains(child) && same_file(proc_folder(child) / "exe", program_)) begin(child).seen.forked = true;
 }
 
-void Observer::on_tick(pid_t thread, std::uint64_t address, const std::function<void()>& resume) {
+void Observer::on_tick(int thread, std::uint64_t address, const std::function<void()>& resume) {
   Running* running = owner_of(thread);
   if (running == nullptr) {
     resume();
@@ -139,17 +138,17 @@ void Observer::look_around() {
   for (auto& [id, running] : running_) look_at(running);
 }
 
-void Observer::note_child_gone(pid_t child) {
+void Observer::note_child_gone(int child) {
   for (auto& [id, running] : running_) {
     if (running.children.erase(child) > 0 && running.children.empty())
       running.seen.children_seconds += running.age.seconds() - running.children_since;
   }
 }
 
-void Observer::on_exiting(pid_t thread, int wait_status) {
+void Observer::on_exiting(int thread, const Execution& ending) {
   note_child_gone(thread);
   const Path directory = proc_link(thread, "cwd");
-  if (!directory.empty()) events_.on_exit(thread, directory);
+  if (!directory.empty()) keeper_.on_exit(thread, directory);
   Running* running = owner_of(thread);
   if (running == nullptr) return;
   running->seen.queued_seconds += thread_times(proc_folder(running->seen.id) / "task" / std::to_string(thread)).queued;
@@ -157,13 +156,14 @@ void Observer::on_exiting(pid_t thread, int wait_status) {
   running->sampled_threads.erase(thread);
   if (!directory.empty()) running->seen.directory = directory;
   if (!running->threads.empty()) return;
-  record_ending(running->seen.ending, wait_status);
+  Execution& seen = running->seen.ending;
+  std::tie(seen.ending, seen.code, seen.reason) = std::tie(ending.ending, ending.code, ending.reason);
   look_at(*running);
   end(running->seen.id);
 }
 
-std::vector<pid_t> Observer::running_processes() const {
-  std::vector<pid_t> ids;
+std::vector<int> Observer::running_processes() const {
+  std::vector<int> ids;
   ids.reserve(running_.size());
   for (const auto& [id, running] : running_) ids.push_back(id);
   return ids;

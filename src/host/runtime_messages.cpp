@@ -1,4 +1,4 @@
-#include "host/watch.hpp"
+#include "host/runtime_messages.hpp"
 
 namespace fprofdoctor {
 

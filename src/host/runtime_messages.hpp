@@ -1,0 +1,21 @@
+#pragma once
+
+#include <deque>
+
+#include "support/text.hpp"
+
+namespace fprofdoctor {
+
+/// Keeps, of an endless standard error, what the runtimes say about profiling and the last few lines.
+class RuntimeMessages {
+ public:
+  void add(std::string_view bytes);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::string open_line_;
+  Words telling_;
+  std::deque<std::string> last_;
+};
+
+}  // namespace fprofdoctor
