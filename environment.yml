@@ -15,3 +15,7 @@ dependencies:
   - fmt=12.2.0
   - nlohmann_json=3.12.0
   - catch2=3.16.0
+  # The last that needs no Abseil.
+  - re2=2023.03.02
+  - utfcpp=4.0.8
+  - tomlplusplus=3.3.0

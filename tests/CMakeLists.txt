@@ -4,14 +4,14 @@ if(WIN32)
   list(FILTER unit_sources EXCLUDE REGEX "/(gprof_differential|pe_readers)\\.cpp$")
 endif()
 add_executable(unit_tests ${unit_sources} fuzz/targets.cpp ${windows_resources})
-target_link_libraries(unit_tests PRIVATE fprofdoctor_core Catch2::Catch2WithMain)
+target_link_libraries(unit_tests PRIVATE diagnose report Catch2::Catch2WithMain)
 target_compile_definitions(unit_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(unit_tests PRIVATE -O0)
-set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ${FPROFDOCTOR_UNITY} UNITY_BUILD_BATCH_SIZE 8)
 
 # tools/fuzz links it with libFuzzer. It is here for the compiler's warnings and clang-tidy.
 add_library(fuzz_entry OBJECT fuzz/entry.cpp)
-target_link_libraries(fuzz_entry PRIVATE fprofdoctor_options)
+target_link_libraries(fuzz_entry PRIVATE base)
 add_dependencies(unit_tests fuzz_entry)
 
 # One test for each file, which Catch2 can select by the tag [#name].

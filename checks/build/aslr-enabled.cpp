@@ -1,7 +1,10 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "analysis/fit.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::aslr_enabled {
 
@@ -12,8 +15,8 @@ Fix flag_fix() {
 }
 
 Outcome judge_profile_alone(const Facts& facts) {
-  for (const ProfileFile& file : facts.need<Profiles>().files) {
-    if (file.gmon.layout != Gmon::Layout::mingw || !looks_moved(file.gmon)) continue;
+  for (const gprof::GmonFile& file : facts.need<gprof::GmonFiles>().files) {
+    if (file.gmon.layout != gprof::Gmon::Layout::mingw || !gprof::looks_moved(file.gmon)) continue;
     return Finding{.confidence = Confidence::likely,
                    .summary = "Windows moved the program, so gprof cannot match its addresses",
                    .evidence = {fmt::format("{} covers {}, where Windows puts programs that it moves.", file.name(),
@@ -24,10 +27,11 @@ Outcome judge_profile_alone(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto* image = facts.find<Image>();
+  const auto* image = facts.find<binary::Image>();
   if (image == nullptr) return judge_profile_alone(facts);
-  if (image->format != Format::pe) return skipped("this is not a Windows program");
-  if (facts.need<Instrumentation>().linked == Known::no) return skipped("the program was not linked with -pg");
+  if (image->format != binary::Format::pe) return skipped("this is not a Windows program");
+  if (facts.need<binary::Instrumentation>().linked == binary::Known::no)
+    return skipped("the program was not linked with -pg");
   if (!image->dynamic_base || !image->movable) return passed("the program does not ask Windows to move it");
 
   Finding finding{
@@ -39,10 +43,10 @@ Outcome judge(const Facts& facts) {
                    "gmon.out then holds addresses that gprof cannot match."},
       .fixes = {flag_fix()},
       .reproduction = Changes{}};
-  const auto* fits = facts.find<Fits>();
+  const auto* fits = facts.find<gprof::Fits>();
   if (fits == nullptr) return finding;
-  if (const std::optional<std::size_t> moved = fits->first(Fit::Kind::shifted)) {
-    const ProfileFile& file = facts.need<Profiles>().files[*moved];
+  if (const std::optional<std::size_t> moved = fits->first(gprof::Fit::Kind::shifted)) {
+    const gprof::GmonFile& file = facts.need<gprof::GmonFiles>().files[*moved];
     finding.confidence = Confidence::proven;
     finding.summary = "Windows moved the program, so gprof cannot match its addresses";
     finding.evidence = {
@@ -51,7 +55,7 @@ Outcome judge(const Facts& facts) {
         fmt::format("The file is {} zero bytes. That is normal, and not the fault.",
                     percent(static_cast<double>(file.gmon.null_bytes), static_cast<double>(file.gmon.size)))};
     if (!has_known_answer(facts)) finding.fixes.push_back(repair_fix());
-  } else if (fits->first(Fit::Kind::exact)) {
+  } else if (fits->first(gprof::Fit::Kind::exact)) {
     finding.severity = Severity::warning;
     finding.summary = "This run was not moved, but on Windows the next can be, and gprof's report is then empty";
     finding.evidence.emplace_back("Wine does not move programs; Windows does.");

@@ -1,6 +1,7 @@
-#include "formats/command_line.hpp"
-#include "model/check.hpp"
-#include "model/probe.hpp"
+#include "base/shell.hpp"
+#include "checks/rule.hpp"
+#include "facts/build_fault.hpp"
+#include "toolchain/build.hpp"
 
 namespace fprofdoctor::checks::build_failed {
 
@@ -11,10 +12,10 @@ Outcome judge(const Facts& facts) {
   const auto& fault = facts.need<BuildFault>();
   if (fault.cause == BuildFault::Cause::none) return passed("your sources build");
   if (fault.cause != BuildFault::Cause::sources) return skipped("the probe does not build either");
-  const Build& build = fault.plainest_failure;
+  const toolchain::Build& build = fault.plainest_failure;
   return Finding{.summary = fmt::format("Your sources do not {}; the compiler and -pg are not at fault",
                                         build.link ? "link" : "compile"),
-                 .evidence = Words{command_text(build.last_step().command)} + build.complaint(),
+                 .evidence = Strings{command_text(build.last_step().command)} + build.complaint(),
                  .fixes = {{build.link ? "Name all the source files, and give the libraries with --link-flags"
                                        : "Mend the source, or give the flags that it needs with --flags"}}};
 }

@@ -1,32 +1,39 @@
-#include "analysis/findings.hpp"
-#include "analysis/folding.hpp"
-#include "analysis/naming.hpp"
-#include "formats/machine_code.hpp"
-#include "model/check.hpp"
-#include "model/debug_info.hpp"
+#include "binary/code.hpp"
+#include "binary/debug_info.hpp"
+#include "binary/folding.hpp"
+#include "binary/image.hpp"
+#include "binary/machine_code.hpp"
+#include "checks/rule.hpp"
+#include "facts/optimisation.hpp"
+#include "facts/questions.hpp"
+#include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::functions_folded {
 
 namespace {
 
 /// Of two public twins, the compiler keeps one and leaves a jump in place of the other, with no debug entry of its own.
-Words names_that_jump_to(const Routine& hot, const Facts& facts) {
-  Words names;
-  for (const Routine& wrapper : facts.need<CodeMap>().routines) {
+Strings names_that_jump_to(const binary::Routine& hot, const Facts& facts) {
+  Strings names;
+  for (const binary::Routine& wrapper : facts.need<binary::CodeMap>().routines) {
     if (&wrapper == &hot || !wrapper.users || !wrapper.has_debug_info || wrapper.range.size() > 32) continue;
-    if (wrapper.symbol.starts_with("_ZT") || !jumps_to(facts.need<Image>(), wrapper.range, hot.range.start)) continue;
-    const auto describes_wrapper = [&](const Scope& scope) { return scope.ranges[0].start == wrapper.range.start; };
-    const std::vector<Scope>& scopes = facts.need<AllScopes>().scopes;
+    if (wrapper.symbol.starts_with("_ZT") ||
+        !binary::jumps_to(facts.need<binary::Image>(), wrapper.range, hot.range.start))
+      continue;
+    const auto describes_wrapper = [&](const binary::Scope& scope) {
+      return scope.ranges[0].start == wrapper.range.start;
+    };
+    const std::vector<binary::Scope>& scopes = facts.need<binary::AllScopes>().scopes;
     if (!scopes.empty() && std::ranges::none_of(scopes, describes_wrapper)) add_once(names, name_in(facts, wrapper));
   }
   std::erase(names, name_in(facts, hot));
-  return names.empty() ? names : Words{name_in(facts, hot)} + names;
+  return names.empty() ? names : Strings{name_in(facts, hot)} + names;
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.need<Image>().has_symbol_table) return skipped("the program has no symbols");
-  const auto& map = facts.need<CodeMap>();
-  const auto* truth = facts.find<Totals>();
+  if (!facts.need<binary::Image>().has_symbol_table) return skipped("the program has no symbols");
+  const auto& map = facts.need<binary::CodeMap>();
+  const auto* totals = facts.find<profile::Totals>();
   const auto* optimisation = facts.find<Optimisation>();
   const auto is_plain = [](const Optimisation::Entry& entry) { return entry.level == "-O0"; };
   // Two names for one body are then an alias that someone wrote.
@@ -38,21 +45,22 @@ Outcome judge(const Facts& facts) {
       .fixes = {{"Add -fno-ipa-icf, and drop --icf from the link if you use it", {add_flag("-fno-ipa-icf")}}}};
   double samples = 0;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
-    const Routine& routine = map.routines[i];
-    if (!routine.users || (truth != nullptr && truth->samples[i] == 0)) continue;
-    Words names = routine.symbol_count > 1 ? folded_names(routine, map, facts.need<Naming>()) : Words();
-    if (names.empty() && truth != nullptr && truth->is_material(truth->samples[i]))
+    const binary::Routine& routine = map.routines[i];
+    if (!routine.users || (totals != nullptr && totals->samples[i] == 0)) continue;
+    Strings names =
+        routine.symbol_count > 1 ? binary::folded_names(routine, map, facts.need<binary::Naming>()) : Strings();
+    if (names.empty() && totals != nullptr && totals->is_material(totals->samples[i]))
       names = names_that_jump_to(routine, facts);
     if (names.empty()) continue;
-    samples += truth != nullptr ? truth->samples[i] : 0;
+    samples += totals != nullptr ? totals->samples[i] : 0;
     if (finding.evidence.size() == 4) continue;
     finding.evidence.push_back(fmt::format(
         "{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names), routine.symbol,
-        truth != nullptr ? ", with " + truth->share(truth->samples[i]) + " of the time" : ""));
+        totals != nullptr ? ", with " + totals->share(totals->samples[i]) + " of the time" : ""));
   }
   if (finding.evidence.empty()) return passed("no routines that ran share their code");
-  finding.severity = warning_if(truth != nullptr && truth->is_material(samples));
-  if (truth != nullptr) finding.share = truth->fraction(samples);
+  finding.severity = warning_if(totals != nullptr && totals->is_material(samples));
+  if (totals != nullptr) finding.share = totals->fraction(samples);
   return finding;
 }
 

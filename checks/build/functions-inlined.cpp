@@ -1,18 +1,21 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
-#include "model/debug_info.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/optimisation.hpp"
+#include "facts/questions.hpp"
+#include "profile/totals.hpp"
+#include "toolchain/probe.hpp"
 
 namespace fprofdoctor::checks::functions_inlined {
 
 namespace {
 
-std::optional<Fix> lines_fix(const Facts& facts, const InlinedTime::Entry& hottest) {
-  const auto* truth = facts.find<Totals>();
-  if (has_known_answer(facts) || truth == nullptr) return std::nullopt;
+std::optional<Fix> lines_fix(const Facts& facts, const profile::InlinedTime::Entry& hottest) {
+  const auto* totals = facts.find<profile::Totals>();
+  if (has_known_answer(facts) || totals == nullptr) return std::nullopt;
   Fix fix = profile_fix({"--lines"});
   // A smaller one may be below the rows that are printed.
-  if (truth->is_material(hottest.samples)) fix.must_show = hottest.name;
+  if (totals->is_material(hottest.samples)) fix.must_show = hottest.name;
   return fix;
 }
 
@@ -32,33 +35,35 @@ Outcome judge_from_flags(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.need<Image>().has_symbol_table) return skipped("the program has no symbols");
-  const auto* inlined = facts.find<InlinedTime>();
+  if (!facts.need<binary::Image>().has_symbol_table) return skipped("the program has no symbols");
+  const auto* inlined = facts.find<profile::InlinedTime>();
   if (inlined == nullptr) return judge_from_flags(facts);
   if (inlined->entries.empty()) return passed("no routine of yours was inlined");
 
-  const auto* truth = facts.find<Totals>();
-  const bool measured = truth != nullptr && inlined->samples > 0;
-  const auto* known = facts.find<KnownAnswer>();
+  const auto* totals = facts.find<profile::Totals>();
+  const bool measured = totals != nullptr && inlined->samples > 0;
+  const auto* known = facts.find<toolchain::KnownAnswer>();
   const bool probes_own = known != nullptr && contains(inlined->entries[0].name, known->prefix);
-  const auto is_hot = [&](const InlinedTime::Entry& entry) { return entry.name.ends_with(known->routines[0].name); };
+  const auto is_hot = [&](const profile::InlinedTime::Entry& entry) {
+    return entry.name.ends_with(known->routines[0].name);
+  };
   const bool material =
-      probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && truth->is_material(inlined->samples);
+      probes_own ? std::ranges::any_of(inlined->entries, is_hot) : measured && totals->is_material(inlined->samples);
   Finding finding{
       .severity = warning_if(material && facts.for_gprof()),
       .summary = measured ? fmt::format("{} of the time is in routines that the optimiser merged into their callers",
-                                        truth->share(inlined->samples))
+                                        totals->share(inlined->samples))
                           : "The optimiser merged routines into their callers, which get their time",
       .fixes = {no_inline_fix(facts)},
       .reproduction = Changes{add_flag("-O2")},
-      .share = measured ? truth->fraction(inlined->samples) : 0};
+      .share = measured ? totals->fraction(inlined->samples) : 0};
   finding.profile_remark =
       finding.serious() && !facts.setup().wants_lines ? finding.summary + "; --lines gives it back" : "";
   if (const std::optional<Fix> fix = lines_fix(facts, inlined->entries[0])) finding.fixes.push_back(*fix);
-  for (const InlinedTime::Entry& entry : inlined->entries) {
+  for (const profile::InlinedTime::Entry& entry : inlined->entries) {
     if (finding.evidence.size() == 4 || (measured && entry.samples == 0)) break;
     finding.evidence.push_back(fmt::format("{}{} is counted as {}.", entry.name,
-                                           measured ? " (" + truth->share(entry.samples) + ")" : "", entry.host));
+                                           measured ? " (" + totals->share(entry.samples) + ")" : "", entry.host));
   }
   if (const auto* optimisation = facts.find<Optimisation>();
       optimisation != nullptr && optimisation->entries[0].inlines) {

@@ -1,30 +1,33 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "formats/flags.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "profile/totals.hpp"
+#include "toolchain/flags.hpp"
 
 namespace fprofdoctor::checks::local_symbols_stripped {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
+  const auto& image = facts.need<binary::Image>();
   if (!image.has_symbol_table) return skipped("the program has no symbols at all");
-  const auto is_local_function = [](const Symbol& symbol) {
-    return symbol.binding == Symbol::Binding::local && symbol.kind == Symbol::Kind::function;
+  const auto is_local_function = [](const binary::Symbol& symbol) {
+    return symbol.binding == binary::Symbol::Binding::local && symbol.kind == binary::Symbol::Kind::function;
   };
   // The start-up files alone bring more than this; what the linker itself made local can survive -Wl,-x.
-  const bool start_files_lost_theirs = image.format == Format::pe
+  const bool start_files_lost_theirs = image.format == binary::Format::pe
                                            ? std::ranges::count_if(image.symbols, is_local_function) < 2
                                            : image.symbol("frame_dummy") == nullptr;
-  const bool has_hooks = !facts.need<Instrumentation>().sites.empty();
-  const auto* truth = facts.find<Totals>();
-  std::vector<std::size_t> nameless =
-      routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::unnamed; });
+  const bool has_hooks = !facts.need<binary::Instrumentation>().sites.empty();
+  const auto* totals = facts.find<profile::Totals>();
+  std::vector<std::size_t> nameless = routines_where(
+      facts, [](const binary::Routine& routine) { return routine.kind == binary::Routine::Kind::unnamed; });
   std::erase_if(nameless, [&](std::size_t i) {
-    const bool ran = truth != nullptr && truth->samples[i] > 0;
-    return !facts.need<CodeMap>().routines[i].hooked &&
-           !(start_files_lost_theirs && (ran || (!has_hooks && truth == nullptr)));
+    const bool ran = totals != nullptr && totals->samples[i] > 0;
+    return !facts.need<binary::CodeMap>().routines[i].hooked &&
+           !(start_files_lost_theirs && (ran || (!has_hooks && totals == nullptr)));
   });
   if (nameless.empty()) return passed("no routine of yours has lost its name");
 
@@ -37,12 +40,13 @@ Outcome judge(const Facts& facts) {
       .evidence = {fmt::format("The program has {} with code and no symbol: {}.", counted(nameless.size(), "routine"),
                                routine_names(facts, nameless))},
       .reproduction = Changes{add_flag("-Wl,-x", Step::link)}};
-  if (truth != nullptr)
-    finding.evidence.push_back(fmt::format("That code has {} of the time.", truth->share(samples_in(facts, nameless))));
+  if (totals != nullptr)
+    finding.evidence.push_back(
+        fmt::format("That code has {} of the time.", totals->share(samples_in(facts, nameless))));
   if (const std::optional<Fix> twin = twin_fix(facts)) finding.fixes.push_back(*twin);
   if (start_files_lost_theirs) {
     finding.fixes.push_back({"Link again without -Wl,-x, and do not run strip -x; no new run is needed",
-                             without_link_flags(facts, strips_local_symbols, "-Wl,-x")});
+                             without_link_flags(facts, toolchain::strips_local_symbols, "-Wl,-x")});
   } else {
     // The link kept its local symbols, so these went before or after it.
     finding.fixes.push_back({"Build again, and run neither strip nor objcopy on the objects or the program"});
@@ -54,7 +58,7 @@ Finding from_text(const Facts& facts) {
   return {.severity = Severity::warning,
           .summary = "The names of the private and static routines may have been removed",
           .fixes = {{"Link without -Wl,-x, and do not run strip -x",
-                     without_link_flags(facts, strips_local_symbols, "-Wl,-x")}}};
+                     without_link_flags(facts, toolchain::strips_local_symbols, "-Wl,-x")}}};
 }
 
 }  // namespace

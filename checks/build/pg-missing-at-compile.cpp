@@ -1,5 +1,8 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "binary/link_inputs.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::pg_missing_at_compile {
 
@@ -8,9 +11,9 @@ namespace {
 Fix flag_fix() { return {"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}; }
 
 Outcome judge_objects(const Facts& facts) {
-  if (!objects_where(facts, [](const LinkInput& object) { return object.has_hooks(); }).empty())
+  if (!objects_where(facts, [](const binary::LinkInput& object) { return object.has_hooks(); }).empty())
     return passed("objects were compiled with -pg");
-  const Words bare = objects_where(facts, [](const LinkInput& /*object*/) { return true; });
+  const Strings bare = objects_where(facts, [](const binary::LinkInput& /*object*/) { return true; });
   if (bare.empty()) return skipped("no object with code was given");
   return Finding{.severity = Severity::warning,
                  .summary = "The objects were compiled without -pg, so no calls will be counted",
@@ -20,11 +23,11 @@ Outcome judge_objects(const Facts& facts) {
 
 Outcome judge(const Facts& facts) {
   if (lacks_program(facts)) return judge_objects(facts);
-  const Image& image = need_program(facts);
-  const auto& found = facts.need<Instrumentation>();
-  if (found.compiled == Known::yes) return passed("the program was compiled with -pg");
-  if (found.linked == Known::no) return skipped("no step had -pg");
-  if (found.compiled == Known::unknown || found.linked == Known::unknown)
+  const binary::Image& image = need_program(facts);
+  const auto& found = facts.need<binary::Instrumentation>();
+  if (found.compiled == binary::Known::yes) return passed("the program was compiled with -pg");
+  if (found.linked == binary::Known::no) return skipped("no step had -pg");
+  if (found.compiled == binary::Known::unknown || found.linked == binary::Known::unknown)
     return unknown("the calls that -pg adds cannot be seen in this program");
   return Finding{
       .severity = Severity::warning,

@@ -1,5 +1,7 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::pg_missing_at_link {
 
@@ -8,11 +10,11 @@ namespace {
 Fix flag_fix() { return {"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}; }
 
 Outcome judge(const Facts& facts) {
-  const Image& image = need_program(facts);
-  const auto& found = facts.need<Instrumentation>();
-  if (found.linked == Known::yes) return passed("the program was linked with -pg");
-  if (found.compiled == Known::no) return skipped("no step had -pg");
-  if (found.compiled == Known::unknown || found.linked == Known::unknown)
+  const binary::Image& image = need_program(facts);
+  const auto& found = facts.need<binary::Instrumentation>();
+  if (found.linked == binary::Known::yes) return passed("the program was linked with -pg");
+  if (found.compiled == binary::Known::no) return skipped("no step had -pg");
+  if (found.compiled == binary::Known::unknown || found.linked == binary::Known::unknown)
     return unknown("without symbols, the link cannot be judged");
   return Finding{
       .summary = fmt::format("{} was compiled with -pg but linked without it, so it writes no gmon.out", image.name()),

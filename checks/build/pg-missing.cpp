@@ -1,5 +1,7 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::pg_missing {
 
@@ -8,10 +10,11 @@ namespace {
 Fix flag_fix() { return {"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}; }
 
 Outcome judge(const Facts& facts) {
-  const Image& image = need_program(facts);
-  const auto& found = facts.need<Instrumentation>();
-  if (found.compiled == Known::yes || found.linked == Known::yes) return passed("the program was built with -pg");
-  if (found.compiled == Known::unknown || found.linked == Known::unknown)
+  const binary::Image& image = need_program(facts);
+  const auto& found = facts.need<binary::Instrumentation>();
+  if (found.compiled == binary::Known::yes || found.linked == binary::Known::yes)
+    return passed("the program was built with -pg");
+  if (found.compiled == binary::Known::unknown || found.linked == binary::Known::unknown)
     return unknown("without symbols, -pg cannot be seen");
   return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", image.name()),
                  .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",

@@ -1,15 +1,19 @@
 #include <set>
 
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "binary/link_inputs.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::pg_partial {
 
 namespace {
 
 Outcome judge_objects(const Facts& facts) {
-  const Words bare = objects_where(facts, [](const LinkInput& object) { return !object.has_hooks(); });
-  if (objects_where(facts, [](const LinkInput& object) { return object.has_hooks(); }).empty())
+  const Strings bare = objects_where(facts, [](const binary::LinkInput& object) { return !object.has_hooks(); });
+  if (objects_where(facts, [](const binary::LinkInput& object) { return object.has_hooks(); }).empty())
     return skipped("no object was compiled with -pg");
   if (bare.empty()) return passed("every object counts its calls");
   return Finding{.severity = Severity::warning,
@@ -20,30 +24,31 @@ Outcome judge_objects(const Facts& facts) {
 
 Outcome judge(const Facts& facts) {
   if (lacks_program(facts)) return judge_objects(facts);
-  const auto& found = facts.need<Instrumentation>();
-  if (found.compiled != Known::yes) return skipped("no unit was compiled with -pg");
-  if (!facts.need<Image>().has_symbol_table) return unknown("the program has no symbols");
+  const auto& found = facts.need<binary::Instrumentation>();
+  if (found.compiled != binary::Known::yes) return skipped("no unit was compiled with -pg");
+  if (!facts.need<binary::Image>().has_symbol_table) return unknown("the program has no symbols");
   if (!found.sites_known)
-    return unknown(fmt::format("this program's {} code cannot be read for calls", facts.need<Image>().machine_name));
+    return unknown(
+        fmt::format("this program's {} code cannot be read for calls", facts.need<binary::Image>().machine_name));
 
   // A unit with one hook had -pg: a routine without one opted out.
-  const auto& map = facts.need<CodeMap>();
+  const auto& map = facts.need<binary::CodeMap>();
   std::set<const char*> hooked_units;
-  for (const Routine& routine : map.routines) {
+  for (const binary::Routine& routine : map.routines) {
     if (routine.hooked && !routine.unit.empty() && routine.unit != "<artificial>")
       hooked_units.insert(routine.unit.data());
   }
-  const std::vector<std::size_t> bare = routines_where(facts, [&](const Routine& routine) {
+  const std::vector<std::size_t> bare = routines_where(facts, [&](const binary::Routine& routine) {
     return !routine.hooked && is_written_by_user(routine) && !hooked_units.contains(routine.unit.data());
   });
   if (bare.empty()) return passed("every unit of yours counts its calls");
 
-  const Words files = files_of(facts, bare);
-  const auto* truth = facts.find<Totals>();
-  const bool measured = truth != nullptr && truth->total > 0;
+  const Strings files = files_of(facts, bare);
+  const auto* totals = facts.find<profile::Totals>();
+  const bool measured = totals != nullptr && totals->total > 0;
   const double samples = samples_in(facts, bare);
   const bool sure = map.routines[bare[0]].has_debug_info;
-  Finding finding{.severity = warning_if(!measured || truth->is_material(samples)),
+  Finding finding{.severity = warning_if(!measured || totals->is_material(samples)),
                   .confidence = sure ? Confidence::proven : Confidence::likely,
                   .summary = fmt::format("{} was compiled without -pg, so its calls are not counted",
                                          files.size() == 1 ? files[0] : "Some of the code"),
@@ -54,7 +59,7 @@ Outcome judge(const Facts& facts) {
   if (files.size() > 1) finding.evidence.push_back(fmt::format("They are in {}.", listed(files, 12)));
   if (measured)
     finding.evidence.push_back(fmt::format(
-        "They have {} of the time. The call graph passes none of it to their callers.", truth->share(samples)));
+        "They have {} of the time. The call graph passes none of it to their callers.", totals->share(samples)));
   return finding;
 }
 

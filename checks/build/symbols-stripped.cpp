@@ -1,17 +1,19 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "formats/flags.hpp"
-#include "model/check.hpp"
-#include "model/debug_info.hpp"
+#include "binary/debug_info.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "toolchain/flags.hpp"
 
 namespace fprofdoctor::checks::symbols_stripped {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
+  const auto& image = facts.need<binary::Image>();
   if (image.has_symbol_table) return passed("the program has " + counted(image.symbols.size(), "symbol"));
-  if (!facts.for_gprof() && facts.need<DebugInfo>().file != image.path && !facts.need<DebugInfo>().units.empty())
+  if (!facts.for_gprof() && facts.need<binary::DebugInfo>().file != image.path &&
+      !facts.need<binary::DebugInfo>().units.empty())
     return passed("the names are in its debug file");
   Finding finding{.summary = fmt::format("The names of the routines were removed from {}",
                                          has_known_answer(facts) ? "the probe" : image.name()),
@@ -22,13 +24,14 @@ Outcome judge(const Facts& facts) {
   if (const std::optional<Fix> twin = facts.for_gprof() ? twin_fix(facts) : std::nullopt)
     finding.fixes.push_back(*twin);
   finding.fixes.push_back({"Link again without -s, and do not run strip; no new run is needed",
-                           without_link_flags(facts, strips_symbols, "-s")});
+                           without_link_flags(facts, toolchain::strips_symbols, "-s")});
   return finding;
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = "The names of the routines are removed from the program",
-          .fixes = {{"Link without -s, and do not run strip", without_link_flags(facts, strips_symbols, "-s")}}};
+  return {
+      .summary = "The names of the routines are removed from the program",
+      .fixes = {{"Link without -s, and do not run strip", without_link_flags(facts, toolchain::strips_symbols, "-s")}}};
 }
 
 }  // namespace

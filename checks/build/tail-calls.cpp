@@ -1,18 +1,20 @@
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "profile/profile.hpp"
 
 namespace fprofdoctor::checks::tail_calls {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& map = facts.need<CodeMap>();
-  const auto& profile = facts.need<Profile>();
+  const auto& map = facts.need<binary::CodeMap>();
+  const auto& profile = facts.need<profile::Profile>();
   if (profile.arcs.empty()) return skipped("the profile has no calls");
-  if (!facts.need<Instrumentation>().sites_known) return unknown("this program's code cannot be read for calls");
-  Words evidence;
-  for (const Profile::Arc& call : profile.arcs) {
+  if (!facts.need<binary::Instrumentation>().sites_known)
+    return unknown("this program's code cannot be read for calls");
+  Strings evidence;
+  for (const profile::Profile::Arc& call : profile.arcs) {
     if (!call.skipped || !call.caller || evidence.size() == 3) continue;
     add_once(evidence,
              fmt::format("{} calls {}, and the call graph shows {} as the caller.",

@@ -1,33 +1,34 @@
 #include <map>
 
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/link_inputs.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "toolchain/build.hpp"
 
 namespace fprofdoctor::checks::underscore_mismatch {
 
 namespace {
 
-Words twins_of(const std::string& name) {
-  Words twins{name + "_", name + "__"};
+Strings twins_of(const std::string& name) {
+  Strings twins{name + "_", name + "__"};
   if (name.ends_with('_')) twins.push_back(name.substr(0, name.size() - 1));
   return twins;
 }
 
 Outcome judge(const Facts& facts) {
-  if (!facts.setup().sources.empty() && facts.need<Build>().executable) return passed("the program links");
-  const std::vector<LinkInput>& inputs = facts.need<LinkInputs>().inputs;
-  std::map<std::string_view, const LinkInput*> home;
-  for (const LinkInput& input : inputs) {
+  if (!facts.setup().sources.empty() && facts.need<toolchain::Build>().executable) return passed("the program links");
+  const std::vector<binary::LinkInput>& inputs = facts.need<binary::LinkInputs>().inputs;
+  std::map<std::string_view, const binary::LinkInput*> home;
+  for (const binary::LinkInput& input : inputs) {
     for (const std::string& name : input.defined) home.emplace(name, &input);
   }
-  Words evidence;
+  Strings evidence;
   std::size_t count = 0;
   bool caller_has_fewer = false;
   bool doubled = false;
   // A library's own wrappers call the same name without the underscore, in a library that may not be given.
-  const bool has_objects = std::ranges::any_of(inputs, &LinkInput::is_object);
-  for (const LinkInput& user : inputs) {
+  const bool has_objects = std::ranges::any_of(inputs, &binary::LinkInput::is_object);
+  for (const binary::LinkInput& user : inputs) {
     if (user.in_archive || (has_objects && !user.is_object)) continue;
     for (const std::string& name : user.undefined) {
       if (home.contains(name) || name.starts_with('_')) continue;
@@ -50,7 +51,7 @@ Outcome judge(const Facts& facts) {
                                          count == 1 ? "a name differs" : with_commas(count) + " names differ"),
                   .evidence = evidence};
   Changes removal;
-  for (const Words& flag : std::vector<Words>{
+  for (const Strings& flag : std::vector<Strings>{
            {"-fno-underscoring"}, {"-assume", "nounderscore"}, {"-fsecond-underscore"}, {"-Msecond_underscore"}}) {
     if (has_word(facts.setup().compile_flags, flag.back())) removal.push_back({Change::Kind::remove_flag, flag});
   }

@@ -1,6 +1,6 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
-#include "model/debug_info.hpp"
+#include "checks/rule.hpp"
+#include "facts/optimisation.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::unoptimized_build {
 
@@ -9,7 +9,7 @@ namespace {
 Outcome judge(const Facts& facts) {
   if (has_known_answer(facts) && users_flags(facts.setup()).empty()) return skipped("no flags were given");
   const auto& optimisation = facts.need<Optimisation>();
-  Words units;
+  Strings units;
   for (const Optimisation::Entry& entry : optimisation.entries) {
     if (entry.level == "-O0") units.push_back(entry.unit);
   }

@@ -1,12 +1,12 @@
-#include "model/check.hpp"
-#include "model/image.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
 
 namespace fprofdoctor::checks::wrapper_script {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
+  const auto& image = facts.need<binary::Image>();
   const Path& script = facts.setup().launcher;
   if (script.empty()) return passed("the file is the program itself");
   // With --run, starting the script is what the user means.

@@ -1,7 +1,11 @@
-#include "analysis/advice.hpp"
-#include "analysis/naming.hpp"
-#include "model/attribution.hpp"
-#include "model/check.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "gprof/flat_table.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "gprof/model/distortion.hpp"
+#include "gprof/real_run.hpp"
+#include "host/system.hpp"
 
 namespace fprofdoctor::checks::call_counts_garbled {
 
@@ -11,11 +15,11 @@ constexpr const char* headline = "gprof prints billions of calls, because it rea
 
 Outcome judge(const Facts& facts) {
   std::uint64_t padded = 0;
-  const Arc* example = nullptr;
+  const gprof::Arc* example = nullptr;
   bool applies = false;
-  for (const ProfileFile& file : facts.need<Profiles>().files) {
-    applies = applies || (file.gmon.layout == Gmon::Layout::mingw && file.gmon.pointer_size == 8);
-    for (const Arc& arc : file.gmon.arcs) {
+  for (const gprof::GmonFile& file : facts.need<gprof::GmonFiles>().files) {
+    applies = applies || (file.gmon.layout == gprof::Gmon::Layout::mingw && file.gmon.pointer_size == 8);
+    for (const gprof::Arc& arc : file.gmon.arcs) {
       if (arc.padding == 0) continue;
       ++padded;
       if (example == nullptr || arc.count > example->count) example = &arc;
@@ -23,12 +27,13 @@ Outcome judge(const Facts& facts) {
   }
   if (!applies) return skipped("only 64-bit MinGW profiles have this padding");
   if (example == nullptr) return passed("the bytes after each call count are zero");
-  if (facts.find<Image>() != nullptr) facts.need<Forecast>();
+  if (facts.find<binary::Image>() != nullptr) facts.need<gprof::PredictedDistortion>();
 
-  const auto* run = facts.find<GprofRun>();
+  const auto* run = facts.find<gprof::GprofRun>();
   const bool seen = run != nullptr && run->execution.succeeded() && !run->flat.rows.empty() && !run->only_opened;
-  const auto is_huge = [](const FlatRow& row) { return row.calls.value_or(0) >> 32U != 0; };
-  if (seen ? std::ranges::none_of(run->flat.rows, is_huge) : facts.need<System>().kind == System::Kind::windows) {
+  const auto is_huge = [](const gprof::FlatRow& row) { return row.calls.value_or(0) >> 32U != 0; };
+  if (seen ? std::ranges::none_of(run->flat.rows, is_huge)
+           : facts.need<host::System>().kind == host::System::Kind::windows) {
     return passed("this gprof reads only the count, and not the padding after it");
   }
   return Finding{.severity = Severity::warning,

@@ -1,7 +1,8 @@
 #include <cmath>
 
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::few_samples {
 
@@ -9,7 +10,7 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   if (has_known_answer(facts)) return skipped("the probe is short on purpose");
-  const auto& profiles = facts.need<Profiles>();
+  const auto& profiles = facts.need<gprof::GmonFiles>();
   const std::uint64_t samples = profiles.samples();
   if (samples == 0 || profiles.first_damaged() != nullptr) return skipped("there are no samples to count");
   skip_if_foreign(facts);

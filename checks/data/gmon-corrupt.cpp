@@ -1,30 +1,32 @@
-#include "analysis/advice.hpp"
-#include "model/check.hpp"
-#include "model/gmon.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_corrupt {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& profiles = facts.need<Profiles>();
-  const ProfileFile* first = profiles.first_damaged();
+  const auto& profiles = facts.need<gprof::GmonFiles>();
+  const gprof::GmonFile* first = profiles.first_damaged();
   if (first == nullptr || !first->gmon.damage) return passed("every record is whole");
-  const Damage& damage = *first->gmon.damage;
+  const gprof::Damage& damage = *first->gmon.damage;
   Finding finding{.summary = fmt::format("{} {}", first->name(), damage.what)};
-  for (const ProfileFile& file : profiles.files) {
+  for (const gprof::GmonFile& file : profiles.files) {
     if (!file.gmon.damage || finding.evidence.size() == 5) continue;
     finding.evidence.push_back(fmt::format("{} has {}, and the damage is at byte {}. Lost: {}.", file.name(),
                                            counted(file.gmon.size, "byte"), file.gmon.damage->offset,
                                            file.gmon.damage->lost));
   }
-  if (damage.kind == Damage::Kind::zeros || damage.kind == Damage::Kind::mangled)
+  if (damage.kind == gprof::Damage::Kind::zeros || damage.kind == gprof::Damage::Kind::mangled)
     finding.evidence.emplace_back("Do not give it to gprof, which can ask for gigabytes of memory on such a file.");
   finding.fixes = {
-      {damage.kind == Damage::Kind::mangled
+      {damage.kind == gprof::Damage::Kind::mangled
            ? "Copy the original again as a binary file, for example in a zip archive, or run the program again"
            : "Make sure that the disk and your quota have room, and run the program again"}};
-  if (profiles.samples() > 0 && facts.find<Fits>() != nullptr && !facts.need<Fits>().first(Fit::Kind::foreign)) {
+  if (profiles.samples() > 0 && facts.find<gprof::Fits>() != nullptr &&
+      !facts.need<gprof::Fits>().first(gprof::Fit::Kind::foreign)) {
     finding.fixes.push_back({"Keep the part that is whole", repair_fix().changes});
   }
   return finding;

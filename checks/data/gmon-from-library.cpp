@@ -1,24 +1,27 @@
-#include "model/check.hpp"
-#include "model/gmon.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/neighbours.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_from_library {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& fits = facts.need<Fits>();
-  const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
+  const auto& fits = facts.need<gprof::Fits>();
+  const std::optional<std::size_t> foreign = fits.first(gprof::Fit::Kind::foreign);
   if (!foreign)
     return fits.any_usable() ? passed("the program itself wrote the profile") : skipped("the profile is damaged");
   const auto& neighbours = facts.need<Neighbours>();
   if (!neighbours.writer || !neighbours.writer_is_library) return passed("no library nearby fits the profile");
 
   const std::string library = neighbours.writer->filename().string();
-  const ProfileFile& file = facts.need<Profiles>().files[*foreign];
+  const gprof::GmonFile& file = facts.need<gprof::GmonFiles>().files[*foreign];
   return Finding{
       .summary = fmt::format("{} is the profile of {}, which overwrote the program's", file.name(), library),
       .evidence = {fmt::format("It covers {}, which fits {} and not {}.", range_text(file.gmon.range()), library,
-                               facts.need<Image>().name()),
+                               facts.need<binary::Image>().name()),
                    "A DLL that is linked with -pg profiles itself, and writes to the same file."},
       .fixes = {{fmt::format("Build {} without -pg, or link its objects into the program, and run again", library)},
                 {fmt::format("Read it as the profile of {}", library), {use_executable(*neighbours.writer)}}}};

@@ -1,27 +1,31 @@
-#include "analysis/advice.hpp"
-#include "model/check.hpp"
-#include "model/file_times.hpp"
-#include "model/gmon.hpp"
+#include "base/file_times.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/neighbours.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_mismatch {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& fits = facts.need<Fits>();
-  const std::optional<std::size_t> foreign = fits.first(Fit::Kind::foreign);
+  const auto& fits = facts.need<gprof::Fits>();
+  const std::optional<std::size_t> foreign = fits.first(gprof::Fit::Kind::foreign);
   if (!foreign) return fits.any_usable() ? passed("the profile fits the program") : skipped("the profile is damaged");
 
-  const auto& image = facts.need<Image>();
-  const auto& files = facts.need<Profiles>().files;
-  const ProfileFile& file = files[*foreign];
+  const auto& image = facts.need<binary::Image>();
+  const auto& files = facts.need<gprof::GmonFiles>().files;
+  const gprof::GmonFile& file = files[*foreign];
   Finding finding{
       .summary = fmt::format("{} was written by another program, or by another build of {}", file.name(), image.name()),
       .evidence = fits.of_file[*foreign].objections};
   if (is_newer(image.modified, file.modified))
     finding.evidence.push_back(
         fmt::format("{} is {} newer than the profile.", image.name(), duration_text(image.modified - file.modified)));
-  const auto strangers = static_cast<std::size_t>(std::ranges::count(fits.of_file, Fit::Kind::foreign, &Fit::kind));
+  const auto strangers =
+      static_cast<std::size_t>(std::ranges::count(fits.of_file, gprof::Fit::Kind::foreign, &gprof::Fit::kind));
   if (files.size() > 1)
     finding.evidence.push_back(fmt::format("Of the {} files, {} not fit.", files.size(),
                                            strangers == 1 ? "this one does" : with_commas(strangers) + " do"));

@@ -1,20 +1,20 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
-#include "model/code.hpp"
-#include "model/probe.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::gmon_missing {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& run = facts.need<Run>();
+  const auto& run = facts.need<record::RunRecord>();
   if (!run.profiles.empty()) return passed("the run wrote " + run.profiles[0].filename().string());
   Finding finding{.summary = "The run wrote no gmon.out",
-                  .evidence = Words{fmt::format("The program {}.", run.execution.how_it_ended())} +
+                  .evidence = Strings{fmt::format("The program {}.", run.execution.how_it_ended())} +
                               first_lines(run.execution.errors, 3)};
-  if (has_known_answer(facts) && !run.execution.succeeded() && !facts.need<Image>().is_static() &&
+  if (has_known_answer(facts) && !run.execution.succeeded() && !facts.need<binary::Image>().is_static() &&
       !has_word(facts.setup().link_flags, "-static")) {
     finding.fixes.push_back(
         {"Link with -static, so that it needs no library at run time", {add_flag("-static", Step::link)}});

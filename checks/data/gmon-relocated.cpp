@@ -1,7 +1,9 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "analysis/fit.hpp"
-#include "model/check.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_relocated {
 
@@ -10,8 +12,8 @@ namespace {
 Fix flag_fix() { return {"Link with -no-pie", {add_flag("-no-pie", Step::link)}}; }
 
 Outcome judge_profile_alone(const Facts& facts) {
-  for (const ProfileFile& file : facts.need<Profiles>().files) {
-    if (!looks_moved(file.gmon)) continue;
+  for (const gprof::GmonFile& file : facts.need<gprof::GmonFiles>().files) {
+    if (!gprof::looks_moved(file.gmon)) continue;
     return Finding{
         .confidence = Confidence::likely,
         .summary = fmt::format("{} holds the addresses of a program that was moved when it ran", file.name()),
@@ -23,25 +25,25 @@ Outcome judge_profile_alone(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (facts.find<Image>() == nullptr) return judge_profile_alone(facts);
-  const auto& fits = facts.need<Fits>();
-  const std::optional<std::size_t> moved = fits.first(Fit::Kind::shifted);
+  if (facts.find<binary::Image>() == nullptr) return judge_profile_alone(facts);
+  const auto& fits = facts.need<gprof::Fits>();
+  const std::optional<std::size_t> moved = fits.first(gprof::Fit::Kind::shifted);
   if (!moved)
-    return fits.first(Fit::Kind::exact) ? passed("the addresses are the program's own")
-                                        : skipped("the profile does not fit the program");
+    return fits.first(gprof::Fit::Kind::exact) ? passed("the addresses are the program's own")
+                                               : skipped("the profile does not fit the program");
 
-  const Fit& fit = fits.of_file[*moved];
+  const gprof::Fit& fit = fits.of_file[*moved];
   Finding finding{
       .confidence = fit.arcs_tested > 0 ? Confidence::proven : Confidence::likely,
-      .summary = fmt::format("Every address in {} is off by {:#x}", facts.need<Profiles>().files[*moved].name(),
+      .summary = fmt::format("Every address in {} is off by {:#x}", facts.need<gprof::GmonFiles>().files[*moved].name(),
                              static_cast<std::int64_t>(fit.shift)),
       .evidence = {fmt::format("With that shift undone, its range and its {} fit the program exactly.",
                                counted(fit.arcs_tested, "call record"))}};
   if (!has_known_answer(facts)) finding.fixes.push_back(repair_fix());
-  if (facts.need<Image>().format == Format::elf) {
+  if (facts.need<binary::Image>().format == binary::Format::elf) {
     finding.evidence.emplace_back("glibc before 2.27 records a position-independent program like this.");
     finding.fixes.push_back(flag_fix());
-  } else if (!facts.need<Image>().dynamic_base) {
+  } else if (!facts.need<binary::Image>().dynamic_base) {
     finding.evidence.emplace_back(
         "The program does not ask to be moved, so its address was taken, or Windows is set to move every program.");
     finding.fixes.push_back({"Link so that it cannot be moved", {add_flag("-Wl,--disable-reloc-section", Step::link)}});

@@ -1,16 +1,18 @@
-#include "analysis/advice.hpp"
-#include "model/check.hpp"
-#include "model/file_times.hpp"
-#include "model/gmon.hpp"
+#include "base/file_times.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::gmon_stale {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& fits = facts.need<Fits>();
-  const auto& image = facts.need<Image>();
-  const auto& files = facts.need<Profiles>().files;
+  const auto& fits = facts.need<gprof::Fits>();
+  const auto& image = facts.need<binary::Image>();
+  const auto& files = facts.need<gprof::GmonFiles>().files;
   if (!fits.any_usable()) return skipped("the profile does not fit the program");
   for (std::size_t i = 0; i < files.size(); ++i) {
     const double age = image.modified - files[i].modified;

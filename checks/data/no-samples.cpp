@@ -1,16 +1,17 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/gmon.hpp"
 
 namespace fprofdoctor::checks::no_samples {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& profiles = facts.need<Profiles>();
+  const auto& profiles = facts.need<gprof::GmonFiles>();
   if (profiles.first_damaged() != nullptr && profiles.samples() == 0) return skipped("the profile is damaged");
   skip_if_foreign(facts);
-  const Gmon& first = profiles.files[0].gmon;
+  const gprof::Gmon& first = profiles.files[0].gmon;
   if (profiles.samples() > 0) {
     return passed(fmt::format("{}; that the file is {} zero bytes is normal", counted(profiles.samples(), "sample"),
                               percent(static_cast<double>(first.null_bytes), static_cast<double>(first.size))));

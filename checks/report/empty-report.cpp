@@ -1,5 +1,7 @@
-#include "model/attribution.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "gprof/model/distortion.hpp"
+#include "gprof/real_run.hpp"
 
 namespace fprofdoctor::checks::empty_report {
 
@@ -8,12 +10,12 @@ namespace {
 constexpr const char* headline = "gprof prints headings and no rows";
 
 Outcome judge(const Facts& facts) {
-  const auto* run = facts.find<GprofRun>();
+  const auto* run = facts.find<gprof::GprofRun>();
   const bool printed = run != nullptr && !run->only_opened;
   if (printed && !run->execution.succeeded()) return skipped("gprof prints no report");
-  const std::size_t rows = printed ? run->flat.rows.size() : facts.need<Forecast>().prediction.rows();
+  const std::size_t rows = printed ? run->flat.rows.size() : facts.need<gprof::PredictedDistortion>().prediction.rows();
   if (rows > 0) return passed("the report has " + counted(rows, "row"));
-  const auto& profiles = facts.need<Profiles>();
+  const auto& profiles = facts.need<gprof::GmonFiles>();
   return Finding{.confidence = printed ? Confidence::proven : Confidence::likely,
                  .summary = headline,
                  .evidence = {fmt::format("The profile holds {} and {}.", counted(profiles.samples(), "sample"),

@@ -1,38 +1,42 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/model/distortion.hpp"
+#include "profile/profile.hpp"
+#include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::misattributed_calls {
 
 namespace {
 
 /// The catalogue's threshold: by 5%, the calls of a routine that has 5% of the samples.
-bool changes_hot_calls(const Totals& truth, std::size_t routine, std::uint64_t moved) {
-  return truth.is_material(truth.samples[routine]) && 20 * moved >= truth.calls[routine];
+bool changes_hot_calls(const profile::Totals& totals, std::size_t routine, std::uint64_t moved) {
+  return totals.is_material(totals.samples[routine]) && 20 * moved >= totals.calls[routine];
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& distortion = facts.need<Distortion>();
-  const auto& image = facts.need<Image>();
-  const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<Totals>();
-  if (facts.need<Profile>().arcs.empty()) return skipped("the profile has no calls");
+  const auto& distortion = facts.need<gprof::Distortion>();
+  const auto& image = facts.need<binary::Image>();
+  const auto& map = facts.need<binary::CodeMap>();
+  const auto& totals = facts.need<profile::Totals>();
+  if (facts.need<profile::Profile>().arcs.empty()) return skipped("the profile has no calls");
 
-  std::vector<const Transfer*> moves;
+  std::vector<const gprof::Transfer*> moves;
   std::map<std::string_view, std::uint64_t> gained;
   bool material = false;
-  for (const Transfer& transfer : distortion.transfers) {
+  for (const gprof::Transfer& transfer : distortion.transfers) {
     if (transfer.calls == 0) continue;
     moves.push_back(&transfer);
     if (!counts_against_user(facts, map.routines[transfer.routine])) continue;
     gained[transfer.shown_as] += transfer.calls;
-    material = material || changes_hot_calls(truth, transfer.routine, transfer.calls);
+    material = material || changes_hot_calls(totals, transfer.routine, transfer.calls);
   }
   if (moves.empty()) return passed("gprof gives each call to its true routine");
   for (std::size_t i = 0; i < map.routines.size() && !material; ++i) {
     const auto gain = gained.find(image.without_prefix(map.routines[i].symbol));
-    material = gain != gained.end() && !gain->first.empty() && changes_hot_calls(truth, i, gain->second);
+    material = gain != gained.end() && !gain->first.empty() && changes_hot_calls(totals, i, gain->second);
   }
 
   Finding finding{.severity = warning_if(material),
@@ -41,11 +45,11 @@ Outcome judge(const Facts& facts) {
                                          moves.size() == 1 ? name_in(facts, map.routines[moves[0]->routine])
                                                            : counted(moves.size(), "routine")),
                   .fixes = {repair_fix(), profile_fix()}};
-  const auto weight = [&](const Transfer* transfer) {
-    return std::pair(truth.samples[transfer->routine], transfer->calls);
+  const auto weight = [&](const gprof::Transfer* transfer) {
+    return std::pair(totals.samples[transfer->routine], transfer->calls);
   };
   std::ranges::stable_sort(moves, std::greater(), weight);
-  for (const Transfer* move : at_most(5, moves)) {
+  for (const gprof::Transfer* move : at_most(5, moves)) {
     finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"),
                                            name_in(facts, map.routines[move->routine]),
                                            move->shown_as.empty() ? "nowhere" : "under " + move->shown_as));

@@ -1,54 +1,57 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
-#include "model/probe.hpp"
+#include "binary/code.hpp"
+#include "binary/naming.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/model/distortion.hpp"
+#include "profile/totals.hpp"
+#include "toolchain/probe.hpp"
 
 namespace fprofdoctor::checks::misattributed_time {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& distortion = facts.need<Distortion>();
-  const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<Totals>();
+  const auto& distortion = facts.need<gprof::Distortion>();
+  const auto& map = facts.need<binary::CodeMap>();
+  const auto& totals = facts.need<profile::Totals>();
   Finding finding{.confidence = confidence_of(distortion), .fixes = {repair_fix(), profile_fix()}};
-  const auto* known = facts.find<KnownAnswer>();
-  const Transfer* largest = nullptr;
+  const auto* known = facts.find<toolchain::KnownAnswer>();
+  const gprof::Transfer* largest = nullptr;
   double moved = 0;
   double held_against_user = 0;
-  for (const Transfer& transfer : distortion.transfers) {
-    const Routine& routine = map.routines[transfer.routine];
+  for (const gprof::Transfer& transfer : distortion.transfers) {
+    const binary::Routine& routine = map.routines[transfer.routine];
     // The probe's hazard is too brief to be sampled every time, and a stray sample in a library is no news about it.
     const bool is_hazard = known != nullptr && contains(routine.symbol, known->hazard) &&
-                           transfer.reason == Transfer::Reason::dropped_name;
-    if (transfer.reason == Transfer::Reason::stub || (transfer.samples == 0 && !is_hazard)) continue;
-    if (known != nullptr && (!routine.users || transfer.reason == Transfer::Reason::bucket_edge)) continue;
+                           transfer.reason == gprof::Transfer::Reason::dropped_name;
+    if (transfer.reason == gprof::Transfer::Reason::stub || (transfer.samples == 0 && !is_hazard)) continue;
+    if (known != nullptr && (!routine.users || transfer.reason == gprof::Transfer::Reason::bucket_edge)) continue;
     if (largest == nullptr) largest = &transfer;
     moved += transfer.samples;
     if (counts_against_user(facts, routine)) held_against_user += transfer.samples;
     if (finding.evidence.size() == 5) continue;
     finding.evidence.push_back(
-        fmt::format("{}, symbol {}{} is {}.", name_in(facts, routine), symbol_text(routine),
-                    is_hazard ? "," : ": " + truth.share(transfer.samples) + " of the time",
+        fmt::format("{}, symbol {}{} is {}.", name_in(facts, routine), binary::symbol_text(routine),
+                    is_hazard ? "," : ": " + totals.share(transfer.samples) + " of the time",
                     transfer.shown_as.empty() ? "shown nowhere" : "shown as " + transfer.shown_as));
   }
   if (largest == nullptr) return passed("gprof gives each sample to its true routine");
 
-  finding.severity = warning_if(truth.is_material(held_against_user));
-  finding.share = truth.fraction(moved);
+  finding.severity = warning_if(totals.is_material(held_against_user));
+  finding.share = totals.fraction(moved);
   finding.evidence.emplace_back(reason_text(largest->reason));
   if (known != nullptr && !finding.serious()) {
     finding.summary =
         "If your code has contained procedures or optimised copies, this gprof can show them under a wrong name";
     finding.fixes = {{"Check your own profile: fprofdoctor check app gmon.out"}};
   } else if (moved == largest->samples && !largest->shown_as.empty()) {
-    finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", truth.share(moved),
+    finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", totals.share(moved),
                                   largest->shown_as, name_in(facts, map.routines[largest->routine]));
   } else {
     finding.summary =
         fmt::format("gprof {} {} of the time{}", largest->shown_as.empty() ? "loses or misplaces" : "gives",
-                    truth.share(moved), largest->shown_as.empty() ? "" : " to the wrong routine");
+                    totals.share(moved), largest->shown_as.empty() ? "" : " to the wrong routine");
   }
   return finding;
 }

@@ -1,17 +1,21 @@
 #include <cmath>
 
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/flat_table.hpp"
+#include "gprof/model/distortion.hpp"
+#include "gprof/model/prediction.hpp"
+#include "gprof/real_run.hpp"
 
 namespace fprofdoctor::checks::percent_sum {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& distortion = facts.need<Distortion>();
-  const Prediction& prediction = distortion.prediction;
-  const FlatProfile* printed = distortion.confirmed ? &facts.need<GprofRun>().flat : nullptr;
+  const auto& distortion = facts.need<gprof::Distortion>();
+  const gprof::Prediction& prediction = distortion.prediction;
+  const gprof::FlatTable* printed = distortion.confirmed ? &facts.need<gprof::GprofRun>().flat : nullptr;
   const std::size_t rows = printed != nullptr ? printed->rows.size() : prediction.rows();
   if (prediction.counted <= 0 || rows == 0) return skipped("there is no time to add up");
 

@@ -1,6 +1,9 @@
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/naming.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "gprof/model/distortion.hpp"
+#include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::stub_time {
 
@@ -11,29 +14,29 @@ Fix flag_fix() {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& distortion = facts.need<Distortion>();
-  const auto& truth = facts.need<Totals>();
+  const auto& distortion = facts.need<gprof::Distortion>();
+  const auto& totals = facts.need<profile::Totals>();
   double samples = 0;
-  Words targets;
+  Strings targets;
   std::string shown_as;
-  for (const Transfer& transfer : distortion.transfers) {
-    if (transfer.reason != Transfer::Reason::stub || has_known_answer(facts)) continue;
-    const Routine& stub = facts.need<CodeMap>().routines[transfer.routine];
+  for (const gprof::Transfer& transfer : distortion.transfers) {
+    if (transfer.reason != gprof::Transfer::Reason::stub || has_known_answer(facts)) continue;
+    const binary::Routine& stub = facts.need<binary::CodeMap>().routines[transfer.routine];
     if (samples == 0) shown_as = transfer.shown_as;
     samples += transfer.samples;
-    if (!stub.symbol.empty()) add_once(targets, source_name(stub, facts.need<Naming>()).name);
+    if (!stub.symbol.empty()) add_once(targets, binary::source_name(stub, facts.need<binary::Naming>()).name);
   }
   if (samples == 0) return passed("no time is in the jumps to shared libraries");
   return Finding{
-      .severity = warning_if(truth.is_material(samples)),
+      .severity = warning_if(totals.is_material(samples)),
       .confidence = confidence_of(distortion),
       .summary = fmt::format("{} is really spent jumping into shared libraries",
                              shown_as.empty() ? "Time that gprof shows nowhere" : "The time under " + shown_as),
-      .evidence = {fmt::format("{} of the time is in the jumps to {}.", truth.share(samples),
+      .evidence = {fmt::format("{} of the time is in the jumps to {}.", totals.share(samples),
                                targets.empty() ? "library routines" : listed(targets)),
                    "So those routines are called very often. The time inside them is not in the profile at all."},
       .fixes = {flag_fix(), {"See each jump under its own name", {{Change::Kind::show_profile}}}},
-      .share = truth.fraction(samples)};
+      .share = totals.fraction(samples)};
 }
 
 Finding from_text(const Facts& /*facts*/) {

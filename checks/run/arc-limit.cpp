@@ -1,5 +1,6 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::arc_limit {
 
@@ -12,8 +13,8 @@ Fix static_fix() {
 }
 
 Outcome judge(const Facts& facts) {
-  const Run& run = need_users_run(facts);
-  Words complaints = first_lines(run.execution.errors, 12);
+  const record::RunRecord& run = need_users_run(facts);
+  Strings complaints = first_lines(run.execution.errors, 12);
   std::erase_if(complaints, [](const std::string& line) {
     return !contains_any(line, {"buffer size limit exceeded", "tos overflow"});
   });
@@ -23,7 +24,7 @@ Outcome judge(const Facts& facts) {
   return Finding{
       .summary = headline,
       .evidence = complaints +
-                  Words{"The table has 3 entries for each 100 bytes of code. When it is full, nothing is written."},
+                  Strings{"The table has 3 entries for each 100 bytes of code. When it is full, nothing is written."},
       .fixes = {static_fix(),
                 {"Compile without -pg and keep it for the link: times only, with no table",
                  {remove_flag("-pg", Step::compile)}}}};

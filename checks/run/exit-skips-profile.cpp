@@ -1,6 +1,10 @@
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "host/execution.hpp"
+#include "record/run_record.hpp"
+#include "record/trace.hpp"
 
 namespace fprofdoctor::checks::exit_skips_profile {
 
@@ -30,15 +34,15 @@ Fix stop_on_signal(Language language, int signal, const std::string& name) {
                   "external end_normally", fmt::format("call signal({}, end_normally)", signal)})}};
 }
 
-Finding explain(const Facts& facts, const Run& run, const Watch::Process& process) {
-  const auto& image = facts.need<Image>();
-  const Language language = facts.need<Naming>().language;
-  const Execution& ending = process.ending;
+Finding explain(const Facts& facts, const record::RunRecord& run, const record::Trace::Process& process) {
+  const auto& image = facts.need<binary::Image>();
+  const Language language = facts.need<binary::Naming>().language;
+  const host::Execution& ending = process.ending;
   const std::string who =
-      run.watch.processes.size() > 1 ? upper(process.title().substr(0, 1)) + process.title().substr(1) : "The program";
+      run.trace.processes.size() > 1 ? upper(process.title().substr(0, 1)) + process.title().substr(1) : "The program";
   Finding finding{
       .evidence =
-          Words{"gmon.out is written last of all, and only when the program returns, calls exit, or reaches STOP."} +
+          Strings{"gmon.out is written last of all, and only when the program returns, calls exit, or reaches STOP."} +
           first_lines(run.execution.errors, 2)};
   if (!process.replaced_by.empty()) {
     finding.summary =
@@ -47,10 +51,10 @@ Finding explain(const Facts& facts, const Run& run, const Watch::Process& proces
   } else if (contains(lower(run.execution.errors), "mpi_abort")) {
     finding.summary = "MPI_Abort ended the job, which skips the profile";
     finding.fixes = {write_first(language, "MPI_Abort"), stop_on_signal(language, 15, "SIGTERM")};
-  } else if (run.execution.ending == Execution::Ending::timed_out) {
+  } else if (run.execution.ending == host::Execution::Ending::timed_out) {
     finding.summary = "The program was stopped at --timeout (SIGTERM), which skips the profile";
     finding.fixes = {stop_on_signal(language, 15, "SIGTERM")};
-  } else if (ending.ending == Execution::Ending::signalled) {
+  } else if (ending.ending == host::Execution::Ending::signalled) {
     const bool aborted = ending.reason == "SIGABRT";
     finding.summary =
         fmt::format("{} {}, which skips the profile", who, aborted ? "called abort (SIGABRT)" : ending.how_it_ended());
@@ -60,13 +64,13 @@ Finding explain(const Facts& facts, const Run& run, const Watch::Process& proces
                                    : Fix{"Mend what ends it, or profile a shorter run that finishes"}};
     if (aborted) finding.fixes.insert(finding.fixes.begin(), write_first(language, "the abort"));
   } else {
-    Words suspects;
+    Strings suspects;
     for (const char* name : {"_exit", "_Exit", "quick_exit", "ExitProcess", "TerminateProcess", "abort", "execv",
                              "execl", "execvp", "execlp", "execve"}) {
-      const bool ruled_out = run.watch.traced() && starts_with_any(name, {"exec", "abort"});
+      const bool ruled_out = run.trace.traced() && starts_with_any(name, {"exec", "abort"});
       if (image.import(name) != nullptr && !ruled_out) suspects.emplace_back(name);
     }
-    finding.confidence = run.watch.traced() && !suspects.empty() ? Confidence::proven : Confidence::likely;
+    finding.confidence = run.trace.traced() && !suspects.empty() ? Confidence::proven : Confidence::likely;
     finding.summary = fmt::format("{} {} by a way that skips the profile, such as _exit", who, ending.how_it_ended());
     if (!suspects.empty()) finding.evidence.push_back(fmt::format("It has calls to {}.", listed(suspects)));
     if (!run.name_if_astray.empty()) {
@@ -79,25 +83,25 @@ Finding explain(const Facts& facts, const Run& run, const Watch::Process& proces
 }
 
 Outcome judge(const Facts& facts) {
-  const Run& run = need_users_run(facts);
-  const auto ended_abruptly = [](const Watch::Process& process) {
-    return !process.forked && process.ending.ending == Execution::Ending::signalled;
+  const record::RunRecord& run = need_users_run(facts);
+  const auto ended_abruptly = [](const record::Trace::Process& process) {
+    return !process.forked && process.ending.ending == host::Execution::Ending::signalled;
   };
-  const auto& processes = run.watch.processes;
-  const auto abrupt = run.watch.traced() ? std::ranges::find_if(processes, ended_abruptly) : processes.end();
-  const auto starts = static_cast<std::size_t>(std::ranges::count(processes, false, &Watch::Process::forked));
+  const auto& processes = run.trace.processes;
+  const auto abrupt = run.trace.traced() ? std::ranges::find_if(processes, ended_abruptly) : processes.end();
+  const auto starts = static_cast<std::size_t>(std::ranges::count(processes, false, &record::Trace::Process::forked));
   if (!run.written.empty() && (abrupt == processes.end() || run.written.size() >= starts))
     return passed("the program wrote its profile");
   if (abrupt != processes.end()) return explain(facts, run, *abrupt);
 
-  const Watch::Process whole{.ending = run.execution};
-  const Watch::Process& first = run.watch.traced() ? processes[0] : whole;
-  const bool ended_normally = first.replaced_by.empty() && first.ending.ending == Execution::Ending::exited;
+  const record::Trace::Process whole{.ending = run.execution};
+  const record::Trace::Process& first = run.trace.traced() ? processes[0] : whole;
+  const bool ended_normally = first.replaced_by.empty() && first.ending.ending == host::Execution::Ending::exited;
   if (ended_normally &&
       (run.blocked_by || contains_any(run.execution.errors, {"_mcleanup:", "mcount:", "monstartup:", "gmon.out:"})))
     return passed("the program tried to write its profile");
   // The failure may be the runner's, and a program that was not traced may have written its file anywhere.
-  if (ended_normally && !run.watch.traced() && !facts.setup().runner.empty() && !first.ending.succeeded())
+  if (ended_normally && !run.trace.traced() && !facts.setup().runner.empty() && !first.ending.succeeded())
     return unknown("the runner " + first.ending.how_it_ended());
   return explain(facts, run, first);
 }

@@ -1,5 +1,7 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "record/ledger.hpp"
 
 namespace fprofdoctor::checks::run_too_short {
 
@@ -9,8 +11,8 @@ constexpr const char* headline = "The run is too short to be profiled";
 
 Outcome judge(const Facts& facts) {
   need_users_run(facts);
-  const auto& ledger = facts.need<Ledger>();
-  const std::uint64_t samples = facts.need<Profiles>().samples();
+  const auto& ledger = facts.need<record::Ledger>();
+  const std::uint64_t samples = facts.need<gprof::GmonFiles>().samples();
   if (ledger.cpu >= 0.2 || samples >= 20) return passed(fmt::format("it computed for {:.2f} s", ledger.cpu));
   const std::string factor = ledger.cpu >= 0.01 ? fmt::format(", about {:.0f} times this run", 10 / ledger.cpu) : "";
   return Finding{

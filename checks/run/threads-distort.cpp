@@ -1,27 +1,30 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "formats/library_routines.hpp"
-#include "model/check.hpp"
+#include "binary/image.hpp"
+#include "binary/library_routines.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "record/ledger.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::threads_distort {
 
 namespace {
 
-bool starts_threads(const Image& image) {
+bool starts_threads(const binary::Image& image) {
   // A static runtime brings pthread_create along whether or not it is used, so only an import counts.
-  return uses_openmp(image) || std::ranges::any_of(image.imports, [](const Import& import) {
+  return binary::uses_openmp(image) || std::ranges::any_of(image.imports, [](const binary::Import& import) {
            return (import.name == "pthread_create" && !import.weak) ||
                   import.name.starts_with("_ZNSt6thread15_M_start_thread");
          });
 }
 
 Outcome judge(const Facts& facts) {
-  const Image& image = need_profiled_program(facts);
-  const auto* run = facts.find<Run>();
-  const bool traced = run != nullptr && run->watch.traced();
+  const binary::Image& image = need_profiled_program(facts);
+  const auto* run = facts.find<record::RunRecord>();
+  const bool traced = run != nullptr && run->trace.traced();
   std::size_t threads = 0;
-  for (std::size_t i = 0; traced && i < run->watch.processes.size(); ++i)
-    threads = std::max(threads, run->watch.processes[i].sampled_threads);
+  for (std::size_t i = 0; traced && i < run->trace.processes.size(); ++i)
+    threads = std::max(threads, run->trace.processes[i].sampled_threads);
   if (traced ? threads < 2 : !starts_threads(image)) return passed("one thread does the work");
 
   Finding finding{
@@ -31,7 +34,7 @@ Outcome judge(const Facts& facts) {
       .fixes = {{"Profile with one thread: OMP_NUM_THREADS=1", {set_variable("OMP_NUM_THREADS", "1")}},
                 {"Use a profiler that follows threads, such as perf or VTune"}}};
   if (image.is_mingw()) {
-    const auto* ledger = facts.find<Ledger>();
+    const auto* ledger = facts.find<record::Ledger>();
     finding.summary = "On Windows, gprof samples only the main thread";
     if (ledger == nullptr || ledger->cpu < 1.4 * ledger->wall) return finding;
     finding.severity = Severity::warning;
@@ -43,13 +46,13 @@ Outcome judge(const Facts& facts) {
   finding.summary = "With several threads, the call counts are too low; the times do not suffer from it";
   finding.evidence.emplace_back("A call is not counted while another thread is counting one.");
   // The share of calls that is lost is about the share of the time that another thread is in the hook.
-  const auto* ledger = facts.find<Ledger>();
-  if (traced && ledger != nullptr && ledger->exceeds(ledger->seconds_of(Ledger::Kind::hooks), 0.05)) {
+  const auto* ledger = facts.find<record::Ledger>();
+  if (traced && ledger != nullptr && ledger->exceeds(ledger->seconds_of(record::Ledger::Kind::hooks), 0.05)) {
     finding.severity = Severity::warning;
     finding.fixes.back() = other_profiler_fix(facts);
     finding.evidence.push_back(
         fmt::format("Counting takes {} of the time, so at least that share of the calls is lost.",
-                    percent(ledger->seconds_of(Ledger::Kind::hooks), ledger->cpu)));
+                    percent(ledger->seconds_of(record::Ledger::Kind::hooks), ledger->cpu)));
   }
   return finding;
 }

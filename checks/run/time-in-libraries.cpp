@@ -1,30 +1,36 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "analysis/ledger.hpp"
-#include "analysis/naming.hpp"
-#include "formats/library_routines.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "binary/library_routines.hpp"
+#include "binary/naming.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "profile/totals.hpp"
+#include "record/ledger.hpp"
+#include "record/make_ledger.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::time_in_libraries {
 
 namespace {
 
-Outcome judge_from_imports(const Facts& facts, const Image& image) {
-  Words routines;
+Outcome judge_from_imports(const Facts& facts, const binary::Image& image) {
+  Strings routines;
   bool fortran = false;
   const auto add = [&](std::string_view symbol) {
-    const std::string intrinsic = intrinsic_of(symbol);
-    add_once(routines, intrinsic.empty() ? source_name(symbol, {}).name : intrinsic);
+    const std::string intrinsic = binary::intrinsic_of(symbol);
+    add_once(routines, intrinsic.empty() ? binary::source_name(symbol, {}).name : intrinsic);
     fortran = fortran || symbol.starts_with("_gfortran");
   };
-  const auto* truth = facts.find<Totals>();
-  for (const std::size_t stub :
-       routines_where(facts, [](const Routine& routine) { return routine.kind == Routine::Kind::stub; })) {
-    const std::string_view symbol = facts.need<CodeMap>().routines[stub].symbol;
-    if (truth != nullptr && truth->samples[stub] > 0 && !symbol.empty() && !contains(symbol, "mcount")) add(symbol);
+  const auto* totals = facts.find<profile::Totals>();
+  for (const std::size_t stub : routines_where(
+           facts, [](const binary::Routine& routine) { return routine.kind == binary::Routine::Kind::stub; })) {
+    const std::string_view symbol = facts.need<binary::CodeMap>().routines[stub].symbol;
+    if (totals != nullptr && totals->samples[stub] > 0 && !symbol.empty() && !contains(symbol, "mcount")) add(symbol);
   }
-  for (const Import& import : image.imports) {
-    if (can_be_costly(import.name)) add(import.name);
+  for (const binary::Import& import : image.imports) {
+    if (binary::can_be_costly(import.name)) add(import.name);
   }
   if (routines.empty()) return passed("the program calls no costly routine in a shared library");
   return Finding{.severity = Severity::note,
@@ -36,23 +42,23 @@ Outcome judge_from_imports(const Facts& facts, const Image& image) {
                  .wants_a_run = true};
 }
 
-Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
-  const double seconds = ledger.seconds_of(Ledger::Kind::library);
+Outcome judge_from_ticks(const Facts& facts, const record::Ledger& ledger) {
+  const double seconds = ledger.seconds_of(record::Ledger::Kind::library);
   if (!ledger.exceeds(seconds, 0.03)) return passed(fmt::format("{:.2f} s is in shared libraries", seconds));
   Finding finding{.severity = warning_if(ledger.exceeds(seconds, 0.1)),
                   .summary = fmt::format("{} of the computing is in shared libraries, which gprof does not see",
                                          percent(seconds, ledger.cpu)),
                   .share = seconds / ledger.cpu};
   bool fortran = false;
-  for (const Ledger::Entry& entry : ledger.entries) {
-    if (entry.kind != Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
+  for (const record::Ledger::Entry& entry : ledger.entries) {
+    if (entry.kind != record::Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
     finding.evidence.push_back(
         fmt::format("{} has {:.2f} s ({}).", entry.name, entry.seconds, parts_text(entry.parts)));
     fortran = fortran || entry.name.starts_with("libgfortran");
   }
   finding.evidence.push_back(fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s.", ledger.sampled, ledger.cpu));
   finding.fixes = static_link_fixes(facts, fortran);
-  const auto largest = std::ranges::find(ledger.entries, Ledger::Kind::library, &Ledger::Entry::kind);
+  const auto largest = std::ranges::find(ledger.entries, record::Ledger::Kind::library, &record::Ledger::Entry::kind);
   if (starts_with_any(largest->name, {"libgomp", "libomp", "libiomp"})) {
     finding.evidence.push_back(fmt::format(
         "Time in {} is threads that wait for each other at full speed. Linking it statically would not cure that.",
@@ -64,11 +70,13 @@ Outcome judge_from_ticks(const Facts& facts, const Ledger& ledger) {
 }
 
 /// Without ticks, only the size of the gap is known.
-std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const Outcome& imports) {
-  const double gap = ledger.cpu - ledger.kernel - ledger.sampled - seconds_per_hooked_call * calls_counted(facts);
-  if (facts.find<Profiles>() == nullptr || facts.need<Image>().is_static() || gap < 0.15 || gap < 0.4 * ledger.cpu)
+std::optional<Finding> from_gap(const Facts& facts, const record::Ledger& ledger, const Outcome& imports) {
+  const double gap =
+      ledger.cpu - ledger.kernel - ledger.sampled - record::seconds_per_hooked_call * calls_counted(facts);
+  if (facts.find<gprof::GmonFiles>() == nullptr || facts.need<binary::Image>().is_static() || gap < 0.15 ||
+      gap < 0.4 * ledger.cpu)
     return std::nullopt;
-  const auto& processes = facts.need<Run>().watch.processes;
+  const auto& processes = facts.need<record::RunRecord>().trace.processes;
   if (!processes.empty() && (processes[0].ignored_timer || processes[0].blocked_timer)) return std::nullopt;
   // A runner's own work is in the gap too.
   if (!facts.setup().runner.empty() && !imports.finding) return std::nullopt;
@@ -86,8 +94,8 @@ std::optional<Finding> from_gap(const Facts& facts, const Ledger& ledger, const 
 }
 
 Outcome judge(const Facts& facts) {
-  const Image& image = need_profiled_program(facts);
-  const auto* ledger = facts.find<Ledger>();
+  const binary::Image& image = need_profiled_program(facts);
+  const auto* ledger = facts.find<record::Ledger>();
   if (ledger != nullptr && ledger->saw_ticks()) return judge_from_ticks(facts, *ledger);
   Outcome imports = judge_from_imports(facts, image);
   const std::optional<Finding> gap = ledger != nullptr ? from_gap(facts, *ledger, imports) : std::nullopt;

@@ -1,6 +1,9 @@
-#include "analysis/findings.hpp"
-#include "formats/library_routines.hpp"
-#include "model/check.hpp"
+#include "binary/image.hpp"
+#include "binary/library_routines.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "record/ledger.hpp"
+#include "record/trace.hpp"
 
 namespace fprofdoctor::checks::time_in_mpi {
 
@@ -8,10 +11,10 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   need_users_run(facts);
-  if (!uses_mpi(facts.need<Image>())) return passed("this is not an MPI program");
-  const Watch& watch = need_trace(facts);
-  const auto& ledger = facts.need<Ledger>();
-  const auto entry = std::ranges::find(ledger.entries, Ledger::Kind::mpi, &Ledger::Entry::kind);
+  if (!binary::uses_mpi(facts.need<binary::Image>())) return passed("this is not an MPI program");
+  const record::Trace& trace = need_trace(facts);
+  const auto& ledger = facts.need<record::Ledger>();
+  const auto entry = std::ranges::find(ledger.entries, record::Ledger::Kind::mpi, &record::Ledger::Entry::kind);
   if (entry == ledger.entries.end() || !ledger.exceeds(entry->seconds, 0.03))
     return passed("the ranks spend next to no time in MPI");
 
@@ -22,8 +25,8 @@ Outcome judge(const Facts& facts) {
       .fixes = {{"Share the work more evenly; this shows each routine's least and greatest time over the ranks",
                  {{Change::Kind::show_profile}}}},
       .share = entry->seconds / ledger.cpu};
-  for (const Watch::Process& process : watch.processes) {
-    const auto part = std::ranges::find(entry->parts, process.title(), &Ledger::Part::name);
+  for (const record::Trace::Process& process : trace.processes) {
+    const auto part = std::ranges::find(entry->parts, process.title(), &record::Ledger::Part::name);
     const double seconds = part == entry->parts.end() ? 0 : part->seconds;
     if (finding.evidence.size() < 16)
       finding.evidence.push_back(fmt::format("{}: {:.2f} s in MPI, {} of its time", process.title(), seconds,

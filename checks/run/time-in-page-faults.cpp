@@ -1,5 +1,6 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "record/ledger.hpp"
 
 namespace fprofdoctor::checks::time_in_page_faults {
 
@@ -7,10 +8,10 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   need_trace(facts);
-  const auto& ledger = facts.need<Ledger>();
+  const auto& ledger = facts.need<record::Ledger>();
   double seconds = 0;
-  for (const Ledger::Part& row : ledger.kernel_in_rows) seconds += row.seconds;
-  const double seen = ledger.seconds_of(Ledger::Kind::seen);
+  for (const record::Ledger::Part& row : ledger.kernel_in_rows) seconds += row.seconds;
+  const double seen = ledger.seconds_of(record::Ledger::Kind::seen);
   // The kernel's own accounts move in hundredths of a second, and watching adds a little.
   if (seconds < 0.045 || seconds < 0.02 * seen) return passed("gprof's rows hold next to no kernel time");
   return Finding{

@@ -1,26 +1,28 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "record/ledger.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::time_off_cpu {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const Run& run = need_users_run(facts);
-  const auto& ledger = facts.need<Ledger>();
+  const record::RunRecord& run = need_users_run(facts);
+  const auto& ledger = facts.need<record::Ledger>();
   double kernel_outside = ledger.kernel;
-  for (const Ledger::Part& row : ledger.kernel_in_rows) kernel_outside -= row.seconds;
+  for (const record::Ledger::Part& row : ledger.kernel_in_rows) kernel_outside -= row.seconds;
   // Waiting ranks spend their kernel time giving up the core.
-  kernel_outside = std::max(0.0, kernel_outside - ledger.seconds_of(Ledger::Kind::mpi));
-  const double waiting = ledger.seconds_of(Ledger::Kind::waiting);
-  const double whole = ledger.whole - ledger.seconds_of(Ledger::Kind::queued);
+  kernel_outside = std::max(0.0, kernel_outside - ledger.seconds_of(record::Ledger::Kind::mpi));
+  const double waiting = ledger.seconds_of(record::Ledger::Kind::waiting);
+  const double whole = ledger.whole - ledger.seconds_of(record::Ledger::Kind::queued);
   if (waiting + kernel_outside < std::max(0.2, 0.5 * whole)) return passed("most of the time is computing");
-  if (!run.watch.traced() && !facts.setup().runner.empty())
+  if (!run.trace.traced() && !facts.setup().runner.empty())
     return unknown("the runner's own waiting cannot be told from the program's");
   const bool mostly_kernel = kernel_outside > waiting;
   return Finding{
       .severity = Severity::warning,
-      .confidence = run.watch.traced() ? Confidence::proven : Confidence::likely,
+      .confidence = run.trace.traced() ? Confidence::proven : Confidence::likely,
       .summary =
           fmt::format("The program spends {} of its time {}, which gprof does not see",
                       percent(waiting + kernel_outside, whole), mostly_kernel ? "in the operating system" : "waiting"),

@@ -1,6 +1,10 @@
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "record/run_record.hpp"
+#include "record/trace.hpp"
 
 namespace fprofdoctor::checks::timer_disturbed {
 
@@ -8,7 +12,7 @@ namespace {
 
 Fix restart_fix(const Facts& facts, std::string_view when) {
   const std::string summary = fmt::format("Start the profiling again {}", when);
-  const Language language = facts.need<Naming>().language;
+  const Language language = facts.need<binary::Naming>().language;
   if (language == Language::fortran) {
     return {summary,
             {paste({"interface", "  subroutine moncontrol(on) bind(C)", "    integer, value :: on", "  end subroutine",
@@ -19,18 +23,19 @@ Fix restart_fix(const Facts& facts, std::string_view when) {
                   "/* ... */", "moncontrol(1);"})}};
 }
 
-std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::Process& process) {
+std::optional<Finding> examine(const Facts& facts, const record::RunRecord& run,
+                               const record::Trace::Process& process) {
   const double cpu = process.ending.cpu_seconds();
   const double ticks_due = 100 * cpu;
   const auto ticks = static_cast<double>(process.ticks);
-  const auto* profiles = facts.find<Profiles>();
+  const auto* profiles = facts.find<gprof::GmonFiles>();
   const std::uint64_t samples = profiles != nullptr ? profiles->samples() : 0;
   Finding finding{
       .severity = samples > 0 ? Severity::warning : Severity::error,
       .evidence = {fmt::format(
           "It computed for {:.2f} s, which should give about {:.0f} ticks of the profiling timer (SIGPROF).", cpu,
           ticks_due)}};
-  if (run.watch.traced())
+  if (run.trace.traced())
     finding.evidence.push_back(fmt::format("{} arrived, and gmon.out holds {}.", process.ticks, samples));
   const Fix leave_alone{"Leave SIGPROF and the timer ITIMER_PROF to the profiler, in your code and in its libraries"};
   const auto verdict = [&](std::string summary, std::vector<Fix> fixes) {
@@ -43,11 +48,11 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
   if (process.ignored_timer)
     return verdict("The program ignores the profiling timer's signal, so its time is not recorded",
                    {leave_alone, restart_fix(facts, "after that")});
-  if (process.blocked_timer && (run.watch.traced() ? ticks : static_cast<double>(samples)) < 0.6 * ticks_due) {
+  if (process.blocked_timer && (run.trace.traced() ? ticks : static_cast<double>(samples)) < 0.6 * ticks_due) {
     return verdict("The profiling timer's signal is blocked, so the time is not recorded",
                    {{"Take SIGPROF out of the blocked signals (sigdelset), in the program or in what starts it"}});
   }
-  if (!run.watch.traced() || cpu < 0.15) return std::nullopt;
+  if (!run.trace.traced() || cpu < 0.15) return std::nullopt;
   if (process.forked) {
     if (ticks > 0 || !process.has_prefix || profiles == nullptr || profiles->files.size() < 2) return std::nullopt;
     return verdict("A forked child is not sampled: the timer does not survive a fork",
@@ -60,7 +65,7 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
                    {leave_alone});
   }
   const std::uint64_t in_program = process.ticks_in_program();
-  if (run.watch.processes.size() == 1 && profiles != nullptr && in_program >= 10 && in_program < 60000 &&
+  if (run.trace.processes.size() == 1 && profiles != nullptr && in_program >= 10 && in_program < 60000 &&
       2 * profiles->samples() < in_program) {
     return verdict("Something else took the profiling timer's signal, so its ticks are not recorded",
                    {leave_alone, restart_fix(facts, "after that")});
@@ -69,10 +74,10 @@ std::optional<Finding> examine(const Facts& facts, const Run& run, const Watch::
 }
 
 Outcome judge(const Facts& facts) {
-  const Run& run = need_users_run(facts);
-  if (facts.need<Image>().format == Format::pe)
+  const record::RunRecord& run = need_users_run(facts);
+  if (facts.need<binary::Image>().format == binary::Format::pe)
     return skipped("Windows programs are sampled by a thread, not by a signal");
-  for (const Watch::Process& process : run.watch.processes) {
+  for (const record::Trace::Process& process : run.trace.processes) {
     if (std::optional<Finding> finding = examine(facts, run, process)) return *finding;
   }
   need_trace(facts);

@@ -1,6 +1,9 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/debug_info.hpp"
+#include "binary/image.hpp"
+#include "binary/link_inputs.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::debug_info_missing {
 
@@ -14,18 +17,18 @@ Outcome judge(const Facts& facts) {
                   .fixes = {debug_flag_fix(facts, "your code")},
                   .reproduction = Changes{remove_flag("-g")}};
   if (lacks_program(facts)) {
-    const Words bare = objects_where(facts, [](const LinkInput& object) { return !object.has_lines; });
+    const Strings bare = objects_where(facts, [](const binary::LinkInput& object) { return !object.has_lines; });
     if (bare.empty()) return passed("no object lacks line information");
     finding.evidence = {fmt::format("There is none in {}.", listed(bare))};
     return finding;
   }
-  const auto& info = facts.need<DebugInfo>();
-  if (std::ranges::any_of(info.units, [](const Unit& unit) { return unit.users && unit.has_lines; }))
+  const auto& info = facts.need<binary::DebugInfo>();
+  if (std::ranges::any_of(info.units, [](const binary::Unit& unit) { return unit.users && unit.has_lines; }))
     return passed("your code has line information");
-  if (!info.lapses.empty()) return skipped("its debug file is missing or wrong");
-  if (info.units.empty() && facts.need<Image>().section(".debug_line") != nullptr)
+  if (!info.gaps.empty()) return skipped("its debug file is missing or wrong");
+  if (info.units.empty() && facts.need<binary::Image>().section(".debug_line") != nullptr)
     return unknown("its debug information cannot be read");
-  finding.evidence = {fmt::format("{} has no debug information for your code{}.", facts.need<Image>().name(),
+  finding.evidence = {fmt::format("{} has no debug information for your code{}.", facts.need<binary::Image>().name(),
                                   info.units.empty() ? "" : ", only for the compiler's libraries")};
   return finding;
 }

@@ -1,20 +1,22 @@
-#include "analysis/advice.hpp"
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/code.hpp"
+#include "binary/debug_info.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::debug_info_partial {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  if (std::ranges::none_of(facts.need<DebugInfo>().units, &Unit::users))
+  if (std::ranges::none_of(facts.need<binary::DebugInfo>().units, &binary::Unit::users))
     return skipped("none of your code has debug information");
   // The jump that stands for a folded routine has no entry of its own.
-  const std::vector<std::size_t> bare = routines_where(facts, [](const Routine& routine) {
+  const std::vector<std::size_t> bare = routines_where(facts, [](const binary::Routine& routine) {
     return is_written_by_user(routine) && !routine.has_debug_info && routine.range.size() > 5;
   });
   if (bare.empty()) return passed("all of your routines have debug information");
-  const Words files = files_of(facts, bare);
+  const Strings files = files_of(facts, bare);
   const std::string what = files.empty() ? "the files that hold them" : listed(files);
   return Finding{
       .severity = if_lines_are_wanted(facts, Severity::warning),

@@ -1,5 +1,7 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
+#include "binary/debug_info.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::debug_map_broken {
 
@@ -11,9 +13,9 @@ Fix dsymutil_fix(const std::string& program) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
-  if (image.format != Format::macho) return skipped("this is not a macOS program");
-  const Words evidence = lapses_of(facts, {DebugInfo::Lapse::Kind::map_broken});
+  const auto& image = facts.need<binary::Image>();
+  if (image.format != binary::Format::macho) return skipped("this is not a macOS program");
+  const Strings evidence = debug_gaps_of(facts, {binary::DebugInfo::Gap::Kind::map_broken});
   if (evidence.empty()) return passed("each unit is in the .dSYM, or in an intact object");
   return Finding{.severity = if_lines_are_wanted(facts, Severity::error),
                  .summary = "On macOS the line information stays in the object files, and some of them cannot be used",

@@ -1,8 +1,9 @@
-#include "analysis/findings.hpp"
-#include "analysis/naming.hpp"
-#include "formats/command_line.hpp"
-#include "formats/names.hpp"
-#include "model/check.hpp"
+#include "base/shell.hpp"
+#include "binary/code.hpp"
+#include "binary/debug_info.hpp"
+#include "binary/demangle.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::mangled_names {
 
@@ -10,23 +11,24 @@ namespace {
 
 Outcome judge(const Facts& facts) {
   need_users_code(facts);
-  if (facts.need<Naming>().language != Language::fortran) return passed("profilers translate C++ names themselves");
-  std::map<Address, const Scope*> declared;
-  if (const auto* scopes = facts.find<Scopes>()) {
-    for (const Scope& scope : scopes->scopes) {
+  if (facts.need<binary::Naming>().language != Language::fortran)
+    return passed("profilers translate C++ names themselves");
+  std::map<Address, const binary::Scope*> declared;
+  if (const auto* scopes = facts.find<binary::Scopes>()) {
+    for (const binary::Scope& scope : scopes->scopes) {
       if (scope.inline_depth == 0) declared[scope.ranges[0].start] = &scope;
     }
   }
   // A reader can guess solve_ and __solver_MOD_relax. Those are listed only for a source view, and last.
-  const auto is_obscure = [](const Routine& routine) {
+  const auto is_obscure = [](const binary::Routine& routine) {
     return contains_any(routine.symbol, {".", "_IP_", "_mp_", "_QF", "$"});
   };
-  std::vector<std::size_t> routines = routines_where(facts, [&](const Routine& routine) {
-    return routine.users && routine.kind == Routine::Kind::named &&
-           (is_obscure(routine) || (facts.setup().wants_lines && demangle(routine.symbol)));
+  std::vector<std::size_t> routines = routines_where(facts, [&](const binary::Routine& routine) {
+    return routine.users && routine.kind == binary::Routine::Kind::named &&
+           (is_obscure(routine) || (facts.setup().wants_lines && binary::demangle(routine.symbol)));
   });
   if (routines.empty()) return passed("the symbols are the routines' own names, or close to them");
-  const auto& map = facts.need<CodeMap>();
+  const auto& map = facts.need<binary::CodeMap>();
   std::ranges::stable_partition(routines, [&](std::size_t i) { return is_obscure(map.routines[i]); });
 
   const std::string program = facts.setup().executable.empty() ? "app" : facts.setup().executable.string();
@@ -38,7 +40,7 @@ Outcome judge(const Facts& facts) {
           {"Pipe its report through: fprofdoctor demangle -e " + shell_word(program),
            {run_command({"fprofdoctor", "demangle", "-e", program, std::string(map.routines[routines[0]].symbol)})}}}};
   for (const std::size_t i : at_most(50, routines)) {
-    const Routine& routine = map.routines[i];
+    const binary::Routine& routine = map.routines[i];
     const auto scope = declared.find(routine.range.start);
     const bool placed = scope != declared.end() && scope->second->line > 0;
     finding.evidence.push_back(

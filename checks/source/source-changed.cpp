@@ -1,15 +1,16 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
-#include "model/file_times.hpp"
-#include "model/sources.hpp"
+#include "base/file_times.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "facts/sources.hpp"
 
 namespace fprofdoctor::checks::source_changed {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
-  Words evidence;
+  const auto& image = facts.need<binary::Image>();
+  Strings evidence;
   std::size_t routines = 0;
   for (const SourceFiles::File& file : facts.need<SourceFiles>().files) {
     if (!file.found || !is_newer(file.modified, image.modified)) continue;

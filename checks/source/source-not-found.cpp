@@ -1,6 +1,7 @@
-#include "analysis/findings.hpp"
-#include "model/check.hpp"
-#include "model/sources.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "facts/questions.hpp"
+#include "facts/sources.hpp"
 
 namespace fprofdoctor::checks::source_not_found {
 
@@ -20,9 +21,9 @@ std::pair<std::string, std::string> difference(std::string recorded, std::string
 Fix mapping_fix(const Facts& facts, const SourceFiles::File& file, const Path& place) {
   const auto [from, to] = difference(file.recorded, place.generic_string());
   const std::string folder = place.parent_path().string();
-  const std::string program = facts.need<Image>().path.string();
+  const std::string program = facts.need<binary::Image>().path.string();
   const std::string depth = std::to_string(std::ranges::count(from, '/') + (from.starts_with('/') ? 0 : 1));
-  const std::map<std::string, Words> commands{
+  const std::map<std::string, Strings> commands{
       {"gprof", {"gprof", "-l", "-A", "-I", folder, program}},
       {"perf", {"perf", "annotate", "--prefix=" + to, "--prefix-strip=" + depth}},
       {"gprofng", {"gprofng", "display", "text", "-pathmap", from, to, "-lines", "run.er"}},

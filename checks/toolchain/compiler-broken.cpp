@@ -1,19 +1,21 @@
-#include "formats/command_line.hpp"
-#include "model/check.hpp"
-#include "model/probe.hpp"
+#include "base/shell.hpp"
+#include "checks/rule.hpp"
+#include "facts/build_fault.hpp"
+#include "host/execution.hpp"
+#include "toolchain/tool.hpp"
 
 namespace fprofdoctor::checks::compiler_broken {
 
 namespace {
 
-Finding from_flags(const std::vector<BuildFault::Culprit>& culprits) {
+Finding from_flags(const std::vector<BuildFault::BadFlag>& bad_flags) {
   Finding finding;
-  Words flags;
+  Strings flags;
   Changes changes;
-  for (const BuildFault::Culprit& culprit : culprits) {
-    flags.push_back(join(culprit.flag));
-    changes.push_back(culprit.removal());
-    for (const std::string& line : culprit.message) add_once(finding.evidence, line);
+  for (const BuildFault::BadFlag& bad : bad_flags) {
+    flags.push_back(join(bad.flag));
+    changes.push_back(bad.removal());
+    for (const std::string& line : bad.message) add_once(finding.evidence, line);
   }
   finding.summary = fmt::format("The compiler fails with {}, even without -pg", listed(flags));
   finding.fixes = {{fmt::format("Correct or drop {}", listed(flags)), changes}};
@@ -21,29 +23,29 @@ Finding from_flags(const std::vector<BuildFault::Culprit>& culprits) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& compiler = facts.need<Compiler>();
+  const auto& compiler = facts.need<toolchain::Compiler>();
   const Fix reinstall{
       fmt::format("Mend what stops {} from building any program, or install it again", compiler.name())};
   if (compiler.no_answer) {
     Finding finding{.summary = fmt::format("{} does not even say what it is", compiler.name()), .fixes = {reinstall}};
     finding.evidence =
-        Words{fmt::format("\"{} --version\" {}.", compiler.path.string(), compiler.no_answer->how_it_ended())} +
+        Strings{fmt::format("\"{} --version\" {}.", compiler.path.string(), compiler.no_answer->how_it_ended())} +
         first_lines(compiler.no_answer->all_output(), 2);
     return finding;
   }
   const auto& fault = facts.need<BuildFault>();
-  std::vector<BuildFault::Culprit> culprits = fault.culprits;
-  std::erase_if(culprits, [](const BuildFault::Culprit& culprit) { return !culprit.fails_without_pg; });
-  if (!culprits.empty()) return from_flags(culprits);
+  std::vector<BuildFault::BadFlag> bad_flags = fault.bad_flags;
+  std::erase_if(bad_flags, [](const BuildFault::BadFlag& bad) { return !bad.fails_without_pg; });
+  if (!bad_flags.empty()) return from_flags(bad_flags);
   if (fault.cause != BuildFault::Cause::compiler) return passed("it builds a program");
 
-  const Execution& step = fault.plainest_failure.last_step();
+  const host::Execution& step = fault.plainest_failure.last_step();
   Finding finding{.summary = fmt::format("{} cannot build a small program{}", compiler.name(),
                                          step.was_stopped() ? "" : ", even without -pg"),
-                  .evidence = Words{fmt::format("\"{}\" {}:", command_text(step.command), step.how_it_ended())} +
+                  .evidence = Strings{fmt::format("\"{}\" {}:", command_text(step.command), step.how_it_ended())} +
                               fault.plainest_failure.complaint(),
                   .fixes = {reinstall}};
-  if (step.ending == Execution::Ending::timed_out) {
+  if (step.ending == host::Execution::Ending::timed_out) {
     finding.fixes.insert(
         finding.fixes.begin(),
         {"See whether it waits for a licence server or a network disk; if it is only slow, raise --timeout"});

@@ -1,6 +1,9 @@
-#include "analysis/advice.hpp"
-#include "formats/tool_identity.hpp"
-#include "model/check.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/tools.hpp"
+#include "host/system.hpp"
+#include "toolchain/tool.hpp"
+#include "toolchain/tool_identity.hpp"
 
 namespace fprofdoctor::checks::compiler_missing {
 
@@ -18,13 +21,13 @@ Outcome judge(const Facts& facts) {
                                                           Path(name).has_parent_path() ? "that is not a program"
                                                                                        : "no folder on PATH has it")};
   const auto& others = facts.need<CompilersOnPath>().compilers;
-  if (const auto other = std::ranges::find(others, Family::gnu, &Compiler::family); other != others.end()) {
+  if (const auto other = std::ranges::find(others, Family::gnu, &toolchain::Compiler::family); other != others.end()) {
     finding.fixes.push_back(
         {fmt::format("Use {}, which is installed", other->title()), {use_compiler(other->command)}});
   }
-  const std::optional<CompilerName> known = parse_compiler_name(name);
+  const std::optional<toolchain::CompilerName> known = toolchain::parse_compiler_name(name);
   if (known && known->prefix.empty() && is_one_of(known->base, {"gfortran", "f95", "gcc", "cc", "g++", "c++"})) {
-    finding.fixes.push_back(install_fix(static_cast<Package>(known->language), facts.need<System>()));
+    finding.fixes.push_back(install_fix(static_cast<Package>(known->language), facts.need<host::System>()));
   } else {
     finding.fixes.push_back(
         {fmt::format("Install {}, or load its module, or give its full path to --compiler", base_name(name))});

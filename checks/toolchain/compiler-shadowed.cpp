@@ -1,12 +1,13 @@
-#include "model/check.hpp"
-#include "model/toolchain.hpp"
+#include "checks/rule.hpp"
+#include "facts/tools.hpp"
+#include "toolchain/tool.hpp"
 
 namespace fprofdoctor::checks::compiler_shadowed {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& compiler = facts.need<Compiler>();
+  const auto& compiler = facts.need<toolchain::Compiler>();
   const auto& shadowed = facts.need<ShadowedCompilers>().compilers;
   if (shadowed.empty()) return passed(fmt::format("there is one {} on PATH", compiler.name()));
 
@@ -15,7 +16,7 @@ Outcome judge(const Facts& facts) {
                                          shadowed.size() + 1, compiler.name()),
                   .evidence = {"used   " + compiler.origin()},
                   .suspect = true};
-  for (const Compiler& later : shadowed) {
+  for (const toolchain::Compiler& later : shadowed) {
     finding.evidence.push_back("hidden " + later.origin());
     finding.fixes.push_back({fmt::format("Put {} first on PATH", later.path.parent_path().string()),
                              {path_first(later.path.parent_path())}});

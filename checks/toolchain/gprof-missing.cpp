@@ -1,6 +1,8 @@
-#include "analysis/advice.hpp"
-#include "model/check.hpp"
-#include "model/image.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/tools.hpp"
+#include "host/system.hpp"
 
 namespace fprofdoctor::checks::gprof_missing {
 
@@ -9,7 +11,7 @@ namespace {
 constexpr const char* headline = "gprof is not installed, or not on PATH";
 
 Outcome judge(const Facts& facts) {
-  if (facts.find<CompilerChoice>() == nullptr) facts.need<Image>();
+  if (facts.find<CompilerChoice>() == nullptr) facts.need<binary::Image>();
   const auto& choice = facts.need<GprofChoice>();
   if (choice.path) return passed("found " + choice.path->string());
 
@@ -20,7 +22,7 @@ Outcome judge(const Facts& facts) {
   if (const auto* own = facts.find<OwnTools>(); own != nullptr && own->gprof) {
     finding.fixes.push_back({"Use the gprof that came with the compiler", {use_gprof({own->gprof->string()})}});
   }
-  finding.fixes.push_back(install_fix(Package::binutils, facts.need<System>()));
+  finding.fixes.push_back(install_fix(Package::binutils, facts.need<host::System>()));
   finding.fixes.push_back(profile_fix());
   return finding;
 }

@@ -1,8 +1,8 @@
-#include "analysis/advice.hpp"
-#include "analysis/pg_failure.hpp"
-#include "model/check.hpp"
-#include "model/code.hpp"
-#include "model/probe.hpp"
+#include "binary/code.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "checks/shared/pg_failure.hpp"
+#include "toolchain/tool.hpp"
 
 namespace fprofdoctor::checks::pg_ignored {
 
@@ -11,16 +11,16 @@ namespace {
 Fix times_only_fix() { return {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}}; }
 
 Outcome judge(const Facts& facts) {
-  const auto& compiler = facts.need<Compiler>();
-  const auto& found = facts.need<Instrumentation>();
+  const auto& compiler = facts.need<toolchain::Compiler>();
+  const auto& found = facts.need<binary::Instrumentation>();
   if (pg_failure(facts) != PgFailure::ignored)
-    return found.compiled == Known::yes ? passed("-pg adds its calls")
-                                        : skipped("something else keeps -pg from working");
+    return found.compiled == binary::Known::yes ? passed("-pg adds its calls")
+                                                : skipped("something else keeps -pg from working");
 
   Finding finding{.summary = fmt::format("{} accepts -pg and does nothing with it", compiler.name()),
                   .evidence = {"The probe was compiled with -pg, and none of its routines counts its calls."},
                   .fixes = ways_around_gprof(facts)};
-  if (found.linked == Known::no) {
+  if (found.linked == binary::Known::no) {
     finding.evidence.emplace_back("The link added nothing either, so no gmon.out is written.");
   } else {
     finding.evidence.emplace_back(

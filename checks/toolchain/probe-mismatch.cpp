@@ -1,11 +1,12 @@
 #include <cmath>
 
-#include "analysis/advice.hpp"
-#include "analysis/naming.hpp"
-#include "model/attribution.hpp"
-#include "model/check.hpp"
-#include "model/debug_info.hpp"
-#include "model/probe.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/optimisation.hpp"
+#include "profile/totals.hpp"
+#include "toolchain/probe.hpp"
 
 namespace fprofdoctor::checks::probe_mismatch {
 
@@ -18,25 +19,25 @@ struct Measured {
 };
 
 Measured measure(const Facts& facts, std::string_view name) {
-  const auto& map = facts.need<CodeMap>();
-  const auto& truth = facts.need<Totals>();
+  const auto& map = facts.need<binary::CodeMap>();
+  const auto& totals = facts.need<profile::Totals>();
   Measured measured;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     if (!contains(map.routines[i].symbol, name)) continue;
     measured.present = true;
-    measured.samples += truth.samples[i];
-    measured.calls = std::max(measured.calls, truth.calls[i]);
+    measured.samples += totals.samples[i];
+    measured.calls = std::max(measured.calls, totals.calls[i]);
   }
   return measured;
 }
 
 Outcome judge(const Facts& facts) {
-  const std::span<const ProbeRoutine> answer = facts.need<KnownAnswer>().routines;
-  const auto total = static_cast<double>(facts.need<Totals>().total);
-  if (!facts.need<Image>().has_symbol_table) return skipped("the probe has no symbols");
+  const std::span<const toolchain::ProbeRoutine> answer = facts.need<toolchain::KnownAnswer>().routines;
+  const auto total = static_cast<double>(facts.need<profile::Totals>().total);
+  if (!facts.need<binary::Image>().has_symbol_table) return skipped("the probe has no symbols");
 
-  Words evidence;
-  for (const ProbeRoutine& known : answer) {
+  Strings evidence;
+  for (const toolchain::ProbeRoutine& known : answer) {
     const Measured measured = measure(facts, known.name);
     // An optimiser may merge it into its caller, which is the concern of functions-inlined.
     if (!measured.present || (measured.calls == 0 && facts.need<Optimisation>().entries[0].inlines)) continue;

@@ -1,12 +1,13 @@
-#include "analysis/advice.hpp"
-#include "model/check.hpp"
-#include "model/profiler.hpp"
+#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
+#include "facts/profiler.hpp"
+#include "host/system.hpp"
 
 namespace fprofdoctor::checks::profiler_unusable {
 
 namespace {
 
-Fix own_fix(const ProfilerTrial& trial, const System& system) {
+Fix own_fix(const ProfilerTrial& trial, const host::System& system) {
   if (trial.result != ProfilerTrial::Result::absent) {
     if (trial.is_forbidden)
       return {"Ask the machine's administrator to allow it",
@@ -31,15 +32,15 @@ Fix own_fix(const ProfilerTrial& trial, const System& system) {
 Outcome judge(const Facts& facts) {
   using enum ProfilerTrial::Result;
   const auto& trial = facts.need<ProfilerTrial>();
-  if (trial.result == ProfilerTrial::Result::passed) return fprofdoctor::passed(join(trial.evidence));
-  if (trial.result == present) return fprofdoctor::passed(trial.title + " is installed; it was not run");
+  if (trial.result == ProfilerTrial::Result::passed) return findings::passed(join(trial.evidence));
+  if (trial.result == present) return findings::passed(trial.title + " is installed; it was not run");
   const char* fault =
       trial.result == refused ? "fails on the probe" : "succeeds on the probe, and reports the wrong answer";
   Finding finding{
       .severity = trial.result == misreports ? Severity::warning : Severity::error,
       .summary = fmt::format("{} {}", trial.title, trial.result == absent ? "is not installed, or not on PATH" : fault),
       .evidence = trial.evidence,
-      .fixes = {own_fix(trial, facts.need<System>())}};
+      .fixes = {own_fix(trial, facts.need<host::System>())}};
   if (facts.find<WorkingProfiler>() != nullptr) finding.fixes.insert(finding.fixes.begin(), other_profiler_fix(facts));
   return finding;
 }

@@ -1,13 +1,14 @@
-#include "model/check.hpp"
-#include "model/gmon.hpp"
-#include "model/libraries.hpp"
-#include "model/probe.hpp"
+#include "binary/image.hpp"
+#include "binary/loader.hpp"
+#include "checks/rule.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::runtime_library_mismatch {
 
 namespace {
 
-Fix search_path_fix(const LibrarySearch& search, const Path& folder) {
+Fix search_path_fix(const binary::LibrarySearch& search, const Path& folder) {
   const std::string summary = fmt::format("Put {} first on {}", folder.string(), search.variable);
   if (search.variable == "PATH") return {summary, {path_first(folder)}};
   const char* separator = search.variable == "WINEPATH" ? ";" : ":";
@@ -16,18 +17,18 @@ Fix search_path_fix(const LibrarySearch& search, const Path& folder) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& image = facts.need<Image>();
+  const auto& image = facts.need<binary::Image>();
   if (image.is_static()) return passed("the program needs no library");
-  const auto* run = facts.find<Run>();
+  const auto* run = facts.find<record::RunRecord>();
   if (run != nullptr && (run->execution.succeeded() || !run->profiles.empty())) return passed("the program started");
   // It may have run on another machine, or with a module loaded.
-  if (const auto* fits = facts.find<Fits>(); fits != nullptr && fits->any_usable())
+  if (const auto* fits = facts.find<gprof::Fits>(); fits != nullptr && fits->any_usable())
     return passed("the program has run");
   if (image.is_library || !image.has_code_bytes()) return skipped("this is not a program that can be started");
-  const auto& search = facts.need<LibrarySearch>();
+  const auto& search = facts.need<binary::LibrarySearch>();
   if (search.faults.empty()) return passed("its libraries are found");
 
-  const LibrarySearch::Fault& first = search.faults[0];
+  const binary::LibrarySearch::Fault& first = search.faults[0];
   Finding finding{
       .confidence = run != nullptr ? Confidence::proven : Confidence::likely,
       .summary = first.winner
@@ -35,7 +36,7 @@ Outcome judge(const Facts& facts) {
                            "The program cannot start: the {} that is found first is not the one that it was built with",
                            first.name)
                      : fmt::format("The program cannot start: {} is not found", first.name)};
-  for (const LibrarySearch::Fault& fault : at_most(4, search.faults)) {
+  for (const binary::LibrarySearch::Fault& fault : at_most(4, search.faults)) {
     finding.evidence.push_back(
         fault.winner ? fmt::format("{} wins, and lacks {}, which {} needs.", fault.winner->string(),
                                    listed(fault.lacks, 2), fault.needed_by)
@@ -46,7 +47,7 @@ Outcome judge(const Facts& facts) {
   if (run != nullptr) finding.evidence.push_back(fmt::format("The program {}.", run->execution.how_it_ended()));
 
   const bool beside_program =
-      first.winner && image.format == Format::pe &&
+      first.winner && image.format == binary::Format::pe &&
       first.winner->parent_path() == (image.path.has_parent_path() ? image.path.parent_path() : ".");
   if (beside_program) {
     finding.fixes.push_back(

@@ -1,13 +1,13 @@
-#include "model/check.hpp"
-#include "model/toolchain.hpp"
+#include "checks/rule.hpp"
+#include "host/system.hpp"
 
 namespace fprofdoctor::checks::system_working_directory {
 
 namespace {
 
 Outcome judge(const Facts& facts) {
-  const auto& system = facts.need<System>();
-  if (system.kind != System::Kind::windows) return skipped("this is not Windows");
+  const auto& system = facts.need<host::System>();
+  if (system.kind != host::System::Kind::windows) return skipped("this is not Windows");
   const std::string here = lower(system.working_directory.generic_string()) + "/";
   const std::string windows = lower(system.windows_folder.generic_string());
   if (here != windows + "/system32/" && here != windows + "/syswow64/" && here != windows + "/")

@@ -1,12 +1,13 @@
-#include "model/check.hpp"
-#include "model/toolchain.hpp"
+#include "checks/rule.hpp"
+#include "facts/tools.hpp"
+#include "toolchain/tool.hpp"
 
 namespace fprofdoctor::checks::toolchain_mixed {
 
 namespace {
 
 /// GCC keeps tools in PREFIX/TARGET, and a distribution keeps LLVM in PREFIX/lib.
-bool belongs_with(const Tool& tool, const Compiler& compiler) {
+bool belongs_with(const toolchain::Tool& tool, const toolchain::Compiler& compiler) {
   const auto is_within = [](const Path& inner, const Path& outer) {
     return inner.generic_string().starts_with(outer.generic_string());
   };
@@ -18,19 +19,19 @@ bool belongs_with(const Tool& tool, const Compiler& compiler) {
 }
 
 Outcome judge(const Facts& facts) {
-  const auto& compiler = facts.need<Compiler>();
+  const auto& compiler = facts.need<toolchain::Compiler>();
   if (compiler.no_answer) return skipped("the compiler does not answer");
   const auto& own = facts.need<OwnTools>();
   Finding finding{.severity = Severity::note, .evidence = {"compiler " + compiler.origin()}, .suspect = true};
-  Words strangers;
+  Strings strangers;
   Changes changes;
-  const auto* linker = facts.find<Linker>();
+  const auto* linker = facts.find<toolchain::Linker>();
   if (linker != nullptr && !belongs_with(*linker, compiler)) {
     strangers.emplace_back("the linker");
     finding.evidence.push_back("linker   " + linker->origin());
     if (own.linker) changes.push_back(path_first(own.linker->parent_path()));
   }
-  const auto* gprof = facts.find<Gprof>();
+  const auto* gprof = facts.find<toolchain::Gprof>();
   if (gprof != nullptr && !belongs_with(*gprof, compiler)) {
     strangers.emplace_back("gprof");
     finding.evidence.push_back("gprof    " + gprof->origin());

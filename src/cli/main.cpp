@@ -1,14 +1,15 @@
 #include <CLI/CLI.hpp>
 
-#include "commands/commands.hpp"
-#include "formats/binary_reader.hpp"
+#include "base/errors.hpp"
+#include "binary/read_image.hpp"
+#include "cli/commands.hpp"
+#include "facts/facts.hpp"
 #include "host/console.hpp"
 #include "host/platform.hpp"
-#include "model/facts.hpp"
-#include "render/snippets.hpp"
-#include "support/errors.hpp"
+#include "project/build_system.hpp"
+#include "report/formats.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::cli {
 
 namespace {
 
@@ -40,10 +41,10 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   check
       ->add_option("--build-system", options.build_system,
                    "Spell fixes for it. Default: what the inputs show, else this shell")
-      ->check(CLI::IsMember(build_system_names()))
+      ->check(CLI::IsMember(project::build_system_names()))
       ->type_name("NAME");
   check->add_option("--format", options.format, "markdown and plain are ready for a forum")
-      ->check(CLI::IsMember({"text", "json", "markdown", "plain"}))
+      ->check(CLI::IsMember(report::report_format_names()))
       ->type_name("NAME");
   check->add_option("--ignore", options.ignored, "Leave this finding out of the verdict")
       ->type_name("ID")
@@ -78,7 +79,9 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->type_name("N")
       ->capture_default_str();
   profile->add_option("--gprof", options.gprof, "The gprof to compare with")->type_name("CMD");
-  profile->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("NAME");
+  profile->add_option("--format", options.format)
+      ->check(CLI::IsMember(report::profile_format_names()))
+      ->type_name("NAME");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
   profile->footer(R"(Examples:
   fprofdoctor profile app gmon.out --lines
@@ -116,8 +119,8 @@ CLI::App* add_demangle(CLI::App& app, DemangleOptions& options) {
 /// hold, a word is only itself.
 constexpr char literal_mark = '\0';
 
-Words for_parser(const Words& arguments) {
-  Words words;
+Strings for_parser(const Strings& arguments) {
+  Strings words;
   for (const std::string& word : arguments) {
     // CLI11 would take the next word as the value of these.
     if (is_one_of(word, {"--flags=", "--link-flags="})) continue;
@@ -148,13 +151,14 @@ struct HelpFormatter : CLI::Formatter {
   }
 };
 
-ExitStatus run_command_line(Words arguments) {
+ExitStatus run_command_line(Strings arguments) {
   CLI::App app("A doctor for broken profiling toolchains.", "fprofdoctor");
   app.formatter(std::make_shared<HelpFormatter>());
-  app.set_version_flag("--version", fmt::format("fprofdoctor {} ({})", FPROFDOCTOR_VERSION, binary_reader_name()));
+  app.set_version_flag("--version",
+                       fmt::format("fprofdoctor {} ({})", FPROFDOCTOR_VERSION, binary::image_reader_name()));
   app.require_subcommand(0, 1);
 
-  CheckOptions check_options{.invocation = Words{"fprofdoctor"} + arguments};
+  CheckOptions check_options{.invocation = Strings{"fprofdoctor"} + arguments};
   if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments[0] == "check") {
     check_options.arguments.assign(dashes + 1, arguments.end());
     arguments.erase(dashes, arguments.end());
@@ -183,7 +187,7 @@ ExitStatus run_command_line(Words arguments) {
     if (error.get_exit_code() != 0) throw InputError(fmt::format("{}. See: fprofdoctor --help", error.what()));
     std::ostringstream text;
     app.exit(error, text, text);
-    print_output(text.str());
+    host::print_output(text.str());
     return exit_clean;
   }
   if (*check) return run_check(check_options);
@@ -191,24 +195,24 @@ ExitStatus run_command_line(Words arguments) {
   if (*repair) return run_repair(repair_options);
   if (*demangle) return run_demangle(demangle_options);
   if (*explain) return run_explain(id);
-  print_error(app.help());
+  host::print_error(app.help());
   return exit_bad_input;
 }
 
 ExitStatus complain(std::string_view message, ExitStatus status) {
-  print_message(message);
+  host::print_message(message);
   return status;
 }
 
-ExitStatus run_and_report(const Words& arguments) {
+ExitStatus run_and_report(const Strings& arguments) {
   try {
     return run_command_line(arguments);
   } catch (const Interrupted& interruption) {
     complain("interrupted", exit_fault);
-    end_by_signal(interruption.signal);
+    host::end_by_signal(interruption.signal);
   } catch (const InputError& error) {
     return complain(error.what(), exit_bad_input);
-  } catch (const MissingFact& missing) {
+  } catch (const facts::MissingFact& missing) {
     return complain(missing.what(), exit_bad_input);
   } catch (const std::bad_alloc&) {
     return complain("there is not enough memory for these inputs", exit_bad_input);
@@ -219,19 +223,20 @@ ExitStatus run_and_report(const Words& arguments) {
 
 }  // namespace
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::cli
 
 int main(int argc, char** argv) {
   using namespace fprofdoctor;
-  prepare_process();
-  const Words arguments = program_arguments(argc, argv);
-  if (!has_window_of_its_own()) return run_and_report(arguments);
+  using namespace fprofdoctor::cli;
+  host::prepare_process();
+  const Strings arguments = host::program_arguments(argc, argv);
+  if (!host::has_window_of_its_own()) return run_and_report(arguments);
   // Started by a double click, or by files dropped on it.
   const bool only_files =
       std::ranges::all_of(arguments, [](const std::string& word) { return Path(word).is_absolute(); });
   if (!only_files) return run_and_report(arguments);
-  const ExitStatus status = run_and_report(Words{"check"} + arguments);
-  print_error("\nPress Enter to close this window.");
+  const ExitStatus status = run_and_report(Strings{"check"} + arguments);
+  host::print_error("\nPress Enter to close this window.");
   std::getchar();
   return status;
 }

@@ -3,11 +3,13 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/errors.hpp"
+#include "base/printable.hpp"
+#include "base/shell.hpp"
+#include "host/environment.hpp"
 #include "host/platform.hpp"
-#include "support/errors.hpp"
-#include "support/printable.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -55,4 +57,4 @@ void clear_step() {
   step_width = 0;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// Whether standard output wants colour: it is a terminal, and NO_COLOR is not set.
 bool wants_colour();
@@ -22,4 +22,4 @@ void print_message(std::string_view message);
 void show_step(std::string_view step);
 void clear_step();
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

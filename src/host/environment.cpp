@@ -6,7 +6,7 @@
 #include "host/files.hpp"
 #include "host/platform.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 Environment Environment::current() {
   Environment environment;
@@ -27,8 +27,8 @@ bool Environment::has(const std::string& name) const { return variables_.contain
 void Environment::set(const std::string& name, const std::string& value) { variables_[variable_key(name)] = value; }
 void Environment::unset(const std::string& name) { variables_.erase(variable_key(name)); }
 
-Words Environment::entries() const {
-  Words entries;
+Strings Environment::entries() const {
+  Strings entries;
   for (const auto& [name, value] : variables_) entries.push_back(fmt::format("{}={}", name, value));
   return entries;
 }
@@ -69,4 +69,4 @@ std::vector<Path> Environment::find_matching(bool (*test)(std::string_view name)
   return programs;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "support/path.hpp"
-#include "support/text.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// A set of environment variables, and the search for programs that its PATH implies.
 class Environment {
@@ -18,7 +18,7 @@ class Environment {
   void set(const std::string& name, const std::string& value);
   void unset(const std::string& name);
   /// NAME=value
-  [[nodiscard]] Words entries() const;
+  [[nodiscard]] Strings entries() const;
 
   /// PATH's folders, made absolute.
   [[nodiscard]] std::vector<Path> path() const;
@@ -34,4 +34,4 @@ class Environment {
   std::map<std::string, std::string> variables_;
 };
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -6,11 +6,11 @@
 #include <cstring>
 #include <fstream>
 
+#include "base/errors.hpp"
+#include "base/limits.hpp"
 #include "host/platform.hpp"
-#include "model/limits.hpp"
-#include "support/errors.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace fs = std::filesystem;
 
@@ -90,8 +90,8 @@ double modified_time(const Path& path) {
   return std::chrono::duration<double>(std::chrono::file_clock::to_sys(time).time_since_epoch()).count();
 }
 
-Words names_in(const Path& folder) {
-  Words names;
+Strings names_in(const Path& folder) {
+  Strings names;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     names.push_back(entry->path().filename().string());
@@ -123,4 +123,6 @@ Path real_path(const Path& path) {
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
-}  // namespace fprofdoctor
+Path in_folder(const Path& folder, const std::string& name) { return folder == "." ? Path(name) : folder / name; }
+
+}  // namespace fprofdoctor::host

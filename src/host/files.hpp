@@ -2,10 +2,10 @@
 
 #include <limits>
 
-#include "support/path.hpp"
-#include "support/text.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 inline constexpr std::size_t whole_file = std::numeric_limits<std::size_t>::max();
 
@@ -22,7 +22,7 @@ std::uint64_t size_of(const Path& file);
 /// Seconds since 1970; 0 if it does not exist.
 double modified_time(const Path& path);
 /// Sorted; empty if it cannot be listed.
-Words names_in(const Path& folder);
+Strings names_in(const Path& folder);
 
 Path working_directory();
 Path absolute_path(const Path& path);
@@ -31,4 +31,7 @@ Path real_path(const Path& path);
 /// The folder that holds a file; "." for a bare name.
 Path folder_of(const Path& file);
 
-}  // namespace fprofdoctor
+/// Without a needless "./".
+Path in_folder(const Path& folder, const std::string& name);
+
+}  // namespace fprofdoctor::host

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "support/path.hpp"
+#include "base/path.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 enum class Obstacle : std::uint8_t { link, folder, read_only_file, no_folder, read_only_folder };
 
@@ -20,4 +20,4 @@ inline std::string text_of(Obstacle obstacle) {
   return texts.at(static_cast<std::size_t>(obstacle));
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

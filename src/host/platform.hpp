@@ -5,13 +5,12 @@
 #include <functional>
 #include <memory>
 
-#include "formats/command_line.hpp"
+#include "base/shell.hpp"
 #include "host/environment.hpp"
-#include "host/obstacle.hpp"
-#include "model/identity.hpp"
-#include "model/toolchain.hpp"
+#include "host/identity.hpp"
+#include "host/system.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 #ifdef _WIN32
 inline constexpr char path_separator = ';';
@@ -29,16 +28,16 @@ void stop_if_interrupted();
 [[noreturn]] void end_by_signal(int signal);
 
 /// In UTF-8, without the program's own name.
-Words program_arguments(int count, char** values);
+Strings program_arguments(int count, char** values);
 /// The doctor's own executable.
 Path own_program();
 /// Started by a double click, in a window that closes with the program.
 bool has_window_of_its_own();
 
-Words inherited_variables();
+Strings inherited_variables();
 /// The spelling under which a variable's name is compared.
 std::string variable_key(const std::string& name);
-Words split_search_path(const std::string& value);
+Strings split_search_path(const std::string& value);
 /// The program that this path starts, if it starts one.
 std::optional<Path> program_at(const Path& path, const Environment& environment);
 /// A program's file name as one types it: on Windows, in lower case and without ".exe".
@@ -73,4 +72,4 @@ bool enable_colour();
 bool write_to(std::FILE* stream, std::string_view text);
 std::size_t terminal_width();
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

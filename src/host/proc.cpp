@@ -5,7 +5,7 @@
 
 #include "host/files.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -78,4 +78,4 @@ std::vector<Mapping> code_mappings(int id) {
   return mappings;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

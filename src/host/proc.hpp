@@ -1,10 +1,9 @@
 // What Linux's /proc tells about a process. Elsewhere, and for a process that is gone, everything is empty.
 #pragma once
 
-#include "support/path.hpp"
-#include "support/text.hpp"
+#include "base/path.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 struct ProcessStatus {
   double user_seconds = 0;
@@ -34,4 +33,4 @@ struct Mapping {
 };
 std::vector<Mapping> code_mappings(int id);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "host/environment.hpp"
-#include "model/execution.hpp"
+#include "host/execution.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 struct Command {
-  Words words;  ///< The first is looked up on the environment's PATH. No shell sees them.
+  Strings words;  ///< The first is looked up on the environment's PATH. No shell sees them.
   Path directory;
   Environment environment;
   double deadline_seconds = 60;
@@ -18,4 +18,4 @@ struct Command {
 /// Interrupted), it is ended with everything that it started.
 Execution execute(const Command& command);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

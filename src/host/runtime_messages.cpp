@@ -1,6 +1,6 @@
 #include "host/runtime_messages.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 void RuntimeMessages::add(std::string_view bytes) {
   constexpr std::size_t longest_line = 400;
@@ -22,7 +22,7 @@ void RuntimeMessages::add(std::string_view bytes) {
 }
 
 std::string RuntimeMessages::text() const {
-  return join(telling_ + Words(last_.begin(), last_.end()) + Words{open_line_}, "\n");
+  return join(telling_ + Strings(last_.begin(), last_.end()) + Strings{open_line_}, "\n");
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "support/text.hpp"
+#include "base/text.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// Keeps, of an endless standard error, what the runtimes say about profiling and the last few lines.
 class RuntimeMessages {
@@ -14,8 +14,8 @@ class RuntimeMessages {
 
  private:
   std::string open_line_;
-  Words telling_;
+  Strings telling_;
   std::deque<std::string> last_;
 };
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

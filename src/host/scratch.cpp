@@ -4,11 +4,13 @@
 #include <fstream>
 #include <random>
 
+#include "base/errors.hpp"
+#include "base/shell.hpp"
+#include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
-#include "support/errors.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -75,4 +77,4 @@ void require_runnable(const Path& program) {
   if (!allows_programs(program.parent_path())) refuse_scratch("it is mounted noexec, so no program can start there");
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "support/path.hpp"
+#include "base/path.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// A private temporary folder. It is removed with the object.
 class ScratchFolder {
@@ -32,4 +32,4 @@ Path copy_to_scratch(const Path& file, const Path& folder, const Path& name = {}
 void require_room(const Path& folder, std::string_view messages = "");
 void require_runnable(const Path& program);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

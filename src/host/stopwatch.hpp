@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 class Stopwatch {
  public:
@@ -14,4 +14,4 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -4,9 +4,10 @@
 #include <functional>
 #include <optional>
 
+#include "host/execution.hpp"
 #include "host/process.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 enum class Untraced : std::uint8_t {
   refused,
@@ -61,4 +62,4 @@ struct TracedRun {
 /// throws nothing.
 TracedRun run_traced(const Command& command, bool may_trace, TraceListener& listener);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

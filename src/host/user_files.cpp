@@ -9,11 +9,13 @@
 #include <random>
 #include <ranges>
 
+#include "base/errors.hpp"
 #include "host/files.hpp"
+#include "host/obstacle.hpp"
 #include "host/platform.hpp"
-#include "support/errors.hpp"
+#include "host/tracer.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -203,4 +205,4 @@ std::vector<KeptFile> OwnMark::release_copy(const Path& copy, const Path& file) 
   return {};
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "support/path.hpp"
+#include "base/path.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// A file that was in the way.
 struct KeptFile {
@@ -53,4 +53,4 @@ class OwnMark {
   std::string text_;
 };
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -2,34 +2,49 @@
 
 #include <stdexcept>
 
-#include "analysis/clues.hpp"
-#include "analysis/code_map.hpp"
-#include "analysis/distortion.hpp"
-#include "analysis/fit.hpp"
-#include "analysis/instrumentation.hpp"
-#include "analysis/true_profile.hpp"
-#include "formats/archive.hpp"
-#include "formats/build_files.hpp"
-#include "formats/command_line.hpp"
-#include "formats/file_kind.hpp"
-#include "formats/flags.hpp"
-#include "formats/fortran_modules.hpp"
-#include "formats/gmon_reader.hpp"
-#include "formats/library_routines.hpp"
-#include "formats/machine_code.hpp"
-#include "formats/names.hpp"
-#include "formats/pasted_text.hpp"
-#include "formats/pe_reader.hpp"
-#include "formats/pe_records.hpp"
-#include "formats/profiler_output.hpp"
-#include "formats/tool_identity.hpp"
-#include "render/forum.hpp"
-#include "render/json.hpp"
-#include "render/redaction.hpp"
-#include "render/terminal.hpp"
-#include "support/errors.hpp"
+#include "../subjects.hpp"
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "base/shell.hpp"
+#include "binary/archive.hpp"
+#include "binary/attribute.hpp"
+#include "binary/code.hpp"
+#include "binary/code_map.hpp"
+#include "binary/demangle.hpp"
+#include "binary/image.hpp"
+#include "binary/instrumentation.hpp"
+#include "binary/library_routines.hpp"
+#include "binary/machine_code.hpp"
+#include "binary/module.hpp"
+#include "binary/pe_reader.hpp"
+#include "binary/pe_records.hpp"
+#include "diagnose/clues/clues.hpp"
+#include "diagnose/inputs/file_kind.hpp"
+#include "facts/clues.hpp"
+#include "findings/report.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "gprof/gmon/reader.hpp"
+#include "gprof/gmon/to_profile.hpp"
+#include "gprof/model/distortion.hpp"
+#include "posts/decoration.hpp"
+#include "posts/pasted.hpp"
+#include "profile/profile.hpp"
+#include "profile/totals.hpp"
+#include "project/build_script.hpp"
+#include "project/build_system.hpp"
+#include "report/forum/forum.hpp"
+#include "report/forum/redaction.hpp"
+#include "report/json/json.hpp"
+#include "report/terminal/terminal.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/fortran_modules.hpp"
+#include "toolchain/profiler_output.hpp"
+#include "toolchain/tool_identity.hpp"
 
 namespace fprofdoctor::fuzzing {
+
+using namespace testing;
 
 namespace {
 
@@ -50,7 +65,7 @@ Image program_for(const Gmon& gmon) {
 }
 
 void gmon(std::string_view bytes) {
-  const Profiles profiles{{{.gmon = read_gmon(bytes)}}};
+  const GmonFiles profiles{{{.gmon = read_gmon(bytes)}}};
   const Gmon& read = profiles.files[0].gmon;
   require(read.rate > 0 && read.arcs.size() <= bytes.size());
   const Image image = program_for(read);
@@ -89,7 +104,7 @@ void text(std::string_view bytes) {
 
 void command_lines(std::string_view bytes) {
   for (const Shell shell : {Shell::sh, Shell::cmd}) {
-    const Words words = split_command(bytes, shell);
+    const Strings words = split_command(bytes, shell);
     require(group_flags(words).size() <= words.size());
     require(!contains(command_text(words, shell), "\n"));
     as_build_command(words, no_file, shell == Shell::sh);

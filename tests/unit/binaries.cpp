@@ -1,6 +1,9 @@
-#include "analysis/code_map.hpp"
-#include "formats/machine_code.hpp"
-#include "formats/pe_records.hpp"
+#include "base/triple.hpp"
+#include "binary/code.hpp"
+#include "binary/code_map.hpp"
+#include "binary/image.hpp"
+#include "binary/machine_code.hpp"
+#include "binary/pe_records.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {

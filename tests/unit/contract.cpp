@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "checks/rule.hpp"
 #include "host/files.hpp"
-#include "model/check.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {

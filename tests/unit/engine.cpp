@@ -1,7 +1,9 @@
 #include <set>
 
-#include "engine/judge.hpp"
-#include "model/toolchain.hpp"
+#include "checks/rule.hpp"
+#include "diagnose/judge.hpp"
+#include "findings/report.hpp"
+#include "host/system.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -15,7 +17,7 @@ Outcome lacks_a_fact(const Facts& facts) { return passed(facts.need<System>().de
 
 CheckId named(std::string_view name) { return CheckId::read(name); }
 
-Check made_up(std::string_view id, Outcome (*judge)(const Facts&), const Words& causes = {}) {
+Check made_up(std::string_view id, Outcome (*judge)(const Facts&), const Strings& causes = {}) {
   Check check{named(id), "", "", {judge}};
   for (const std::string& cause : causes) check.rule.causes.push_back(named(cause));
   return check;
@@ -37,10 +39,10 @@ TEST_CASE("symptoms follow their causes, and a note explains no error") {
   const Judgement judgement =
       judge(GivenFacts(), {made_up("remark", raises_note), made_up("symptom", raises_error, {"remark", "cause"}),
                            made_up("other", raises_error, {"remark"}), made_up("cause", raises_error)});
-  Words order;
+  Strings order;
   for (const Finding& finding : in_reading_order(judgement.findings))
     order.push_back(fmt::format("{}<{}", finding.id, finding.caused_by));
-  CHECK(order == Words{"other<", "cause<", "symptom<cause", "remark<"});
+  CHECK(order == Strings{"other<", "cause<", "symptom<cause", "remark<"});
 }
 
 TEST_CASE("of two warnings, the one that spoils more of the time comes first") {
@@ -53,13 +55,13 @@ TEST_CASE("of two warnings, the one that spoils more of the time comes first") {
 
 TEST_CASE("a fault always has a cause that is a fault, however the findings are linked") {
   Dice dice(21);
-  const Words ids{"a", "b", "c", "d", "e"};
+  const Strings ids{"a", "b", "c", "d", "e"};
   for (int round = 0; round < 2000; ++round) {
     std::vector<Finding> findings;
     for (const std::string& id : ids)
       findings.push_back({.severity = static_cast<Severity>(dice.below(3)),
                           .id = named(id),
-                          .caused_by = named(dice.pick(ids + Words{"", "absent"}))});
+                          .caused_by = named(dice.pick(ids + Strings{"", "absent"}))});
     std::set<CheckId> faults_so_far{CheckId()};
     const std::vector<Finding> ordered = in_reading_order(findings);
     REQUIRE(ordered.size() == ids.size());
@@ -90,8 +92,8 @@ TEST_CASE("an added flag moves to the end, where it wins") {
   const Setup setup{.compile_flags = {"-fno-inline", "-finline", "-I", "x"}, .link_flags = {"-s"}};
   const Setup changed =
       with_changes(setup, {add_flag("-fno-inline", Step::compile), {Change::Kind::remove_flag, {"-I", "x"}}});
-  CHECK(changed.compile_flags == Words{"-finline", "-fno-inline"});
-  CHECK(changed.link_flags == Words{"-s"});
+  CHECK(changed.compile_flags == Strings{"-finline", "-fno-inline"});
+  CHECK(changed.link_flags == Strings{"-s"});
 }
 
 }  // namespace fprofdoctor::testing

@@ -1,6 +1,7 @@
-#include "formats/fortran_modules.hpp"
 #include <algorithm>
+
 #include "support.hpp"
+#include "toolchain/fortran_modules.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -8,8 +9,8 @@ TEST_CASE("modules, submodules and uses are found, and nothing else") {
   const ModuleUse found = scan_modules(
       "MODULE A ! use no\r\n use, intrinsic :: iso_c_binding; use :: B, only: x => y\n use &\n & c\n module procedure "
       "p\n use = 3\nsubmodule (a:s) t\n");
-  CHECK(found.defines == Words{"a", "a:t"});
-  CHECK(found.uses == Words{"b", "c", "a:s"});
+  CHECK(found.defines == Strings{"a", "a:t"});
+  CHECK(found.uses == Strings{"b", "c", "a:s"});
 }
 
 TEST_CASE("each file comes after the modules that it uses, and damage loses no file") {
@@ -23,7 +24,7 @@ TEST_CASE("each file comes after the modules that it uses, and damage loses no f
       files.push_back(scan_modules(source));
       damaged.push_back(scan_modules(dice.damaged(source)));
     }
-    Words compiled;
+    Strings compiled;
     for (const std::size_t index : compile_order(files)) {
       REQUIRE((has_word(compiled, files[index].uses[0]) || std::stoul(files[index].uses[0].substr(1)) >= count));
       compiled.push_back(files[index].defines[0]);

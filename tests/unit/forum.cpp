@@ -1,7 +1,10 @@
 #include <algorithm>
 
-#include "render/forum.hpp"
-#include "render/redaction.hpp"
+#include "base/shell.hpp"
+#include "findings/report.hpp"
+#include "host/identity.hpp"
+#include "report/forum/forum.hpp"
+#include "report/forum/redaction.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -16,11 +19,11 @@ Report report_full_of(const std::string& text, std::size_t findings) {
                 .combined_fix = fix,
                 .checks = {{id::pg_missing, Status::unknown, text}},
                 .compilers = {{text, "C", text, text, text}},
-                .details = {{"Tools", Words(findings, text)}},
-                .commands = Words(findings, text),
+                .details = {{"Tools", Strings(findings, text)}},
+                .commands = Strings(findings, text),
                 .invocation = text};
   report.findings.assign(findings,
-                         {.summary = text, .evidence = Words(findings, text), .fixes = {fix}, .id = id::pg_missing});
+                         {.summary = text, .evidence = Strings(findings, text), .fixes = {fix}, .id = id::pg_missing});
   return report;
 }
 

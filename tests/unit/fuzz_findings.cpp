@@ -1,6 +1,8 @@
 // What fuzzing has found, cut down to its cause. The sanitized build runs these with the fuzzer's own checks.
+
 #include "../fuzz/targets.hpp"
-#include "formats/build_files.hpp"
+#include "project/build_script.hpp"
+#include "project/build_system.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {

@@ -1,7 +1,11 @@
-#include "analysis/buckets.hpp"
-#include "analysis/fit.hpp"
-#include "formats/gmon_reader.hpp"
-#include "formats/gmon_writer.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "base/bytes.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "gprof/gmon/buckets.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/reader.hpp"
+#include "gprof/gmon/writer.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {

@@ -1,14 +1,22 @@
-#include "analysis/distortion.hpp"
-#include "analysis/fit.hpp"
-#include "analysis/gprof_model.hpp"
-#include "analysis/instrumentation.hpp"
-#include "formats/binary_reader.hpp"
-#include "formats/flat_profile.hpp"
-#include "formats/gmon_writer.hpp"
-#include "gather/investigation.hpp"
-#include "host/files.hpp"
-#include "model/repair.hpp"
+#include "base/bytes.hpp"
+#include "binary/code.hpp"
+#include "binary/image.hpp"
+#include "binary/instrumentation.hpp"
+#include "binary/read_image.hpp"
+#include "diagnose/investigation.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "gprof/gmon/writer.hpp"
+#include "gprof/model/distortion.hpp"
+#include "gprof/model/prediction.hpp"
+#include "gprof/model/symbols.hpp"
+#include "gprof/real_run.hpp"
+#include "gprof/repair.hpp"
+#include "host/environment.hpp"
+#include "host/scratch.hpp"
+#include "profile/comparison.hpp"
 #include "support.hpp"
+#include "toolchain/workspace.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -16,21 +24,21 @@ namespace fprofdoctor::testing {
 namespace {
 
 std::string troublesome_program(Dice& dice, std::size_t count) {
-  const Words suffixes{"",
-                       "",
-                       "",
-                       ".0",
-                       ".12",
-                       ".constprop.0",
-                       ".clone.3",
-                       ".isra.0",
-                       ".part.1",
-                       ".cold",
-                       "._omp_fn.0",
-                       ".0.constprop.1",
-                       ".constprop.0.isra.0",
-                       ".lto_priv.0",
-                       "$x"};
+  const Strings suffixes{"",
+                         "",
+                         "",
+                         ".0",
+                         ".12",
+                         ".constprop.0",
+                         ".clone.3",
+                         ".isra.0",
+                         ".part.1",
+                         ".cold",
+                         "._omp_fn.0",
+                         ".0.constprop.1",
+                         ".constprop.0.isra.0",
+                         ".lto_priv.0",
+                         "$x"};
   std::string source = "volatile long sink;\n";
   std::string calls;
   for (std::size_t i = 0; i < count; ++i) {
@@ -62,34 +70,35 @@ Gmon invented_profile(Dice& dice, const Image& image) {
   return gmon;
 }
 
-void compare_with_gprof(const Words& compiler, const std::string& gprof, std::uint64_t seed) {
+void compare_with_gprof(const Strings& compiler, const std::string& gprof, std::uint64_t seed) {
   INFO(join(compiler) << " with " << gprof << ", seed " << seed);
   Dice dice(seed);
   const ScratchFolder scratch;
   const Path program = scratch.path() / "app.exe";
   const Path profile = scratch.path() / "gmon.out";
   write_scratch_file(scratch.path() / "app.c", troublesome_program(dice, 30 + dice.below(60)));
-  output_of(compiler + Words{"-pg", "app.c", "-o", "app.exe"}, scratch.path());
+  output_of(compiler + Strings{"-pg", "app.c", "-o", "app.exe"}, scratch.path());
   write_scratch_file(profile, write_gmon(invented_profile(dice, read_image(program))));
 
-  Workbench workbench;
-  const Investigation facts({.gprof = {gprof}, .executable = program, .profiles = {profile}}, workbench);
+  Context context;
+  const Investigation facts({.gprof = {gprof}, .executable = program, .profiles = {profile}}, context);
   const auto& run = facts.need<GprofRun>();
   REQUIRE(run.execution.succeeded());
   const NamedTotals printed(run.flat.as_profile());
   // Where a Windows symbol's name fits its record, what follows it is a matter of gprof's memory, so there the model
   // needs gprof's own list of names.
   const bool blind = facts.need<Image>().format == Format::elf;
-  const Prediction& prediction = blind ? facts.need<Forecast>().prediction : facts.need<Distortion>().prediction;
+  const Prediction& prediction =
+      blind ? facts.need<PredictedDistortion>().prediction : facts.need<Distortion>().prediction;
   CHECK(first_difference(NamedTotals(prediction.profile), printed, 0.0051).value_or("none") == "none");
   CHECK(first_difference(printed, NamedTotals(prediction.profile), 0.0051).value_or("none") == "none");
   CHECK(std::abs(prediction.percent_sum() - run.flat.percent_sum()) <
         0.005 * static_cast<double>(run.flat.rows.size()));
   CHECK(!facts.need<Distortion>().transfers.empty());
 
-  INFO(facts.need<Rescue>().detail);
-  CHECK(facts.need<Rescue>().agrees);
-  CHECK(facts.need<Repair>().gmon.samples() == facts.need<Profiles>().samples());
+  INFO(facts.need<RepairCheck>().detail);
+  CHECK(facts.need<RepairCheck>().agrees);
+  CHECK(facts.need<Repair>().gmon.samples() == facts.need<GmonFiles>().samples());
 }
 
 void compare_with_every_linker(const std::string& gprof) {

@@ -1,8 +1,9 @@
-#include "model/limits.hpp"
-
-#include "gather/inputs.hpp"
+#include "base/limits.hpp"
+#include "base/errors.hpp"
+#include "diagnose/inputs/inputs.hpp"
+#include "host/environment.hpp"
+#include "host/process.hpp"
 #include "support.hpp"
-#include "support/errors.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -11,7 +12,7 @@ TEST_CASE("too many files are refused before any is opened") {
   Setup setup;
   std::string message;
   try {
-    take_inputs(Words(most_input_files + 1, "absent"), setup);
+    take_inputs(Strings(most_input_files + 1, "absent"), setup);
   } catch (const InputError& error) {
     message = error.what();
   }

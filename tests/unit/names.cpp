@@ -1,5 +1,5 @@
-#include "formats/names.hpp"
-#include "formats/library_routines.hpp"
+#include "binary/demangle.hpp"
+#include "binary/library_routines.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {

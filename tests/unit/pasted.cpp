@@ -1,18 +1,22 @@
-#include "formats/archive.hpp"
-#include "formats/build_files.hpp"
-#include "formats/flat_profile.hpp"
-#include "formats/pasted_text.hpp"
-#include "formats/profiler_output.hpp"
-#include "render/json.hpp"
+#include "base/encoding.hpp"
+#include "base/errors.hpp"
+#include "binary/archive.hpp"
+#include "gprof/flat_table.hpp"
+#include "posts/decoration.hpp"
+#include "project/build_script.hpp"
+#include "project/build_system.hpp"
+#include "project/make/makefile.hpp"
+#include "project/shell/script.hpp"
+#include "report/json/json.hpp"
 #include "support.hpp"
-#include "support/errors.hpp"
+#include "toolchain/profiler_output.hpp"
 
 namespace fprofdoctor::testing {
 
 namespace {
 
-Words commands_in(const std::string& file, std::string_view text) {
-  Words lines;
+Strings commands_in(const std::string& file, std::string_view text) {
+  Strings lines;
   for (const BuildCommand& command : read_build_file(file, text, no_file).commands) {
     lines.push_back(fmt::format("{}{}{} {}", command.compiles ? "C" : "", command.links ? "L" : "",
                                 command.uncertain ? "?" : "", join(command.words)));
@@ -24,18 +28,18 @@ Words commands_in(const std::string& file, std::string_view text) {
 
 TEST_CASE("commands are found in prose, logs and scripts") {
   CHECK(commands_in("", "I ran gfortran -O2 -pg a.f90 -o a, and then gprof.") ==
-        Words{"CL gfortran -O2 -pg a.f90 -o a"});
+        Strings{"CL gfortran -O2 -pg a.f90 -o a"});
   CHECK(commands_in("", "ann@box:~/run$ ccache mpif90 -c a.f90 && cc a.o >log") ==
-        Words{"C mpif90 -c a.f90", "L cc a.o"});
-  CHECK(commands_in("", R"(C:\run>gfortran.exe src\a.f90)") == Words{R"(CL gfortran.exe src\a.f90)"});
+        Strings{"C mpif90 -c a.f90", "L cc a.o"});
+  CHECK(commands_in("", R"(C:\run>gfortran.exe src\a.f90)") == Strings{R"(CL gfortran.exe src\a.f90)"});
   CHECK(commands_in("", "gfortran 12 is what I use\ngfortran: error: a.f90").empty());
   CHECK(commands_in("a.bat", "SET f=-pg\nrem gcc a.c\nfor %%s in (*.f90) do gfortran %F% -c %%s\ngcc %1 a.o") ==
-        Words{"C gfortran -pg -c file.f90", "L? gcc {unknown} a.o"});
+        Strings{"C gfortran -pg -c file.f90", "L? gcc {unknown} a.o"});
   CHECK(commands_in("a.sh", "F='-g -pg'\nif x; then F=-O2; fi\ngcc $F $(cat more) a.c") ==
-        Words{"CL? gcc -g -pg {unknown} a.c"});
+        Strings{"CL? gcc -g -pg {unknown} a.c"});
   CHECK(commands_in("Makefile",
                     "CFLAGS = -O1\nifdef PROFILE\nCFLAGS += -pg\nelse\nCFLAGS += -s\nendif\nOBJ = $(SRC:.c=.o)\napp: "
-                    "$(OBJ)\n\t@$(CC) $^ -o $@\n") == Words{"L cc files.o -o app", "C cc -O1 -pg -c file.c"});
+                    "$(OBJ)\n\t@$(CC) $^ -o $@\n") == Strings{"L cc files.o -o app", "C cc -O1 -pg -c file.c"});
 }
 
 TEST_CASE("definitions that double at every step come to an end") {
@@ -82,7 +86,7 @@ TEST_CASE("any bytes decode to text that decodes to itself") {
     REQUIRE(decoded_text(text) == text);
     REQUIRE(split_lines(without_decoration(text)).size() <= split_lines(text).size());
   }
-  CHECK(parse_pasted_profile("1.0 2.0 3.0 metres\n").rows.empty());
+  CHECK(parse_pasted_table("1.0 2.0 3.0 metres\n").rows.empty());
 }
 
 TEST_CASE("archives of both layouts are read, and damaged ones stay in bounds") {
@@ -92,10 +96,10 @@ TEST_CASE("archives of both layouts are read, and damaged ones stay in bounds") 
   };
   const std::string archive = "!<arch>\n" + member("//", "a_very_long_name.o/\n") + member("/0", "one") +
                               member("b.o/", "two!") + member("#1/3", "c.othree");
-  Words found;
+  Strings found;
   for (const ArchiveMember& each : read_archive(archive))
     found.push_back(fmt::format("{} {} {}", each.name, each.modified, each.bytes));
-  CHECK(found == Words{"a_very_long_name.o 7 one", "b.o 7 two!", "c.o 7 three"});
+  CHECK(found == Strings{"a_very_long_name.o 7 one", "b.o 7 two!", "c.o 7 three"});
   Dice dice(19);
   for (int round = 0; round < 1000; ++round) {
     const std::string bytes = dice.damaged(archive);

@@ -1,5 +1,6 @@
-#include "formats/binary_reader.hpp"
-#include "formats/pe_reader.hpp"
+#include "binary/image.hpp"
+#include "binary/pe_reader.hpp"
+#include "binary/read_image.hpp"
 #include "host/files.hpp"
 #include "host/scratch.hpp"
 #include "support.hpp"
@@ -9,14 +10,14 @@ namespace fprofdoctor::testing {
 namespace {
 
 /// Every field that a PE reader fills in.
-Words fields_of(const Image& image) {
-  Words fields{image.description(),
-               join(image.libraries),
-               join(image.exports),
-               std::string(image.string_table),
-               join(image.recorded_switches),
-               fmt::format("{} {} {} {} {} {:x} {:x}", image.is_library, image.movable, image.dynamic_base,
-                           image.has_symbol_table, image.mentions_gmon_out, image.base, image.entry)};
+Strings fields_of(const Image& image) {
+  Strings fields{image.description(),
+                 join(image.libraries),
+                 join(image.exports),
+                 std::string(image.string_table),
+                 join(image.recorded_switches),
+                 fmt::format("{} {} {} {} {} {:x} {:x}", image.is_library, image.movable, image.dynamic_base,
+                             image.has_symbol_table, image.mentions_gmon_out, image.base, image.entry)};
   for (const Section& section : image.sections)
     fields.push_back(
         fmt::format("{} {} {} {}", section.name, range_text(section.range), section.executable, section.bytes));
@@ -36,22 +37,22 @@ TEST_CASE("the built-in reader and LIEF agree on every Windows fixture") {
   const std::string wide = "x86_64-w64-mingw32-";
   const ScratchFolder scratch;
   Dice dice(15);
-  for (const Words& build :
-       std::vector<Words>{{wide + "gfortran", "-g", "-static", programs + "kernels.f90", programs + "main.f90"},
-                          {wide + "gfortran", "-Wl,--disable-dynamicbase", programs + "private.f90"},
-                          {wide + "gfortran", "-O2", "-s", "-Wl,--disable-reloc-section", programs + "twins.f90"},
-                          {wide + "gfortran", "-fopenmp", "-frecord-gcc-switches", programs + "openmp.f90"},
-                          {wide + "gcc", programs + "aslr_run.c"},
-                          {wide + "gcc", "-shared", programs + "mac_kernel.c"},
-                          {"i686-w64-mingw32-gcc", "-g", "-O2", programs + "clone.c"}}) {
+  for (const Strings& build :
+       std::vector<Strings>{{wide + "gfortran", "-g", "-static", programs + "kernels.f90", programs + "main.f90"},
+                            {wide + "gfortran", "-Wl,--disable-dynamicbase", programs + "private.f90"},
+                            {wide + "gfortran", "-O2", "-s", "-Wl,--disable-reloc-section", programs + "twins.f90"},
+                            {wide + "gfortran", "-fopenmp", "-frecord-gcc-switches", programs + "openmp.f90"},
+                            {wide + "gcc", programs + "aslr_run.c"},
+                            {wide + "gcc", "-shared", programs + "mac_kernel.c"},
+                            {"i686-w64-mingw32-gcc", "-g", "-O2", programs + "clone.c"}}) {
     INFO(join(build));
     needs(build[0]);
-    output_of(build + Words{"-pg", "-o", "a.exe"}, scratch.path());
+    output_of(build + Strings{"-pg", "-o", "a.exe"}, scratch.path());
     const std::string bytes = read_file(scratch.path() / "a.exe");
     Image own;
     REQUIRE(read_pe(bytes, own));
-    const Words expected = fields_of(read_image(scratch.path() / "a.exe"));
-    const Words actual = fields_of(own);
+    const Strings expected = fields_of(read_image(scratch.path() / "a.exe"));
+    const Strings actual = fields_of(own);
     REQUIRE(actual.size() == expected.size());
     for (std::size_t i = 0; i < actual.size(); ++i) REQUIRE(actual[i] == expected[i]);
 

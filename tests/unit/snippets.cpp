@@ -1,15 +1,17 @@
-#include "render/snippets.hpp"
-
-#include "render/mail_wrapping.hpp"
+#include "base/printable.hpp"
+#include "base/shell.hpp"
+#include "project/build_system.hpp"
+#include "project/recipe.hpp"
+#include "project/snippet.hpp"
+#include "report/forum/mail_wrapping.hpp"
 #include "support.hpp"
-#include "support/printable.hpp"
 
 namespace fprofdoctor::testing {
 
 namespace {
 
-const Words hostile_pieces{"`echo no`", "$(echo no)", "@all", "\n", "\x1b[2J", " ", "'",
-                           "\"",        "\\",         ";",    "%",  "word",    "ö"};
+const Strings hostile_pieces{"`echo no`", "$(echo no)", "@all", "\n", "\x1b[2J", " ", "'",
+                             "\"",        "\\",         ";",    "%",  "word",    "ö"};
 
 std::string snippet_with(const std::string& name, const std::string& build_system, Shell shell) {
   const Changes changes{add_flag(name),    remove_flag("-s" + name), path_first(name),      set_variable("A", name),
@@ -23,7 +25,7 @@ std::string snippet_with(const std::string& name, const std::string& build_syste
                       .build_system = build_system,
                       .shell = shell,
                       .place = name};
-  return snippet_of({"flags", changes}, recipe) + "\n" + snippet_of({"compiler", {use_compiler({name})}}, recipe);
+  return snippet_of(changes, recipe) + "\n" + snippet_of({use_compiler({name})}, recipe);
 }
 
 }  // namespace
@@ -45,11 +47,11 @@ TEST_CASE("no name adds a line or a control character to a snippet") {
 
 TEST_CASE("a long line is wrapped in its own language") {
   CHECK(wrapped_for_pasting(R"(gcc -pg "C:\a b\" c.o -o app.exe)", Shell::cmd, 20) ==
-        Words{R"(gcc -pg "C:\a b\" ^)", "  c.o -o app.exe"});
-  CHECK(wrapped_for_pasting("gcc -pg 'a b' c.o", Shell::powershell, 12) == Words{"gcc -pg `", "  'a b' `", "  c.o"});
-  CHECK(wrapped_for_pasting("override FC += -pg -g", Shell::cmd, 20) == Words{"override FC += -pg \\", "  -g"});
-  CHECK(wrapped_for_pasting("add_options(-pg -static)", Shell::sh, 20) == Words{"add_options(-pg", "  -static)"});
-  CHECK(wrapped_for_pasting("rem one two three", Shell::cmd, 12) == Words{"rem one two", "rem three"});
+        Strings{R"(gcc -pg "C:\a b\" ^)", "  c.o -o app.exe"});
+  CHECK(wrapped_for_pasting("gcc -pg 'a b' c.o", Shell::powershell, 12) == Strings{"gcc -pg `", "  'a b' `", "  c.o"});
+  CHECK(wrapped_for_pasting("override FC += -pg -g", Shell::cmd, 20) == Strings{"override FC += -pg \\", "  -g"});
+  CHECK(wrapped_for_pasting("add_options(-pg -static)", Shell::sh, 20) == Strings{"add_options(-pg", "  -static)"});
+  CHECK(wrapped_for_pasting("rem one two three", Shell::cmd, 12) == Strings{"rem one two", "rem three"});
 }
 
 #ifndef _WIN32
@@ -58,9 +60,9 @@ TEST_CASE("a real shell reads a wrapped command as the whole one, or as a commen
   std::string script;
   std::string expected;
   for (int round = 0; round < 300; ++round) {
-    Words words;
+    Strings words;
     for (int count = 0; count < 6; ++count) words.push_back(dice.text(hostile_pieces, 7));
-    const Words lines = wrapped_for_pasting("printf '%s|' " + command_text(words), Shell::sh, 60);
+    const Strings lines = wrapped_for_pasting("printf '%s|' " + command_text(words), Shell::sh, 60);
     for (const std::string& line : lines) REQUIRE((line.size() <= 60 && ascii_only(line) == line));
     script += join(lines, "\n") + "\n";
     if (!lines[0].starts_with('#')) expected += join(words, "|") + "|";

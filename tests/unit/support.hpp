@@ -4,9 +4,11 @@
 #include <map>
 #include <random>
 
+#include "../subjects.hpp"
+#include "facts/facts.hpp"
 #include "host/environment.hpp"
+#include "host/execution.hpp"
 #include "host/process.hpp"
-#include "model/facts.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -17,9 +19,9 @@ class Dice {
 
   std::size_t below(std::size_t limit) { return static_cast<std::size_t>(engine_() % limit); }
   bool chance(std::size_t one_in) { return below(one_in) == 0; }
-  std::string pick(const Words& choices) { return choices[below(choices.size())]; }
+  std::string pick(const Strings& choices) { return choices[below(choices.size())]; }
 
-  std::string text(const Words& pieces, std::size_t most) {
+  std::string text(const Strings& pieces, std::size_t most) {
     std::string result;
     for (std::size_t count = below(most + 1); count > 0; --count) result += pick(pieces);
     return result;
@@ -66,7 +68,7 @@ inline void needs(const std::string& tool) {
   SKIP(tool << " is not installed");
 }
 
-inline std::string output_of(const Words& words, const Path& folder = {}) {
+inline std::string output_of(const Strings& words, const Path& folder = {}) {
   const Execution execution = execute({words, folder, Environment::current(), 120});
   INFO(join(words) << "\n" << execution.errors);
   REQUIRE(execution.succeeded());

@@ -1,34 +1,34 @@
-#include "formats/command_line.hpp"
-#include "formats/flags.hpp"
-#include "formats/flat_profile.hpp"
-#include "formats/tool_identity.hpp"
+#include "base/printable.hpp"
+#include "base/shell.hpp"
+#include "gprof/flat_table.hpp"
 #include "support.hpp"
-#include "support/printable.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/tool_identity.hpp"
 
 namespace fprofdoctor::testing {
 
 namespace {
-const Words awkward_pieces{"a", "-O2", " ", "\t", "'", "\"", "\\", "$", "`", "%", "é", "(", "*", ";"};
+const Strings awkward_pieces{"a", "-O2", " ", "\t", "'", "\"", "\\", "$", "`", "%", "é", "(", "*", ";"};
 }
 
 TEST_CASE("quoting and splitting undo each other") {
   Dice dice(5);
   for (int round = 0; round < 2000; ++round) {
-    Words words;
+    Strings words;
     for (std::size_t count = dice.below(4); count > 0; --count)
       words.push_back(replace_all(dice.text(awkward_pieces, 6), "\t", " "));
     REQUIRE(split_command(command_text(words)) == words);
   }
   CHECK(split_command(R"(C:\gcc\bin\gfortran "my file.f90" it's)", Shell::cmd) ==
-        Words{R"(C:\gcc\bin\gfortran)", "my file.f90", "it's"});
+        Strings{R"(C:\gcc\bin\gfortran)", "my file.f90", "it's"});
 }
 
 #ifndef _WIN32
 TEST_CASE("a real shell passes quoted words on unchanged") {
   Dice dice(6);
-  Words words;
+  Strings words;
   for (int count = 0; count < 300; ++count)
-    words.push_back(dice.text(awkward_pieces + Words{"\n", "\x1b", "$(echo x)", "\xff"}, 6));
+    words.push_back(dice.text(awkward_pieces + Strings{"\n", "\x1b", "$(echo x)", "\xff"}, 6));
   CHECK(output_of({"bash", "-c", "printf '%s|' " + command_text(words)}) == join(words, "|") + "|");
 }
 #endif
@@ -68,13 +68,13 @@ TEST_CASE("rows of a flat profile read back, however the columns are spaced") {
     const std::string text =
         fmt::format(" time   seconds   seconds    calls  ms/call  ms/call  name\n{0}75.25{0}3.10{0}2.10{0}{1}{2}\r\n",
                     gap, counted_columns, name);
-    const FlatProfile flat = parse_flat_profile(text);
+    const FlatTable flat = parse_flat_table(text);
     REQUIRE(flat.has_headings);
     REQUIRE(flat.rows.size() == 1);
     REQUIRE(flat.rows[0].name == name);
     REQUIRE(flat.rows[0].calls.value_or(0) == calls);
     REQUIRE(flat.rows[0].percent == 75.25);
-    REQUIRE(parse_flat_profile(dice.damaged(text)).rows.size() <= 1);
+    REQUIRE(parse_flat_table(dice.damaged(text)).rows.size() <= 1);
   }
 }
 

@@ -1,6 +1,6 @@
-#include "formats/command_line.hpp"
-#include "formats/tool_identity.hpp"
+#include "base/shell.hpp"
 #include "support.hpp"
+#include "toolchain/tool_identity.hpp"
 
 namespace fprofdoctor::testing {
 

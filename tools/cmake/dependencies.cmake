@@ -28,6 +28,20 @@ if(NOT BOOST_PROCESS_INCLUDE_DIR)
   string(APPEND missing "\n  Boost headers 1.80 to 1.85 (conda-forge: libboost-headers=1.85; Debian: libboost1.81-dev)")
 endif()
 
+find_path(RE2_INCLUDE_DIR re2/re2.h)
+find_library(RE2_LIBRARY re2)
+if(NOT RE2_INCLUDE_DIR OR NOT RE2_LIBRARY)
+  string(APPEND missing "\n  RE2 (conda-forge: re2=2023.03.02; Debian: libre2-dev)")
+endif()
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+if(NOT UTFCPP_INCLUDE_DIR)
+  string(APPEND missing "\n  utfcpp 3.2 or later (conda-forge: utfcpp; Debian: libutfcpp-dev)")
+endif()
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h)
+if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
+  string(APPEND missing "\n  toml++ 3.3 (conda-forge: tomlplusplus; Debian: libtomlplusplus-dev)")
+endif()
+
 if(missing)
   message(FATAL_ERROR "These libraries were not found:${missing}\n"
                       "Install them, or install micromamba and run tools/build, which fetches them all.")
@@ -36,6 +50,18 @@ endif()
 add_library(libdwarf::dwarf UNKNOWN IMPORTED)
 set_target_properties(libdwarf::dwarf PROPERTIES IMPORTED_LOCATION "${LIBDWARF_LIBRARY}"
                                                  INTERFACE_INCLUDE_DIRECTORIES "${LIBDWARF_INCLUDE_DIR}")
+
+# Later versions of RE2 need Abseil, which their own CMake files bring along.
+find_package(re2 CONFIG QUIET)
+if(NOT TARGET re2::re2)
+  add_library(re2::re2 UNKNOWN IMPORTED)
+  set_target_properties(re2::re2 PROPERTIES IMPORTED_LOCATION "${RE2_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${RE2_INCLUDE_DIR}")
+endif()
+
+add_library(utfcpp INTERFACE IMPORTED)
+target_include_directories(utfcpp INTERFACE "${UTFCPP_INCLUDE_DIR}")
+add_library(tomlplusplus INTERFACE IMPORTED)
+target_include_directories(tomlplusplus INTERFACE "${TOMLPLUSPLUS_INCLUDE_DIR}")
 
 add_library(boost_process INTERFACE IMPORTED)
 target_include_directories(boost_process INTERFACE "${BOOST_PROCESS_INCLUDE_DIR}")

@@ -27,13 +27,13 @@ function(write_catalogue output ids_output)
         message(FATAL_ERROR "The check ${id} has no page: write ${page_file}")
       endif()
       string_literal_of("${page_file}" page)
-      string(APPEND declarations "namespace checks::${name} { Rule rule(); }\n")
+      string(APPEND declarations "namespace ${name} { Rule rule(); }\n")
       string(APPEND ids "inline constexpr CheckId ${name}{\"${id}\"};\n")
-      string(APPEND entries "{id::${name},  \"${area}\", ${page}, checks::${name}::rule()},\n")
+      string(APPEND entries "{id::${name},  \"${area}\", ${page}, ${name}::rule()},\n")
     endforeach()
   endforeach()
-  write_if_changed("${ids_output}" "#pragma once\n#include \"model/check_id.hpp\"\nnamespace fprofdoctor::id {\n${ids}}\n")
-  write_if_changed("${output}" "#include \"model/check.hpp\"\nnamespace fprofdoctor {\n${declarations}
+  write_if_changed("${ids_output}" "#pragma once\n#include \"findings/check_id.hpp\"\nnamespace fprofdoctor::findings::id {\n${ids}}\n")
+  write_if_changed("${output}" "#include \"checks/rule.hpp\"\nnamespace fprofdoctor::checks {\n${declarations}
 const std::vector<Check>& all_checks() {\nstatic const std::vector<Check> checks{\n${entries}};\nreturn checks;\n}\n}\n")
 endfunction()
 
@@ -44,6 +44,6 @@ function(write_probe_files output)
     string_literal_of("${file}" text)
     string(APPEND entries "{\"${name}\", ${text}},\n")
   endforeach()
-  write_if_changed("${output}" "#include \"model/probe.hpp\"\nnamespace fprofdoctor {
+  write_if_changed("${output}" "#include \"toolchain/probe.hpp\"\nnamespace fprofdoctor::toolchain {
 std::vector<EmbeddedFile> probe_files() {\nreturn {\n${entries}};\n}\n}\n")
 endfunction()

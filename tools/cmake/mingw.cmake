@@ -6,7 +6,7 @@ add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN FMT_HEA
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 set(windows_resources "${PROJECT_SOURCE_DIR}/src/host/windows/resources.rc")
 
-foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 boost_process)
+foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11 boost_process utfcpp tomlplusplus)
   add_library(${library} INTERFACE IMPORTED)
   target_include_directories(${library} INTERFACE "${FPROFDOCTOR_HEADERS}")
 endforeach()
@@ -23,6 +23,12 @@ endblock()
 if(NOT TARGET libdwarf::dwarf)
   add_library(libdwarf::dwarf ALIAS dwarf)
 endif()
+
+file(GLOB re2_sources "${FPROFDOCTOR_SOURCES}/re2/re2/*.cc")
+list(FILTER re2_sources EXCLUDE REGEX "/(filtered_re2|mimics_pcre|prefilter|prefilter_tree|set)\\.cc$")
+add_library(re2 STATIC ${re2_sources} "${FPROFDOCTOR_SOURCES}/re2/util/rune.cc" "${FPROFDOCTOR_SOURCES}/re2/util/strutil.cc")
+target_include_directories(re2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/re2")
+add_library(re2::re2 ALIAS re2)
 
 add_library(catch2 STATIC EXCLUDE_FROM_ALL "${FPROFDOCTOR_SOURCES}/catch2/extras/catch_amalgamated.cpp")
 target_compile_options(catch2 PRIVATE -O0)

@@ -14,7 +14,7 @@
 #include "host/files.hpp"
 #include "host/posix/signals.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -112,7 +112,7 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
     execution.reason = fmt::format("there is no program named {}", command.words[0]);
     return std::nullopt;
   }
-  const Words entries = command.environment.entries();
+  const Strings entries = command.environment.entries();
   ChildSetup setup{&command, &in_child, {}};
   for (const std::string& entry : entries) setup.variables.push_back(entry.c_str());
   setup.variables.push_back(nullptr);
@@ -121,11 +121,11 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   boost::asio::io_context context;
   process::error_code error;
   process::posix::default_launcher launcher;
-  for (const std::string& name : descriptors == Descriptors::inherited ? names_in("/dev/fd") : Words()) {
+  for (const std::string& name : descriptors == Descriptors::inherited ? names_in("/dev/fd") : Strings()) {
     const auto descriptor = static_cast<int>(to_number(name).value_or(0));
     if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0) launcher.fd_whitelist.push_back(descriptor);
   }
-  const Words arguments(command.words.begin() + 1, command.words.end());
+  const Strings arguments(command.words.begin() + 1, command.words.end());
   process::process child = launcher(context, error, *program, arguments, setup);
   if (!error) {
     // The caller waits for it, since only wait4 tells how much CPU time it used.
@@ -138,7 +138,7 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   if (error.value() == ENOEXEC && !start.empty() && !contains(start, std::string_view("\0", 1))) {
     // A shell runs a script that lacks its #! line, so the user's own builds work with one.
     Command script = command;
-    script.words = Words{"/bin/sh", program->string()} + arguments;
+    script.words = Strings{"/bin/sh", program->string()} + arguments;
     return start_child(script, in_child, execution, descriptors);
   }
   execution.reason = error.value() == ENOENT ? "its interpreter or loader does not exist" : error.message();
@@ -200,4 +200,4 @@ void record_usage(Execution& execution, const rusage& usage) {
   execution.system_seconds = seconds_of(usage.ru_stime);
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -6,9 +6,10 @@
 #include <functional>
 #include <set>
 
+#include "host/execution.hpp"
 #include "host/process.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// A pipe from a child. Both ends close on exec and with the object.
 class Pipe {
@@ -48,4 +49,4 @@ Execution ending_of(int wait_status);
 void record_usage(Execution& execution, const rusage& usage);
 std::string signal_name(int signal);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -8,7 +8,7 @@
 
 #include "host/platform.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -48,4 +48,4 @@ std::shared_ptr<void> take_turn_in(const Path& folder, bool exclusive, const std
   return turn;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

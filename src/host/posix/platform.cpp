@@ -1,5 +1,3 @@
-#include "host/platform.hpp"
-
 #include <dlfcn.h>
 #include <pwd.h>
 #include <sys/ioctl.h>
@@ -11,11 +9,16 @@
 #include <array>
 #include <cerrno>
 
+#include "host/environment.hpp"
 #include "host/files.hpp"
+#include "host/identity.hpp"
+#include "host/obstacle.hpp"
+#include "host/platform.hpp"
+#include "host/system.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -46,22 +49,22 @@ std::string package_manager() {
 
 }  // namespace
 
-Words program_arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
+Strings program_arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
 
 Path own_program() { return real_path("/proc/self/exe"); }
 
 bool has_window_of_its_own() { return false; }
 
-Words inherited_variables() {
-  Words entries;
+Strings inherited_variables() {
+  Strings entries;
   for (char* const* entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
   return entries;
 }
 
 std::string variable_key(const std::string& name) { return name; }
 
-Words split_search_path(const std::string& value) {
-  Words folders;
+Strings split_search_path(const std::string& value) {
+  Strings folders;
   if (value.empty()) return folders;
   for (const std::string_view entry : split(value, ':')) folders.emplace_back(entry.empty() ? "." : entry);
   return folders;
@@ -143,4 +146,4 @@ std::size_t terminal_width() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -1,5 +1,3 @@
-#include "host/process.hpp"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
@@ -9,12 +7,14 @@
 #include <cerrno>
 #include <csignal>
 
+#include "host/execution.hpp"
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
 #include "host/posix/signals.hpp"
+#include "host/process.hpp"
 #include "host/stopwatch.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -101,4 +101,4 @@ Execution execute(const Command& command) {
   return execution;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -1,4 +1,5 @@
 #include "host/posix/ptrace.hpp"
+
 #include "host/posix/child.hpp"
 
 #if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
@@ -13,7 +14,7 @@
 #include <csignal>
 #include <cstring>
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -75,15 +76,15 @@ int handle_stop(pid_t thread, int wait_status, TraceListener& listener) {
   return delivered;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host
 
 #else
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 std::optional<Untraced> start_tracing(pid_t /*process*/) { return Untraced::unsupported_system; }
 int handle_stop(pid_t /*thread*/, int /*wait_status*/, TraceListener& /*listener*/) { return 0; }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host
 
 #endif

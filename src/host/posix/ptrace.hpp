@@ -6,7 +6,7 @@
 
 #include "host/tracer.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// Nothing on success.
 std::optional<Untraced> start_tracing(pid_t process);
@@ -14,4 +14,4 @@ std::optional<Untraced> start_tracing(pid_t process);
 /// Tells the listener what stopped the thread, and lets it go on. Returns the signal that it is about to get, or 0.
 int handle_stop(pid_t thread, int wait_status, TraceListener& listener);
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

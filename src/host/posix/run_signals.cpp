@@ -12,7 +12,7 @@
 #include "host/posix/child.hpp"
 #include "host/proc.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -57,4 +57,4 @@ bool RunSignals::some_are_ending() const {
          std::ranges::any_of(signalled_, [](pid_t process) { return !proc_link(process, "exe").empty(); });
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

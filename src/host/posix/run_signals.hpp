@@ -8,7 +8,7 @@
 
 #include "host/stopwatch.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// The processes of a watched run, as the targets of signals. While it exists, the doctor adopts their orphans, so that
 /// a script that has ended hides nothing that it started.
@@ -35,4 +35,4 @@ class RunSignals {
 /// Between the request to end and the kill.
 inline constexpr double seconds_to_end = 3;
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -9,10 +9,10 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/errors.hpp"
 #include "host/platform.hpp"
-#include "support/errors.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -90,4 +90,4 @@ void drain_wakeups() {
   }
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

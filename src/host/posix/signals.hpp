@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 /// A descriptor that becomes readable when a child ends or the doctor is interrupted.
 int wakeup_descriptor();
@@ -18,4 +18,4 @@ std::optional<Interruption> take_interruption();
 /// In a new child: undoes what prepare_process did.
 void restore_inherited_signals();
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

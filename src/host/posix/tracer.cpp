@@ -1,7 +1,6 @@
 // glibc throws away each tick of the profiling timer that finds the program outside its own file. A tracer is told of
 // every tick, and can read the address before it passes the signal on. That needs no privilege and no preloaded
 // library.
-#include "host/tracer.hpp"
 
 #include <poll.h>
 #include <sys/wait.h>
@@ -12,16 +11,19 @@
 #include <csignal>
 #include <future>
 
+#include "host/execution.hpp"
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
 #include "host/posix/ptrace.hpp"
 #include "host/posix/run_signals.hpp"
 #include "host/posix/signals.hpp"
 #include "host/proc.hpp"
+#include "host/process.hpp"
 #include "host/runtime_messages.hpp"
 #include "host/stopwatch.hpp"
+#include "host/tracer.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -60,9 +62,9 @@ void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
 }
 
 /// Follows one run to its end.
-class Follower {
+class Tracer {
  public:
-  Follower(TraceListener& listener, double deadline, Pipe& errors)
+  Tracer(TraceListener& listener, double deadline, Pipe& errors)
       : listener_(listener), deadline_(deadline), errors_(errors) {}
 
   /// Before the process has called exec.
@@ -204,12 +206,12 @@ TracedRun run_traced(const Command& command, bool may_trace, TraceListener& list
   std::future<std::optional<pid_t>> start = started.get_future();
   // A thread of its own, whose end lets go of any process that outlives the program.
   std::future<TracedRun> followed = std::async(std::launch::async, [&] {
-    Follower follower(listener, command.deadline_seconds, relayed_errors);
+    Tracer tracer(listener, command.deadline_seconds, relayed_errors);
     const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
-    if (first > 0) follower.attach(first, may_trace);
+    if (first > 0) tracer.attach(first, may_trace);
     go.close_write_end();
     const std::optional<pid_t> root = start.get();
-    return root ? std::move(follower).follow(*root, *root == first) : TracedRun();
+    return root ? std::move(tracer).follow(*root, *root == first) : TracedRun();
   });
 
   Execution failure;
@@ -223,4 +225,4 @@ TracedRun run_traced(const Command& command, bool may_trace, TraceListener& list
   return run;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

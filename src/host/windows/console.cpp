@@ -5,11 +5,11 @@
 #include <atomic>
 #include <csignal>
 
+#include "base/errors.hpp"
 #include "host/platform.hpp"
-#include "host/windows/system.hpp"
-#include "support/errors.hpp"
+#include "host/windows/win32.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -68,10 +68,10 @@ void end_by_signal(int /*signal*/) {
   ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
-Words program_arguments(int /*count*/, char** /*values*/) {
+Strings program_arguments(int /*count*/, char** /*values*/) {
   int count = 0;
   wchar_t** values = CommandLineToArgvW(GetCommandLineW(), &count);
-  Words arguments;
+  Strings arguments;
   for (int i = 1; i < count; ++i) arguments.push_back(to_utf8(values[i]));
   LocalFree(static_cast<void*>(values));
   return arguments;
@@ -108,4 +108,4 @@ std::size_t terminal_width() {
   return static_cast<std::size_t>(screen.srWindow.Right - screen.srWindow.Left) + 1;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -2,9 +2,9 @@
 
 #include "host/files.hpp"
 #include "host/platform.hpp"
-#include "host/windows/system.hpp"
+#include "host/windows/win32.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -44,4 +44,4 @@ std::shared_ptr<void> take_turn_in(const Path& folder, bool exclusive, const std
   return exclusive ? mutex : nullptr;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -1,11 +1,15 @@
-#include "host/platform.hpp"
-
 #include <algorithm>
 
+#include "base/shell.hpp"
+#include "host/environment.hpp"
 #include "host/files.hpp"
-#include "host/windows/system.hpp"
+#include "host/identity.hpp"
+#include "host/obstacle.hpp"
+#include "host/platform.hpp"
+#include "host/system.hpp"
+#include "host/windows/win32.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -29,8 +33,8 @@ Path own_program() {
   return text_from([](wchar_t* text, DWORD size) { return GetModuleFileNameW(nullptr, text, size); });
 }
 
-Words inherited_variables() {
-  Words entries;
+Strings inherited_variables() {
+  Strings entries;
   wchar_t* block = GetEnvironmentStringsW();
   for (const wchar_t* entry = block; *entry != L'\0'; entry += std::wstring_view(entry).size() + 1)
     entries.push_back(to_utf8(entry));
@@ -40,8 +44,8 @@ Words inherited_variables() {
 
 std::string variable_key(const std::string& name) { return upper(name); }
 
-Words split_search_path(const std::string& value) {
-  Words folders;
+Strings split_search_path(const std::string& value) {
+  Strings folders;
   for (const std::string_view entry : split(value, ';')) {
     if (!trim(entry).empty()) folders.push_back(replace_all(trim(entry), "\"", ""));
   }
@@ -120,4 +124,4 @@ Identity identity() {
           .shell = Shell::cmd};
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -1,16 +1,16 @@
-#include "host/process.hpp"
-
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
 
-#include "formats/command_line.hpp"
+#include "base/shell.hpp"
+#include "host/execution.hpp"
 #include "host/platform.hpp"
+#include "host/process.hpp"
 #include "host/runtime_messages.hpp"
 #include "host/stopwatch.hpp"
 #include "host/tracer.hpp"
-#include "host/windows/system.hpp"
+#include "host/windows/win32.hpp"
 
-namespace fprofdoctor {
+namespace fprofdoctor::host {
 
 namespace {
 
@@ -88,7 +88,7 @@ class Job {
       execution.reason = "there is no program named " + command.words[0];
       return false;
     }
-    Words words = command.words;
+    Strings words = command.words;
     words[0] = program->make_preferred().string();
     const bool is_batch = ends_with_any(lower(words[0]), {".bat", ".cmd"});
     if (is_batch) program = describe_system().windows_folder / "System32" / "cmd.exe";
@@ -209,4 +209,4 @@ TracedRun run_traced(const Command& command, bool /*may_trace*/, TraceListener& 
   return run;
 }
 
-}  // namespace fprofdoctor
+}  // namespace fprofdoctor::host

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cwchar>
 
-#include "host/windows/system.hpp"
+#include "host/windows/win32.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker chooses the name
 extern "C" std::size_t __wrap_mbrtowc(wchar_t* result, const char* bytes, std::size_t size, std::mbstate_t* /*state*/) {
@@ -17,7 +17,7 @@ extern "C" std::size_t __wrap_mbrtowc(wchar_t* result, const char* bytes, std::s
   }
   std::size_t length = 1;
   while (length < size && length < 4 && (bytes[length] & 0xc0) == 0x80) ++length;
-  const std::wstring letter = fprofdoctor::to_wide({bytes, length});
+  const std::wstring letter = fprofdoctor::host::to_wide({bytes, length});
   *result = letter[0];
   if (letter.size() == 2 && length == 4) second_half = letter[1];
   if (second_half != 0) return 3;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "checks/rule.hpp"
+
+namespace fprofdoctor::checks {
+
+/// How -pg itself, with no other flag to blame, fails with this compiler.
+enum class PgFailure : std::uint8_t { none, refused, ignored, no_runtime };
+
+PgFailure pg_failure(const Facts& facts);
+
+}  // namespace fprofdoctor::checks

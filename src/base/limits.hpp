@@ -1,0 +1,19 @@
+// Far above anything real. Beyond them an input is refused at once; docs/limits.md lists them for users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace fprofdoctor::inline base {
+
+/// A post, log, build file or source.
+inline constexpr std::size_t largest_text = std::size_t{64} << 20U;
+inline constexpr std::uint64_t largest_profile = std::uint64_t{2} << 30U;
+/// A program, library, object or debug file.
+inline constexpr std::uint64_t largest_binary = std::uint64_t{8} << 30U;
+inline constexpr std::size_t most_input_files = 200000;
+
+/// In the search of a folder.
+inline constexpr std::size_t most_entries_searched = 20000;
+
+}  // namespace fprofdoctor::inline base

@@ -1,0 +1,69 @@
+#include "binary/image.hpp"
+
+#include "base/bytes.hpp"
+
+namespace fprofdoctor::binary {
+
+namespace {
+
+template <class Item, class Test>
+const Item* first_where(const std::vector<Item>& items, const Test& test) {
+  const auto found = std::ranges::find_if(items, test);
+  return found == items.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+void Image::note_section(std::string_view name, std::string_view bytes) {
+  if (is_one_of(name, {".rodata", ".rdata"}) && contains(bytes, "gmon.out")) mentions_gmon_out = true;
+  if (name == ".note.gnu.build-id") {
+    const std::string_view id = ByteView{bytes}.slice(16, 64);
+    for (const char byte : id) debug.build_id += fmt::format("{:02x}", static_cast<std::uint8_t>(byte));
+  }
+  if (name == ".gnu_debuglink") {
+    debug.link = ByteView{bytes}.text(0);
+    debug.link_checksum = ByteView{bytes, big_endian}.u32(round_up(debug.link.size() + 1, 4));
+  }
+  if (name != ".GCC.command.line") return;
+  for (const std::string_view line : split(bytes, '\0')) {
+    if (!line.empty()) recorded_switches.emplace_back(line);
+  }
+}
+
+std::string Image::description() const {
+  if (format == Format::macho) return machine_name + " macOS";
+  return fmt::format("{}-bit {}{} {}", pointer_size * 8, big_endian ? "big-endian " : "", machine_name,
+                     format == Format::pe ? "Windows" : "ELF");
+}
+
+const Symbol* Image::symbol(std::string_view name) const {
+  return first_where(symbols, [&](const Symbol& symbol) { return without_prefix(symbol.name) == name; });
+}
+
+const Import* Image::import(std::string_view name) const {
+  return first_where(imports, [&](const Import& import) { return import.name == name; });
+}
+
+const Section* Image::section(std::string_view name) const {
+  return first_where(sections, [&](const Section& section) { return section.name == name; });
+}
+
+const Section* Image::code_section_at(Address address) const {
+  return first_where(sections,
+                     [&](const Section& section) { return section.executable && section.range.holds(address); });
+}
+
+bool Image::needs_library(std::string_view prefix) const {
+  return std::ranges::any_of(libraries, [&](const std::string& name) { return lower(name).starts_with(prefix); });
+}
+
+bool Image::uses_any(Choices names) const {
+  return std::ranges::any_of(names,
+                             [&](std::string_view name) { return import(name) != nullptr || symbol(name) != nullptr; });
+}
+
+bool Image::has_code_bytes() const {
+  return std::ranges::any_of(sections, [](const Section& section) { return !section.bytes.empty(); });
+}
+
+}  // namespace fprofdoctor::binary

@@ -1,0 +1,178 @@
+#include <LIEF/ELF.hpp>
+#include <unordered_map>
+
+#include "base/bytes.hpp"
+#include "base/triple.hpp"
+#include "binary/image.hpp"
+#include "binary/lief/readers.hpp"
+#include "binary/link_inputs.hpp"
+
+namespace fprofdoctor::binary {
+
+namespace {
+
+namespace elf = LIEF::ELF;
+
+void read_elf_header(const elf::Binary& file, Image& image) {
+  const elf::Header& header = file.header();
+  image.pointer_size = header.identity_class() == elf::Header::CLASS::ELF32 ? 4 : 8;
+  image.big_endian = header.identity_data() == elf::Header::ELF_DATA::MSB;
+  image.movable = header.file_type() == elf::Header::FILE_TYPE::DYN;
+  image.entry = header.entrypoint();
+  image.base = file.imagebase();
+  image.loader.interpreter = file.interpreter();
+
+  static const std::map<elf::ARCH, std::pair<Machine, const char*>> machines{
+      {elf::ARCH::I386, {Machine::x86, "x86"}},
+      {elf::ARCH::X86_64, {Machine::x86_64, "x86-64"}},
+      {elf::ARCH::ARM, {Machine::arm, "ARM"}},
+      {elf::ARCH::AARCH64, {Machine::aarch64, "AArch64"}},
+      {elf::ARCH::S390, {Machine::s390x, "s390x"}}};
+  const auto known = machines.find(header.machine_type());
+  image.machine = known == machines.end() ? Machine::other : known->second.first;
+  image.machine_name = known == machines.end() ? elf::to_string(header.machine_type()) : known->second.second;
+}
+
+void read_elf_dynamic(const elf::Binary& file, Image& image) {
+  using Tag = elf::DynamicEntry::TAG;
+  constexpr std::uint64_t pie_flag = 0x8000000;
+  bool marked_as_program = false;
+  for (const elf::DynamicEntry& entry : file.dynamic_entries()) {
+    if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) image.libraries.push_back(library->name());
+    if (const auto* name = entry.cast<elf::DynamicSharedObject>()) image.loader.own_name = name->name();
+    if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) image.loader.run_path = path->runpath();
+    if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) image.loader.old_run_path = path->rpath();
+    if (entry.tag() == Tag::PLTGOT) image.offset_table = entry.value();
+    if (entry.tag() == Tag::FLAGS_1 && (entry.value() & pie_flag) != 0) marked_as_program = true;
+  }
+  // A separate debug file keeps the header for the interpreter, and not its name.
+  image.is_library =
+      image.movable && !marked_as_program && (!file.has(elf::Segment::TYPE::INTERP) || !image.loader.own_name.empty());
+  for (const elf::Segment& segment : file.segments()) {
+    if (segment.is_load() && !segment.has(elf::Segment::FLAGS::W)) {
+      image.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
+    }
+  }
+}
+
+void read_elf_sections(const elf::Binary& file, Image& image) {
+  for (const elf::Section& section : file.sections()) {
+    const bool present = section.type() != elf::Section::TYPE::NOBITS;
+    const std::string_view bytes = present ? as_text(section.content()) : "";
+    const bool executable = section.has(elf::Section::FLAGS::EXECINSTR);
+    const Address start = section.virtual_address();
+    const std::string name = section.name();
+    image.sections.push_back({name, {start, start + section.size()}, executable, executable ? image.keep(bytes) : ""});
+    image.note_section(name, bytes);
+  }
+}
+
+Symbol::Kind kind_of(const elf::Symbol& symbol) {
+  switch (symbol.type()) {
+    case elf::Symbol::TYPE::FUNC: return Symbol::Kind::function;
+    case elf::Symbol::TYPE::GNU_IFUNC: return Symbol::Kind::resolver;
+    case elf::Symbol::TYPE::NOTYPE: return Symbol::Kind::label;
+    default: return Symbol::Kind::data;
+  }
+}
+
+Symbol defined_symbol(const elf::Symbol& entry, std::string_view name, const Image& image) {
+  Symbol symbol{.name = name, .address = entry.value(), .size = entry.size(), .kind = kind_of(entry)};
+  if (entry.is_local()) symbol.binding = Symbol::Binding::local;
+  if (entry.is_weak()) symbol.binding = Symbol::Binding::weak;
+  symbol.in_code = entry.shndx() < image.sections.size() && image.sections[entry.shndx()].executable;
+  // The lowest bit marks Thumb code.
+  if (image.machine == Machine::arm && symbol.kind == Symbol::Kind::function) symbol.address &= ~Address{1};
+  return symbol;
+}
+
+/// Names stay in place in the string table, since gprof's verdict on one depends on the string after it.
+void read_elf_symbols(const elf::Binary& file, Image& image) {
+  const elf::Section* table = file.get(elf::Section::TYPE::SYMTAB);
+  if (table == nullptr || table->link() >= file.sections().size()) return;
+  image.string_table = image.keep(as_text(file.sections()[table->link()].content()));
+  const ByteView strings{image.string_table};
+  const ByteView entries{as_text(table->content()), image.big_endian};
+  const std::uint64_t entry_size = image.pointer_size == 8 ? 24 : 16;
+
+  image.symbols.reserve(file.symtab_symbols().size());
+  std::uint64_t index = 0;
+  std::string_view source;
+  for (const elf::Symbol& entry : file.symtab_symbols()) {
+    const std::string_view name = strings.text(entries.u32(entry_size * index++));
+    if (entry.type() == elf::Symbol::TYPE::FILE) source = image.listed_files.emplace_back(name);
+    if (entry.type() == elf::Symbol::TYPE::FILE || entry.type() == elf::Symbol::TYPE::SECTION || entry.shndx() == 0)
+      continue;
+    Symbol& symbol = image.symbols.emplace_back(defined_symbol(entry, name, image));
+    symbol.in_string_table = !name.empty();
+    if (entry.is_local()) symbol.file = source;
+  }
+  image.has_symbol_table = !image.symbols.empty();
+}
+
+void read_elf_imports(const elf::Binary& file, Image& image) {
+  std::unordered_map<const elf::Symbol*, std::size_t> index_of;
+  for (const elf::Symbol& entry : file.dynamic_symbols()) {
+    if (entry.name().empty()) continue;
+    if (entry.shndx() == 0) {
+      index_of[&entry] = image.imports.size();
+      image.imports.push_back({.name = entry.name(), .weak = entry.is_weak()});
+      continue;
+    }
+    if (image.is_library) image.exports.push_back(entry.name());
+    if (!image.has_symbol_table) image.symbols.push_back(defined_symbol(entry, image.keep(entry.name()), image));
+  }
+  for (const elf::Relocation& relocation : file.relocations()) {
+    const auto found = index_of.find(relocation.symbol());
+    if (found != index_of.end()) image.imports[found->second].slots.push_back(relocation.address());
+  }
+}
+
+void read_elf_versions(const elf::Binary& file, Image& image) {
+  for (const elf::SymbolVersionDefinition& definition : file.symbols_version_definition()) {
+    for (const elf::SymbolVersionAux& version : definition.symbols_aux())
+      image.loader.versions.push_back(version.name());
+  }
+  for (const elf::SymbolVersionRequirement& library : file.symbols_version_requirement()) {
+    for (const elf::SymbolVersionAuxRequirement& version : library.auxiliary_symbols()) {
+      constexpr unsigned weak = 2;
+      if ((version.flags() & weak) == 0) image.loader.needed_versions.emplace_back(library.name(), version.name());
+    }
+  }
+}
+
+}  // namespace
+
+bool read_elf_with_lief(Image& image) {
+  elf::ParserConfig wanted;
+  wanted.parse_notes = wanted.parse_overlay = false;
+  const std::unique_ptr<elf::Binary> file = elf::Parser::parse(image.path.string(), wanted);
+  if (!file || file->segments().empty()) return false;
+  read_elf_header(*file, image);
+  read_elf_dynamic(*file, image);
+  read_elf_sections(*file, image);
+  read_elf_symbols(*file, image);
+  read_elf_imports(*file, image);
+  read_elf_versions(*file, image);
+  return true;
+}
+
+std::optional<LinkInput> read_elf_object_with_lief(std::string_view bytes) {
+  elf::ParserConfig wanted;
+  wanted.parse_relocations = wanted.parse_notes = wanted.parse_overlay = false;
+  const std::unique_ptr<elf::Binary> file =
+      elf::Parser::parse(std::vector<std::uint8_t>(bytes.begin(), bytes.end()), wanted);
+  if (!file) return std::nullopt;
+  LinkInput object{.has_lines = file->has_section(".debug_line"),
+                   .is_kernel_module = file->has_section(".gnu.linkonce.this_module") || file->has_section(".modinfo")};
+  for (const elf::Section& section : file->sections())
+    object.optimised_at_link = object.optimised_at_link || section.name().starts_with(".gnu.lto_");
+  for (const elf::Symbol& symbol : file->symtab_symbols()) {
+    object.has_code = object.has_code || (symbol.type() == elf::Symbol::TYPE::FUNC && symbol.shndx() != 0);
+    if (symbol.is_local() || (symbol.is_weak() && symbol.shndx() == 0)) continue;
+    (symbol.shndx() == 0 ? object.undefined : object.defined).push_back(symbol.name());
+  }
+  return object;
+}
+
+}  // namespace fprofdoctor::binary

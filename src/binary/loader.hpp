@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include "binary/image.hpp"
+#include "host/environment.hpp"
+#include "host/system.hpp"
+
+namespace fprofdoctor::binary {
+
+/// What the loader will find for the program, worked out without running it.
+struct LibrarySearch {
+  struct Fault {
+    std::string name;
+    std::string needed_by;
+    std::optional<Path> winner;  ///< Nothing if it is found nowhere.
+    Strings lacks;               ///< The routines or versions that the winner does not have.
+    std::optional<Path> right;   ///< A copy that would do.
+  };
+  std::string variable;  ///< The one that steers the search: PATH, WINEPATH or LD_LIBRARY_PATH.
+  std::string value;
+  std::size_t found = 0;
+  std::vector<Fault> faults;
+};
+
+struct Surroundings {
+  host::System system;
+  host::Environment environment;
+  bool starts_here = true;  ///< In the working directory, which Windows searches.
+  /// Where a library of this name may be that the search does not reach.
+  std::function<std::vector<Path>(const std::string& name)> other_places;
+};
+
+LibrarySearch find_libraries(const Image& program, const Surroundings& around);
+
+}  // namespace fprofdoctor::binary

@@ -1,0 +1,122 @@
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/shell.hpp"
+#include "binary/signature.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "diagnose/examine.hpp"
+#include "diagnose/inputs/inputs.hpp"
+#include "diagnose/target.hpp"
+#include "findings/report.hpp"
+#include "host/console.hpp"
+#include "host/environment.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "report/formats.hpp"
+#include "report/forum/redaction.hpp"
+#include "report/json/json.hpp"
+#include "toolchain/find_tool.hpp"
+#include "toolchain/workspace.hpp"
+
+namespace fprofdoctor::cli {
+
+namespace {
+
+Strings flags_from(const Strings& texts) { return split_command(join(texts), host::host_shell); }
+
+facts::Setup setup_from(const CheckOptions& options, const host::Environment& environment) {
+  facts::Setup setup{.compiler = toolchain::command_from(options.compiler, environment),
+                     .gprof = toolchain::command_from(options.gprof, environment),
+                     .runner = toolchain::command_from(options.runner, environment),
+                     .run = options.run,
+                     .arguments = options.arguments,
+                     .wants_lines = options.lines,
+                     .timeout = options.timeout};
+  if (!setup.runner.empty() && !environment.find(setup.runner[0]))
+    throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
+  const auto add = [](Strings& flags, const Strings& more) {
+    for (const std::string& flag : more) {
+      if (flag != "-pg" && flag != "-g") flags.push_back(flag);
+    }
+  };
+  add(setup.compile_flags, flags_from(options.flags));
+  add(setup.link_flags, flags_from(options.flags) + flags_from(options.link_flags));
+  return setup;
+}
+
+void choose_profiler(const CheckOptions& options, facts::Setup& setup) {
+  std::string name = options.profiler;
+  if (name.empty())
+    name = !setup.executable.empty() && binary::is_macho(host::read_file(setup.executable, binary::sniff_size))
+               ? "instruments"
+               : "gprof";
+  if (name == "gprof") return;
+  setup = facts::with_changes(setup, {{toolchain::Change::Kind::use_profiler, {name}}});
+  setup.wants_lines = true;
+}
+
+void require_sense(const CheckOptions& options, const facts::Setup& setup) {
+  if (options.all && !options.inputs.empty()) throw InputError("--all probes compilers, and takes no files");
+  if (options.run && setup.executable.empty() && setup.sources.empty())
+    throw InputError("--run needs a program, or sources to build one from");
+  if (options.run && setup.profiler != "gprof")
+    throw InputError("--run watches a program that was built for gprof, and the profiler is " + setup.profiler);
+  if (options.verify && (!options.run || setup.sources.empty()))
+    throw InputError("--verify builds and runs again, so it needs source files and --run");
+  if (!options.arguments.empty() && !options.run)
+    throw InputError("what follows -- is for the program, and needs --run");
+}
+
+std::string rendered(const findings::Report& report, const CheckOptions& options) {
+  const report::OutputFormat& format = report::format_named(options.format);
+  report::Style style{style_for(options.output)};
+  style.terminal.verbose = options.verbose;
+  return format.write_report(
+      format.is_for_posting && !options.no_redact ? report::redacted(report, host::identity()) : report, style);
+}
+
+ExitStatus conclude(const findings::Report& report, const CheckOptions& options) {
+  const std::string text = rendered(report, options);
+  try {
+    deliver(text, options.output);
+  } catch (const InputError&) {
+    // What was seen of a run cannot be had again without another.
+    if (options.run && !options.output.empty()) host::print_output(text);
+    throw;
+  }
+  if (report.doctor_faulted) return exit_fault;
+  return report.verdict == findings::Verdict::broken || report.verdict == findings::Verdict::misleading ? exit_findings
+                                                                                                        : exit_clean;
+}
+
+}  // namespace
+
+ExitStatus run_check(const CheckOptions& options) {
+  std::set<findings::CheckId> ignored;
+  for (const std::string& name : options.ignored) ignored.insert(check_named(name).id);
+  toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
+  facts::Setup setup = setup_from(options, context.environment);
+  const Strings choices = diagnose::take_inputs(options.inputs, setup);
+  choose_profiler(options, setup);
+  require_sense(options, setup);
+  protect_inputs(options.output, inputs_of(setup));
+  // Better now than after the work is done.
+  if (!options.output.empty() && !host::is_folder(host::folder_of(options.output))) {
+    throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
+  }
+
+  std::optional<findings::Report> stored = !diagnose::target_of(setup).is_here() && setup.texts.size() == 1
+                                               ? report::read_stored_report(*setup.texts[0].text, setup.texts[0].file)
+                                               : std::nullopt;
+  if (stored) return conclude(*stored, options);
+
+  findings::Report report = diagnose::examine(
+      setup, {ignored, options.all, options.verify, options.build_system, options.invocation}, context);
+  report.choices = choices + report.choices;
+  report.invocation = command_text(options.invocation, host::host_shell);
+
+  return conclude(report, options);
+}
+
+}  // namespace fprofdoctor::cli

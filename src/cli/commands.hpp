@@ -1,0 +1,59 @@
+// The commands, behind their options. Each returns the exit status, or throws InputError.
+#pragma once
+
+#include "base/text.hpp"
+
+namespace fprofdoctor::cli {
+
+enum ExitStatus : std::uint8_t { exit_clean = 0, exit_findings = 1, exit_bad_input = 2, exit_fault = 3 };
+
+struct CheckOptions {
+  Strings inputs;
+  std::string compiler;
+  Strings flags;
+  Strings link_flags;
+  std::string gprof;
+  std::string runner;
+  bool all = false;
+  bool run = false;
+  bool verify = false;
+  Strings arguments;
+  std::string profiler;
+  std::string build_system;
+  bool lines = false;
+  Strings ignored;
+  std::optional<double> timeout;
+  std::string format = "text";
+  std::string output;
+  bool no_redact = false;
+  bool verbose = false;
+  Strings invocation;
+};
+ExitStatus run_check(const CheckOptions& options);
+
+struct ProfileOptions {
+  Strings inputs;
+  bool lines = false;
+  std::size_t top = 30;
+  std::string gprof;
+  std::string format = "text";
+  std::string output;
+};
+ExitStatus run_profile(const ProfileOptions& options);
+
+struct RepairOptions {
+  Strings inputs;
+  std::string gprof;
+  std::string folder;
+};
+ExitStatus run_repair(const RepairOptions& options);
+
+struct DemangleOptions {
+  Strings names;
+  std::string executable;
+};
+ExitStatus run_demangle(const DemangleOptions& options);
+
+ExitStatus run_explain(const std::string& id);
+
+}  // namespace fprofdoctor::cli

@@ -1,0 +1,105 @@
+#include "cli/common.hpp"
+
+#include "base/errors.hpp"
+#include "diagnose/inputs/inputs.hpp"
+#include "facts/neighbours.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "host/console.hpp"
+#include "host/environment.hpp"
+#include "host/files.hpp"
+#include "host/platform.hpp"
+#include "toolchain/find_tool.hpp"
+
+namespace fprofdoctor::cli {
+
+facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof) {
+  facts::Setup setup{.gprof = toolchain::command_from(gprof, host::Environment::current())};
+  diagnose::take_inputs(inputs, setup);
+  if (setup.executable.empty())
+    throw InputError("name the program as well: a profile holds only addresses, and the names are in the program");
+  if (setup.profiles.empty()) {
+    throw InputError(fmt::format(
+        "there is no gmon.out here or beside {0}. Run the program, or see why it writes none: fprofdoctor check {0}",
+        setup.executable.string()));
+  }
+  return setup;
+}
+
+void require_fitting_data(const diagnose::Investigation& facts) {
+  const auto& files = facts.need<gprof::GmonFiles>().files;
+  const auto& fits = facts.need<gprof::Fits>();
+  const std::string program = facts.setup().executable.string();
+  if (const std::optional<std::size_t> foreign = fits.first(gprof::Fit::Kind::foreign)) {
+    const std::optional<Path>& writer = facts.need<facts::Neighbours>().writer;
+    throw InputError(fmt::format("{} was not written by this build of {}: {}{}", files[*foreign].path.string(), program,
+                                 replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "),
+                                 writer ? ". It fits " + writer->string() : ""));
+  }
+  if (!fits.any_usable()) {
+    const std::optional<gprof::Damage>& damage = files[0].gmon.damage;
+    throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(),
+                                 damage ? damage->what : "has no records", program));
+  }
+  const auto differs = [&](const gprof::GmonFile& file) {
+    return !file.gmon.histograms.empty() && !files[0].gmon.histograms.empty() && file.gmon.rate != files[0].gmon.rate;
+  };
+  if (const auto other = std::ranges::find_if(files, differs); other != files.end()) {
+    throw InputError(fmt::format("{} was sampled at {} Hz and {} at {} Hz, so they cannot be added",
+                                 files[0].path.string(), files[0].gmon.rate, other->path.string(), other->gmon.rate));
+  }
+}
+
+std::vector<Path> inputs_of(const facts::Setup& setup) {
+  std::vector<Path> inputs = setup.profiles;
+  inputs.insert(inputs.end(), {setup.executable, setup.launcher});
+  inputs.insert(inputs.end(), setup.sources.begin(), setup.sources.end());
+  inputs.insert(inputs.end(), setup.objects.begin(), setup.objects.end());
+  for (const facts::TextInput& text : setup.texts) inputs.emplace_back(text.file);
+  return inputs;
+}
+
+void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
+  for (const Path& input : inputs) {
+    if (host::same_file(output, input))
+      throw InputError(fmt::format("writing {} would replace the input {}. Choose another place with -o",
+                                   output.string(), input.string()));
+  }
+}
+
+report::TerminalStyle style_for(const std::string& output_file) {
+  report::TerminalStyle style;
+  if (!output_file.empty() || !host::is_terminal(stdout)) return style;
+  style.colour = host::wants_colour();
+  style.width = std::min(style.width, host::terminal_width() - 1);
+  return style;
+}
+
+void deliver(const std::string& text, const std::string& output_file) {
+  host::stop_if_interrupted();
+  host::clear_step();
+  if (output_file.empty() || output_file == "-") {
+    host::print_output(text);
+  } else {
+    tell_of(host::write_user_files({{output_file, text}}));
+  }
+}
+
+void tell_of(const std::vector<host::KeptFile>& kept) {
+  for (const auto& [was, is] : kept)
+    host::print_message(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));
+}
+
+const checks::Check& check_named(const std::string& id) {
+  if (const checks::Check* check = checks::find_check(findings::CheckId::read(id))) return *check;
+  Strings near;
+  for (const checks::Check& check : checks::all_checks()) {
+    const auto is_in_id = [&](std::string_view word) { return word.size() > 3 && contains(check.id.name(), word); };
+    if (std::ranges::any_of(split(lower(id), '-'), is_in_id) || check.id.name().starts_with(id.substr(0, 4)))
+      near.emplace_back(check.id.name());
+  }
+  throw InputError(fmt::format("there is no check named \"{}\".{} \"fprofdoctor explain\" lists them all", id,
+                               near.empty() ? "" : " Similar: " + listed(near) + "."));
+}
+
+}  // namespace fprofdoctor::cli

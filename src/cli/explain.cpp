@@ -1,0 +1,59 @@
+#include "checks/rule.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "host/console.hpp"
+#include "report/terminal/terminal.hpp"
+#include "report/wording.hpp"
+
+namespace fprofdoctor::cli {
+
+namespace {
+
+/// A page's first line is "# id: title".
+std::string_view title_of(const checks::Check& check) {
+  const std::string_view heading = check.page.substr(0, check.page.find('\n'));
+  return trim(heading.substr(heading.find(':') + 1));
+}
+
+std::string check_list(const report::TerminalStyle& style) {
+  std::string text;
+  std::string_view area;
+  for (const checks::Check& check : checks::all_checks()) {
+    if (check.area != area) text += style.tinted(report::TerminalStyle::Tint::bold, area = check.area) + "\n";
+    text += fmt::format("  {:<27}{}\n", check.id, title_of(check));
+  }
+  return text + "\nFor one check's page: fprofdoctor explain ID\n";
+}
+
+/// Fills the paragraphs to the terminal's width, and leaves code and lists as they are.
+std::string page_text(const checks::Check& check, const report::TerminalStyle& style) {
+  std::string text;
+  Strings paragraph;
+  const auto end_paragraph = [&] {
+    if (!paragraph.empty())
+      text += join(report::wrapped(join(paragraph), std::min<std::size_t>(style.width, 100)), "\n") + "\n";
+    paragraph.clear();
+  };
+  for (const std::string_view line : split_lines(check.page)) {
+    const bool stands_alone = line.empty() || starts_with_any(line, {"#", "    ", "|"});
+    if (stands_alone || line.starts_with("- ")) end_paragraph();
+    if (!stands_alone) {
+      paragraph.emplace_back(trim(line));
+    } else if (line.starts_with('#')) {
+      text += style.tinted(report::TerminalStyle::Tint::bold, trim(line.substr(line.find(' ')))) + "\n";
+    } else {
+      text += std::string(line) + "\n";
+    }
+  }
+  end_paragraph();
+  return text;
+}
+
+}  // namespace
+
+ExitStatus run_explain(const std::string& id) {
+  host::print_output(id.empty() ? check_list(style_for("")) : page_text(check_named(id), style_for("")));
+  return exit_clean;
+}
+
+}  // namespace fprofdoctor::cli

@@ -1,0 +1,54 @@
+#include "base/triple.hpp"
+#include "binary/platforms.hpp"
+#include "diagnose/gather/gatherers.hpp"
+#include "diagnose/target.hpp"
+#include "facts/questions.hpp"
+#include "host/execution.hpp"
+#include "host/scratch.hpp"
+#include "record/make_ledger.hpp"
+
+namespace fprofdoctor::diagnose {
+
+namespace {
+
+std::string runner_advice(const binary::Image& image) {
+  return fmt::format("this machine cannot start a {} program: add --runner {}", image.description(),
+                     image.format == binary::Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
+}
+
+}  // namespace
+
+record::RunRecord gather_run(const Investigation& facts) {
+  const Setup& setup = facts.setup();
+  if (!facts.for_gprof()) not_applicable("the profiler is " + setup.profiler);
+  if (facts.find<toolchain::KnownAnswer>() == nullptr && !setup.run)
+    not_applicable("the program was not run; --run does that");
+  const auto& image = facts.need<binary::Image>();
+  if (setup.runner.empty() && !binary::runs_natively(image, facts.need<host::System>()))
+    not_applicable(runner_advice(image));
+  if (facts.target().can_be_built()) host::require_runnable(image.path);
+  record::RunRecord run = facts.target().run(facts);
+  const bool other_width = image.machine != machine_of(facts.need<host::System>().machine);
+  if (run.execution.ending == host::Execution::Ending::not_started && setup.runner.empty() && other_width)
+    not_applicable(runner_advice(image));
+  return run;
+}
+
+record::Ledger gather_ledger(const Investigation& facts) {
+  need_users_code(facts);
+  if (facts.need<record::RunRecord>().execution.ending == host::Execution::Ending::not_started)
+    not_applicable("the program did not start");
+  if (facts.need<host::System>().under_wine) not_known("Wine does not tell the CPU time of another process");
+  facts.announce("accounting for the time");
+  const auto* files = facts.find<gprof::GmonFiles>();
+  record::Ledger ledger =
+      record::make_ledger(facts.need<record::RunRecord>(), facts.need<binary::Module>(),
+                          files == nullptr ? 0 : static_cast<double>(files->samples()) / files->files[0].gmon.rate);
+  for (record::Ledger::Entry& entry : ledger.entries) {
+    if (entry.kind == record::Ledger::Kind::hooks && facts.find<profile::Totals>() != nullptr)
+      entry.parts = hook_time_by_routine(facts, entry.seconds);
+  }
+  return ledger;
+}
+
+}  // namespace fprofdoctor::diagnose

@@ -1,0 +1,143 @@
+#include "diagnose/judge.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "facts/clues.hpp"
+
+namespace fprofdoctor::diagnose {
+
+namespace {
+
+Outcome outcome_from_text(const checks::Check& check, const Facts& facts) {
+  const auto& clues = facts.need<Clues>();
+  const auto suspicion = clues.suspected.find(check.id);
+  if (suspicion == clues.suspected.end()) {
+    if (const auto cleared = clues.cleared.find(check.id); cleared != clues.cleared.end())
+      return passed(cleared->second);
+    if (const auto undecided = clues.undecided.find(check.id); undecided != clues.undecided.end())
+      return unknown(undecided->second);
+    return skipped("the text does not show it");
+  }
+  if (check.rule.from_text == nullptr) throw std::logic_error("text points to it, and it has no wording for that");
+  const Clues::Clue& clue = suspicion->second;
+  Finding finding = check.rule.from_text(facts);
+  finding.severity = clue.runner_up ? Severity::note : clue.severity.value_or(finding.severity);
+  finding.confidence = clue.confidence;
+  finding.evidence = clue.evidence;
+  finding.caused_by = clue.explained_by;
+  return finding;
+}
+
+Outcome outcome_of(const checks::Check& check, const Facts& facts, bool& faulted) {
+  if (!facts.for_gprof() && !check.rule.for_any_profiler) return skipped("it concerns gprof alone");
+  try {
+    return facts.find<Clues>() != nullptr ? outcome_from_text(check, facts) : check.rule.judge(facts);
+  } catch (const MissingFact& missing) {
+    return {missing.status, missing.what()};
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& fault) {
+    faulted = true;
+    return unknown(fmt::format("a fault in fprofdoctor: {}", fault.what()));
+  }
+}
+
+void fold(Judgement& judgement, const std::vector<checks::Check>& checks) {
+  for (Finding& symptom : judgement.findings) {
+    if (judgement.finding(symptom.caused_by) != nullptr) continue;
+    symptom.caused_by = {};
+    for (const CheckId id : std::ranges::find(checks, symptom.id, &checks::Check::id)->rule.causes) {
+      const Finding* cause = judgement.finding(id);
+      // A remark cannot explain a fault.
+      if (cause == nullptr || (symptom.serious() && !cause->serious()) || cause->caused_by == symptom.id) continue;
+      // Nor can a guess, unless it was ranked as the cause.
+      if (cause->confidence == Confidence::possible && !cause->serious() && symptom.confidence == Confidence::possible)
+        continue;
+      symptom.caused_by = id;
+      break;
+    }
+  }
+}
+
+/// A fault that hangs under a note, under nothing that is there, or in a circle, is itself the cause.
+void free_the_unexplained(std::vector<Finding>& findings) {
+  const auto cause_of = [&](const Finding& finding) {
+    const auto found = std::ranges::find(findings, finding.caused_by, &Finding::id);
+    return found == findings.end() || finding.caused_by.empty() ? nullptr : &*found;
+  };
+  for (Finding& finding : findings) {
+    const Finding* cause = cause_of(finding);
+    const Finding* above = cause;
+    for (std::size_t steps = 0; above != nullptr && above != &finding && steps < findings.size(); ++steps)
+      above = cause_of(*above);
+    if (cause == nullptr || above == &finding || (finding.serious() && !cause->serious())) finding.caused_by = {};
+  }
+}
+
+void add_with_symptoms(const Finding& finding, const std::vector<Finding>& all, std::vector<Finding>& ordered) {
+  if (std::ranges::find(ordered, finding.id, &Finding::id) != ordered.end()) return;
+  ordered.push_back(finding);
+  for (const Finding& symptom : all) {
+    if (symptom.caused_by == finding.id) add_with_symptoms(symptom, all, ordered);
+  }
+}
+
+}  // namespace
+
+const Finding* Judgement::finding(CheckId id) const {
+  const auto found = std::ranges::find(findings, id, &Finding::id);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+bool Judgement::judged(CheckId id) const {
+  const auto found = std::ranges::find(results, id, &CheckResult::id);
+  return found != results.end() && (found->status == Status::passed || found->status == Status::failed);
+}
+
+Judgement judge(const Facts& facts, const std::vector<checks::Check>& checks) {
+  Judgement judgement;
+  for (const checks::Check& check : checks) {
+    bool faulted = false;
+    Outcome outcome = outcome_of(check, facts, faulted);
+    judgement.results.push_back({check.id, outcome.status, outcome.reason, faulted});
+    judgement.doctor_faulted = judgement.doctor_faulted || faulted;
+    if (!outcome.finding) continue;
+    outcome.finding->id = check.id;
+    judgement.findings.push_back(std::move(*outcome.finding));
+  }
+  fold(judgement, checks);
+  return judgement;
+}
+
+std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
+  free_the_unexplained(findings);
+  // A warning that causes an error is as urgent as that error.
+  const auto urgency = [all = findings](const Finding& finding) {
+    Severity worst = finding.severity;
+    for (const Finding& other : all) {
+      if (other.caused_by == finding.id) worst = std::min(worst, other.severity);
+    }
+    return std::tuple(!finding.caused_by.empty(), worst, finding.serious() ? -finding.share : 0);
+  };
+  std::ranges::stable_sort(findings, std::less(), std::cref(urgency));
+  std::vector<Finding> ordered;
+  for (const Finding& finding : findings) add_with_symptoms(finding, findings, ordered);
+  return ordered;
+}
+
+Verdict verdict_of(const std::vector<Finding>& findings, const std::vector<CheckResult>& results) {
+  const auto has = [&](Severity severity) {
+    return std::ranges::find(findings, severity, &Finding::severity) != findings.end();
+  };
+  if (has(Severity::error)) return Verdict::broken;
+  if (has(Severity::warning)) return Verdict::misleading;
+  const auto was_judged = [](const CheckResult& result) {
+    return result.status == Status::passed || result.status == Status::failed;
+  };
+  return std::ranges::any_of(results, was_judged) ? Verdict::healthy : Verdict::unknown;
+}
+
+}  // namespace fprofdoctor::diagnose

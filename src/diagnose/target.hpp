@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "diagnose/investigation.hpp"
+#include "diagnose/targets/next_steps.hpp"
+#include "findings/report.hpp"
+#include "record/run_record.hpp"
+#include "toolchain/build.hpp"
+#include "toolchain/probe.hpp"
+
+namespace fprofdoctor::diagnose {
+
+/// Where the changes of a fix can be tried.
+struct TrialPlan {
+  bool in_place = false;
+  /// Failing that, on the probe, once it has been given the same fault.
+  bool on_probe = false;
+  Verified level = Verified::untested;  ///< What a success in place counts as.
+};
+
+/// What a verdict can speak of.
+struct Coverage {
+  std::string examined;
+  std::string if_sound;  ///< Empty if too little was seen to call it healthy.
+  std::string left_out;
+  std::vector<NextStep> next;
+};
+
+/// What is examined. It is built with the Setup's changes and run, or throws MissingFact to say why not. Each kind has
+/// a file in targets/, and nothing else asks which kind it is.
+class Target {
+ public:
+  Target() = default;
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  virtual ~Target() = default;
+
+  /// Text speaks of a machine that the doctor cannot look at.
+  [[nodiscard]] virtual bool is_here() const { return true; }
+  [[nodiscard]] virtual bool can_be_built() const { return false; }
+  [[nodiscard]] virtual toolchain::Build build(const Investigation& /*facts*/) const {
+    not_applicable("nothing is to be built");
+  }
+  [[nodiscard]] virtual record::RunRecord run(const Investigation& /*facts*/) const {
+    not_applicable("there is nothing to run");
+  }
+  [[nodiscard]] virtual std::optional<toolchain::KnownAnswer> known_answer() const { return std::nullopt; }
+  [[nodiscard]] virtual TrialPlan plan_trial(const Changes& changes) const = 0;
+  [[nodiscard]] virtual Coverage coverage(const Investigation& facts, const Report& report,
+                                          const NextSteps& steps) const = 0;
+};
+
+const Target& probe_target();
+const Target& sources_target();
+const Target& program_target();
+const Target& text_target();
+
+/// It follows from the inputs.
+inline const Target& target_of(const Setup& setup) {
+  if (!setup.sources.empty()) return sources_target();
+  if (!setup.executable.empty() || !setup.profiles.empty() || !setup.objects.empty()) return program_target();
+  return setup.texts.empty() ? probe_target() : text_target();
+}
+
+}  // namespace fprofdoctor::diagnose

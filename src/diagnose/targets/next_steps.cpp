@@ -1,0 +1,63 @@
+#include "diagnose/targets/next_steps.hpp"
+
+#include <algorithm>
+
+#include "base/shell.hpp"
+#include "base/triple.hpp"
+#include "binary/platforms.hpp"
+#include "host/files.hpp"
+#include "host/system.hpp"
+#include "toolchain/tool.hpp"
+
+namespace fprofdoctor::diagnose {
+
+NextStep NextSteps::command(const Strings& words, std::string why) const {
+  return {.command = command_text(words, recipe_.shell), .why = std::move(why)};
+}
+
+NextStep NextSteps::question(std::string text, std::string why) {
+  return {.question = std::move(text), .why = std::move(why)};
+}
+
+NextStep NextSteps::again_with(const Strings& options, std::string why) const {
+  Strings words = invocation_;
+  words.insert(std::ranges::find(words, "--"), options.begin(), options.end());
+  return command(words, std::move(why));
+}
+
+/// The options that start a program here, if any are known.
+std::optional<Strings> NextSteps::way_to_start(const binary::Image& image) const {
+  if (!facts_.setup().runner.empty() || binary::runs_natively(image, facts_.need<host::System>())) return Strings{};
+  if (image.format == binary::Format::pe) return Strings{"--runner", "wine"};
+  const auto* compiler = facts_.find<toolchain::Compiler>();
+  if (compiler == nullptr || image.loader.interpreter.empty()) return std::nullopt;
+  const Path loader = image.loader.interpreter;
+  const Path found = join(first_lines(
+      facts_.ask(compiler->invocation() + Strings{"-print-file-name=" + loader.filename().string()}).output, 1));
+  if (!found.is_absolute()) return std::nullopt;
+  const std::string processor =
+      image.machine == Machine::arm ? "arm" : compiler->target.substr(0, compiler->target.find('-'));
+  const Path root = host::real_path(found.parent_path()).parent_path();
+  return Strings{"--runner", command_text({"qemu-" + replace_all(processor, "powerpc", "ppc"), "-L", root.string()})};
+}
+
+NextStep NextSteps::run_again(const binary::Image& image, Strings options, const std::string& why) const {
+  const std::optional<Strings> start = way_to_start(image);
+  if (start) options += *start;
+  if (start && !options.empty()) return again_with(options, why);
+  return question(fmt::format("What can start a {} program here? Give it to --runner, or run your program on its own "
+                              "machine and check it with its gmon.out",
+                              image.description()),
+                  why);
+}
+
+NextStep NextSteps::watch(const binary::Image& image, const std::string& why) const {
+  std::optional<Strings> start = way_to_start(image);
+  if (!start) return run_again(image, {}, why);
+  if (!facts_.setup().runner.empty()) start = {"--runner", command_text(facts_.setup().runner)};
+  const Path& file = facts_.setup().launcher.empty() ? facts_.setup().executable : facts_.setup().launcher;
+  return command(Strings{"fprofdoctor", "check", file_argument(file.string()), "--run"} + *start,
+                 why + "; the program's arguments go after --");
+}
+
+}  // namespace fprofdoctor::diagnose

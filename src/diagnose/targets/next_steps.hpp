@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "binary/image.hpp"
+#include "diagnose/investigation.hpp"
+#include "findings/report.hpp"
+#include "project/recipe.hpp"
+
+namespace fprofdoctor::diagnose {
+
+/// Spells the commands and questions that would settle what a report leaves open.
+class NextSteps {
+ public:
+  NextSteps(const Investigation& facts, const Strings& invocation, const project::Recipe& recipe)
+      : facts_(facts), invocation_(invocation), recipe_(recipe) {}
+
+  [[nodiscard]] const std::string& program_name() const { return recipe_.executable; }
+  [[nodiscard]] NextStep command(const Strings& words, std::string why) const;
+  static NextStep question(std::string text, std::string why);
+  /// The user's own call, with more options, and with a runner if the program needs one.
+  [[nodiscard]] NextStep run_again(const binary::Image& image, Strings options, const std::string& why) const;
+  /// A watched run of the user's program.
+  [[nodiscard]] NextStep watch(const binary::Image& image, const std::string& why) const;
+
+ private:
+  [[nodiscard]] NextStep again_with(const Strings& options, std::string why) const;
+  [[nodiscard]] std::optional<Strings> way_to_start(const binary::Image& image) const;
+
+  const Investigation& facts_;
+  const Strings& invocation_;
+  const project::Recipe& recipe_;
+};
+
+}  // namespace fprofdoctor::diagnose

@@ -1,0 +1,28 @@
+#include "diagnose/targets/users_run.hpp"
+
+#include "base/shell.hpp"
+#include "binary/image.hpp"
+#include "binary/platforms.hpp"
+#include "host/system.hpp"
+#include "record/watch.hpp"
+
+namespace fprofdoctor::diagnose {
+
+record::RunRecord run_users_program(const Investigation& facts, const Path& scratch) {
+  const Setup& setup = facts.setup();
+  const auto& image = facts.need<binary::Image>();
+  if (facts.context().runs_of_program++ > 0) {
+    Strings settings = users_flags(setup);
+    for (const auto& [name, value] : setup.variables) settings.push_back(fmt::format("{}={}", name, value));
+    facts.context().tell(fmt::format("running the program again to try a fix, with: {}",
+                                     settings.empty() ? "no flags of yours" : command_text(settings)));
+  }
+  facts.announce("");
+  record::RunRecord run =
+      record::watch(image, {setup.runner, setup.launcher, setup.arguments, facts.environment(), setup.timeout,
+                            binary::runs_natively(image, facts.need<host::System>()), scratch, facts.context().tell});
+  facts.log(run.execution.command, run.execution);
+  return run;
+}
+
+}  // namespace fprofdoctor::diagnose

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "diagnose/investigation.hpp"
+#include "record/run_record.hpp"
+
+namespace fprofdoctor::diagnose {
+
+/// Runs the user's program in their folder, and watches it. With a `scratch` folder, its profiles end up there.
+record::RunRecord run_users_program(const Investigation& facts, const Path& scratch);
+
+}  // namespace fprofdoctor::diagnose

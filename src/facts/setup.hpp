@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "facts/vocabulary.hpp"
+
+namespace fprofdoctor::facts {
+
+struct TextInput {
+  std::string file;  ///< Empty for standard input.
+  std::shared_ptr<const std::string> text;
+  bool operator==(const TextInput&) const = default;
+};
+
+/// Everything that decides what is examined. A fix turns one Setup into another.
+struct Setup {
+  Strings compiler;  ///< Empty for the default, as is `gprof`.
+  Strings gprof;
+  Strings runner;
+  /// For the doctor's own builds, so with its -pg and -g.
+  Strings compile_flags{"-pg", "-g"};
+  Strings link_flags{"-pg", "-g"};
+  std::vector<Path> path_first;
+  std::map<std::string, std::string> variables;
+
+  Path executable;
+  std::vector<Path> profiles;
+  std::vector<Path> sources;
+  std::vector<Path> objects;  ///< With archives and libraries.
+  std::vector<TextInput> texts;
+
+  bool run = false;
+  Strings arguments;
+  Path launcher;  ///< A script that starts the executable.
+
+  std::string profiler = "gprof";
+  bool wants_lines = false;
+  std::optional<double> timeout;
+
+  bool operator==(const Setup&) const = default;
+};
+
+/// The flags of either step, once each, without the two that the doctor adds.
+inline Strings users_flags(const Setup& setup) {
+  Strings flags;
+  for (const std::string& flag : setup.compile_flags + setup.link_flags) {
+    if (flag != "-pg" && flag != "-g") add_once(flags, flag);
+  }
+  return flags;
+}
+
+Setup with_changes(Setup setup, const Changes& changes);
+
+}  // namespace fprofdoctor::facts

@@ -1,0 +1,163 @@
+#include "gprof/model/distortion.hpp"
+
+#include <cmath>
+
+#include "binary/image.hpp"
+#include "binary/naming.hpp"
+#include "gprof/gmon/buckets.hpp"
+#include "gprof/model/symbols.hpp"
+#include "profile/comparison.hpp"
+#include "profile/totals.hpp"
+
+namespace fprofdoctor::gprof {
+
+namespace {
+
+class TransferFinder {
+ public:
+  TransferFinder(const binary::CodeMap& map, const GprofSymbols& symbols)
+      : map_(map), symbols_(symbols), seen_(map.routines.size()) {
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < map.routines.size(); ++i) {
+      while (next < symbols.size() && symbols[next].address < map.routines[i].range.start) ++next;
+      seen_[i] = next < symbols.size() && symbols[next].address == map.routines[i].range.start;
+    }
+  }
+
+  void add_unseen_routines(const profile::Totals& totals) {
+    for (std::size_t i = 0; i < map_.routines.size(); ++i) {
+      if (!seen_[i] && totals.samples[i] > 0)
+        entry(i, symbols_.covering(map_.routines[i].range.start), reason_for(i)).samples += totals.samples[i];
+    }
+  }
+
+  /// A bucket that straddles two routines has no known truth, so either may have it.
+  void add_bucket_edges(const Histogram& histogram) {
+    const GprofScale scale(histogram);
+    for (const Bucket& bucket : histogram.filled) {
+      const Range counted = counted_code(histogram, bucket.index);
+      const std::size_t routine = map_.first_reaching(counted.start);
+      const auto touches = [&](std::size_t i) {
+        return i < seen_.size() && map_.routines[i].range.overlap(counted) > 0;
+      };
+      if (!touches(routine) || touches(routine + 1) || !seen_[routine]) continue;
+      const Range& home = map_.routines[routine].range;
+      const Range assumed = scale.code_of(bucket.index);
+      const std::optional<std::size_t> first = symbols_.covering(assumed.start + 1);
+      const std::optional<std::size_t> last = symbols_.covering(assumed.end - 1);
+      const bool first_at_home = first && home.holds(symbols_[*first].address);
+      const bool last_at_home = last && home.holds(symbols_[*last].address);
+      if ((first_at_home && last_at_home) || assumed.size() == 0) continue;
+      const double part = first_at_home || last_at_home ? 0.5 : 1;
+      entry(routine, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples += part * bucket.samples;
+    }
+  }
+
+  void add_calls(const profile::Profile& profile) {
+    for (const profile::Profile::Arc& call : profile.arcs) {
+      const std::optional<std::size_t> shown = symbols_.callee_at(call.self);
+      if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_[*shown].address)))
+        continue;
+      entry(call.callee, shown, seen_[call.callee] ? Transfer::Reason::local_function : reason_for(call.callee))
+          .calls += call.count;
+    }
+  }
+
+  std::vector<Transfer> largest_first() && {
+    std::vector<Transfer> list;
+    for (auto& [key, transfer] : transfers_) list.push_back(std::move(transfer));
+    std::ranges::stable_sort(list, std::greater(),
+                             [](const Transfer& each) { return std::pair(each.samples, each.calls); });
+    return list;
+  }
+
+ private:
+  [[nodiscard]] Transfer::Reason reason_for(std::size_t routine) const {
+    if (map_.routines[routine].kind == binary::Routine::Kind::named) return Transfer::Reason::dropped_name;
+    return map_.routines[routine].kind == binary::Routine::Kind::stub ? Transfer::Reason::stub
+                                                                      : Transfer::Reason::no_symbol;
+  }
+
+  Transfer& entry(std::size_t routine, std::optional<std::size_t> symbol, Transfer::Reason reason) {
+    const Transfer fresh{
+        .routine = routine, .shown_as = symbol ? std::string(symbols_.name(*symbol)) : "", .reason = reason};
+    return transfers_.try_emplace({routine, symbol, reason}, fresh).first->second;
+  }
+
+  const binary::CodeMap& map_;
+  const GprofSymbols& symbols_;
+  std::vector<bool> seen_;
+  std::map<std::tuple<std::size_t, std::optional<std::size_t>, Transfer::Reason>, Transfer> transfers_;
+};
+
+/// A mended gprof prints under the routine's own name what the model moves away from it.
+void keep_what_is_printed(Distortion& distortion, const FlatTable& real_report, const binary::Image& image,
+                          const binary::CodeMap& map, double rate) {
+  const profile::NamedTotals predicted(distortion.prediction.profile);
+  const profile::NamedTotals printed(real_report.as_profile());
+  for (Transfer& transfer : distortion.transfers) {
+    const std::string name(image.without_prefix(binary::symbol_text(map.routines[transfer.routine])));
+    if ((printed.of(name).seconds - predicted.of(name).seconds) * rate > 0.75 * transfer.samples) transfer.samples = 0;
+    if (static_cast<std::uint32_t>(printed.of(name).calls - predicted.of(name).calls) == transfer.calls)
+      transfer.calls = 0;
+  }
+  std::erase_if(distortion.transfers,
+                [](const Transfer& transfer) { return transfer.samples == 0 && transfer.calls == 0; });
+  distortion.confirmed = true;
+}
+
+}  // namespace
+
+Distortion find_distortion(const binary::Module& module, const GmonFiles& profiles, const profile::Profile& profile,
+                           const FlatTable* real_report) {
+  const binary::Image& image = module.image();
+  const binary::CodeMap& map = module.code();
+  const GprofSymbols symbols(image, real_report != nullptr && !real_report->idle.empty() ? real_report : nullptr);
+  TransferFinder finder(map, symbols);
+  finder.add_unseen_routines(profile::totals_of(profile));
+  for (const GmonFile& file : profiles.files) {
+    for (const Histogram& histogram : file.gmon.histograms) finder.add_bucket_edges(histogram);
+  }
+  finder.add_calls(profile);
+  Distortion distortion{predict_gprof(profiles, symbols), std::move(finder).largest_first()};
+  if (real_report != nullptr) keep_what_is_printed(distortion, *real_report, image, map, profile.rate);
+  return distortion;
+}
+
+profile::Profile with_symbols(profile::Profile profile, const binary::Module& module,
+                              const std::function<std::string(const binary::Routine&)>& symbol_of) {
+  for (std::size_t i = 0; i < profile.functions.size(); ++i)
+    profile.functions[i].symbol = module.image().without_prefix(symbol_of(module.code().routines[i]));
+  return profile;
+}
+
+void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortion, const binary::Module& module) {
+  std::map<std::size_t, profile::ProfileTable::Function*> by_routine;
+  std::map<std::size_t, double> with_inlined;
+  for (profile::ProfileTable::Function& row : table.functions) {
+    if (!row.function) continue;
+    with_inlined[*row.function] += static_cast<double>(row.samples);
+    if (row.inlined_into.empty()) by_routine[*row.function] = &row;
+    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + row.symbol;
+  }
+  for (const Transfer& transfer : distortion.transfers) {
+    const auto row = by_routine.find(transfer.routine);
+    if (row == by_routine.end() || !row->second->gprof_error.empty()) continue;
+    const bool partly = transfer.reason == Transfer::Reason::bucket_edge;
+    if (partly && transfer.samples < 0.05 * with_inlined[transfer.routine]) continue;
+    const std::string what = fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
+    row->second->gprof_error =
+        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, transfer.shown_as);
+  }
+  std::map<std::string_view, profile::ProfileTable::Function*> by_symbol;
+  for (const auto& [routine, row] : by_routine) by_symbol.emplace(module.image().without_prefix(row->symbol), row);
+  for (const Transfer& transfer : distortion.transfers) {
+    const auto gainer = by_symbol.find(transfer.shown_as);
+    if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
+    if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
+    gainer->second->gprof_error = fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
+                                              module.name_of(module.code().routines[transfer.routine]).text());
+  }
+}
+
+}  // namespace fprofdoctor::gprof

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "binary/code.hpp"
+#include "binary/module.hpp"
+#include "gprof/flat_table.hpp"
+#include "gprof/gmon/gmon.hpp"
+#include "gprof/model/prediction.hpp"
+#include "profile/profile.hpp"
+#include "profile/table.hpp"
+
+namespace fprofdoctor::gprof {
+
+/// Time or calls that gprof prints under another name than their routine's.
+struct Transfer {
+  enum class Reason : std::uint8_t { dropped_name, no_symbol, stub, bucket_edge, local_function };
+  std::size_t routine = 0;
+  std::string shown_as;  ///< A symbol; empty when they appear nowhere.
+  double samples = 0;
+  std::uint64_t calls = 0;
+  Reason reason = Reason::dropped_name;
+};
+
+/// The difference between the two attributions, largest first.
+struct Distortion {
+  Prediction prediction;
+  std::vector<Transfer> transfers;
+  bool confirmed = false;  ///< The real gprof shows it too.
+};
+
+/// The same, from the model alone. It decides whether a large program is worth a run of gprof.
+struct PredictedDistortion : Distortion {};
+
+/// Sets the true attribution against gprof's. With the real gprof's report, only what that bears out is kept.
+Distortion find_distortion(const binary::Module& module, const GmonFiles& profiles, const profile::Profile& profile,
+                           const FlatTable* real_report = nullptr);
+
+/// The true profile, under the names that gprof prints when the routines have these symbols.
+profile::Profile with_symbols(profile::Profile profile, const binary::Module& module,
+                              const std::function<std::string(const binary::Routine&)>& symbol_of);
+
+/// Says in each row what gprof gets wrong about it.
+void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortion, const binary::Module& module);
+
+}  // namespace fprofdoctor::gprof

@@ -1,0 +1,70 @@
+#include "gprof/model/prediction.hpp"
+
+namespace fprofdoctor::gprof {
+
+namespace {
+
+Address even(Address address) { return address & ~Address{1}; }
+
+void credit_bucket(const Range& code, double samples, double width, const GprofSymbols& symbols,
+                   std::vector<double>& time, Prediction& prediction) {
+  const auto part_in = [&](const Range& range) { return samples * static_cast<double>(code.overlap(range)) / width; };
+  const Address first = even(symbols[0].address);
+  const Address last = even(symbols[symbols.size() - 1].address);
+  prediction.counted += samples;
+  prediction.before_first_symbol += part_in({0, first});
+  // The last symbol has no next one to end it.
+  prediction.after_last_symbol += part_in({last, ~Address{0}});
+  prediction.lost_to_rounding += samples - part_in(code);
+  if (code.start >= last) return;
+  for (std::size_t i = symbols.covering(code.start).value_or(0);
+       i + 1 < symbols.size() && even(symbols[i].address) < code.end; ++i) {
+    const double credit = part_in({even(symbols[i].address), even(symbols[i + 1].address)});
+    if (symbols.is_hidden(i)) {
+      prediction.counted -= credit;
+    } else {
+      time[i] += credit;
+    }
+  }
+}
+
+}  // namespace
+
+GprofScale::GprofScale(const Histogram& histogram) : first_unit_(histogram.range.start / 2) {
+  const std::uint64_t units = histogram.range.size() / 2;
+  units_per_bucket_ = static_cast<double>(std::max<std::uint64_t>(units, 1)) / std::max(histogram.bucket_count, 1U);
+}
+
+Range GprofScale::code_of(std::uint32_t index) const {
+  const auto edge = [&](double bucket) { return 2 * (first_unit_ + static_cast<Address>(units_per_bucket_ * bucket)); };
+  return {edge(index), edge(index + 1.0)};
+}
+
+Prediction predict_gprof(const GmonFiles& profiles, const GprofSymbols& symbols) {
+  Prediction prediction{.profile = {.rate = profiles.files.front().gmon.rate, .parts = {{}}}};
+  if (symbols.size() == 0) return prediction;
+  std::vector<double> time(symbols.size());
+  std::vector<std::uint64_t> calls(symbols.size());
+  for (const GmonFile& file : profiles.files) {
+    for (const Histogram& histogram : file.gmon.histograms) {
+      const GprofScale scale(histogram);
+      for (const Bucket& bucket : histogram.filled) {
+        credit_bucket(scale.code_of(bucket.index), bucket.samples, scale.mean_width(), symbols, time, prediction);
+      }
+    }
+    for (const Arc& arc : file.gmon.arcs) {
+      const std::optional<std::size_t> caller = symbols.covering(arc.from);
+      const std::optional<std::size_t> callee = symbols.callee_at(arc.self);
+      if (caller && callee && *caller != *callee) calls[*callee] += arc.count;
+    }
+  }
+
+  prediction.profile.functions.reserve(symbols.size());
+  prediction.profile.arcs.reserve(symbols.size());
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    if (time[i] > 0 || calls[i] > 0) prediction.profile.add_row(std::string(symbols.name(i)), time[i], calls[i]);
+  }
+  return prediction;
+}
+
+}  // namespace fprofdoctor::gprof

@@ -1,0 +1,100 @@
+#include "gprof/model/symbols.hpp"
+
+#include <unordered_set>
+
+#include "base/bytes.hpp"
+#include "binary/code_map.hpp"
+
+namespace fprofdoctor::gprof {
+
+namespace {
+
+/// Whether all that follows the first dot is numbers, each perhaps after "clone." or "constprop.".
+bool has_only_numbered_suffixes(std::string_view name) {
+  const std::vector<std::string_view> parts = split(name.substr(name.find('.') + 1), '.');
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const bool last = i + 1 == parts.size();
+    if (!last && is_one_of(parts[i], {"clone", "constprop"}) && is_digits(parts[i + 1])) continue;
+    if (!is_digits(parts[i]) && !(last && parts[i].empty())) return false;
+  }
+  return true;
+}
+
+std::string_view strings_from(const binary::Symbol& symbol, const binary::Image& image) {
+  if (!symbol.in_string_table) return symbol.name;
+  return image.string_table.substr(static_cast<std::size_t>(symbol.name.data() - image.string_table.data()));
+}
+
+}  // namespace
+
+bool gprof_keeps_local_name(std::string_view strings) {
+  // After a name with a suffix, gprof steps over the null byte and judges the next string too, and so on.
+  for (std::uint64_t at = 0;;) {
+    const std::string_view name = ByteView{strings}.text(at);
+    if (contains(name, "$")) return false;
+    if (!contains(name, ".")) return true;
+    if (!has_only_numbered_suffixes(name)) return false;
+    at += name.size() + 1;
+  }
+}
+
+GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing) : binary_(&image) {
+  std::unordered_set<std::string_view> listed;
+  if (listing != nullptr) {
+    for (const FlatRow& row : listing->rows) listed.insert(row.name);
+    listed.insert(listing->idle.begin(), listing->idle.end());
+  }
+  std::map<std::string_view, int> uses;
+  for (const binary::Symbol& symbol : image.symbols) {
+    if (listing != nullptr && symbol.in_code && contains_any(symbol.name, {".", "$"})) ++uses[symbol.name];
+  }
+  const auto is_kept = [&](const binary::Symbol& symbol) {
+    if (symbol.kind == binary::Symbol::Kind::resolver) return false;
+    if (symbol.binding == binary::Symbol::Binding::weak) return symbol.kind != binary::Symbol::Kind::data;
+    if (!symbol.in_code || symbol.binding == binary::Symbol::Binding::global) return symbol.in_code;
+    if (symbol.name.empty() || (image.prefixes_underscore() && !symbol.name.starts_with('_'))) return false;
+    const auto in_doubt = uses.find(symbol.name);
+    if (in_doubt != uses.end()) {
+      // A name that several symbols share may be listed for some of them only.
+      const bool is_listed = listed.contains(image.without_prefix(symbol.name));
+      if (!is_listed || in_doubt->second == 1) return is_listed;
+    }
+    return gprof_keeps_local_name(strings_from(symbol, image));
+  };
+
+  std::vector<const binary::Symbol*> kept;
+  for (const binary::Symbol& symbol : image.symbols) {
+    if (image.has_symbol_table && is_kept(symbol)) kept.push_back(&symbol);
+  }
+  std::ranges::stable_sort(kept, {}, &binary::Symbol::address);
+  for (const binary::Symbol* symbol : kept) {
+    if (symbols_.empty() || addresses_.back() != symbol->address) {
+      symbols_.push_back(symbol);
+      addresses_.push_back(symbol->address);
+    } else if (binary::gprof_prefers(*symbol, *symbols_.back(), image.format)) {
+      symbols_.back() = symbol;
+    }
+  }
+  if (const binary::Section* text = image.section(".text")) text_end_ = text->range.end;
+}
+
+std::optional<std::size_t> GprofSymbols::covering(Address address) const {
+  const auto next = std::ranges::upper_bound(addresses_, address);
+  if (next == addresses_.begin() || (next == addresses_.end() && address >= text_end_)) return std::nullopt;
+  return static_cast<std::size_t>(next - addresses_.begin()) - 1;
+}
+
+std::optional<std::size_t> GprofSymbols::callee_at(Address address) const {
+  const std::optional<std::size_t> start = covering(address);
+  for (std::size_t count = start ? *start + 1 : 0; count > 0; --count) {
+    if (binary::counts_as_function(*symbols_[count - 1], binary_->format)) return count - 1;
+  }
+  return std::nullopt;
+}
+
+bool GprofSymbols::is_hidden(std::size_t index) const {
+  return is_one_of(symbols_[index]->name,
+                   {"_gprof_mcount", "mcount", "_mcount", "__mcount", "__mcount_internal", "__mcleanup"});
+}
+
+}  // namespace fprofdoctor::gprof

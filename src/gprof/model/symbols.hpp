@@ -1,0 +1,37 @@
+#pragma once
+
+#include "binary/image.hpp"
+#include "gprof/flat_table.hpp"
+
+namespace fprofdoctor::gprof {
+
+/// The symbols that gprof works with. Each runs up to the next: gprof ignores sizes.
+class GprofSymbols {
+ public:
+  /// `listing` is what the real gprof printed with -z. It overrules the model for the names that are in doubt.
+  explicit GprofSymbols(const binary::Image& image, const FlatTable* listing = nullptr);
+
+  [[nodiscard]] std::size_t size() const { return symbols_.size(); }
+  [[nodiscard]] const binary::Symbol& operator[](std::size_t index) const { return *symbols_[index]; }
+  /// As gprof prints it.
+  [[nodiscard]] std::string_view name(std::size_t index) const {
+    return binary_->without_prefix(symbols_[index]->name);
+  }
+
+  [[nodiscard]] std::optional<std::size_t> covering(Address address) const;
+  /// The symbol that gets a call recorded at this address.
+  [[nodiscard]] std::optional<std::size_t> callee_at(Address address) const;
+  /// gprof leaves the hooks' own time out of its report.
+  [[nodiscard]] bool is_hidden(std::size_t index) const;
+
+ private:
+  const binary::Image* binary_;
+  std::vector<const binary::Symbol*> symbols_;
+  std::vector<Address> addresses_;
+  Address text_end_ = 0;
+};
+
+/// gprof's test of a local symbol's name. `strings` starts with the name and goes on as the string table does.
+bool gprof_keeps_local_name(std::string_view strings);
+
+}  // namespace fprofdoctor::gprof

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <windows.h>
+// It needs the one above.
+#include <shellapi.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace fprofdoctor::host {
+
+std::wstring to_wide(std::string_view text);
+std::string to_utf8(std::wstring_view text);
+
+using Handle = std::unique_ptr<void, BOOL(WINAPI*)(HANDLE)>;
+inline Handle owned(HANDLE handle) { return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle}; }
+
+bool was_interrupted();
+/// The same, and the doctor then carries on as if it had not been.
+bool take_interruption();
+
+}  // namespace fprofdoctor::host

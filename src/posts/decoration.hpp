@@ -1,0 +1,9 @@
+#pragma once
+
+namespace fprofdoctor::posts {
+
+/// Undoes what terminals, mail programs and forums do to text: colour codes, quote marks at the start of lines,
+/// non-breaking spaces, typographic dashes and quotes, and HTML's escapes. Lines keep their numbers.
+std::string without_decoration(std::string_view text);
+
+}  // namespace fprofdoctor::posts

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "project/build_script.hpp"
+#include "project/recipe.hpp"
+#include "project/spelling.hpp"
+
+namespace fprofdoctor::project {
+
+struct BuildFile {
+  std::string name;  ///< Without its folder, in lower case.
+  std::string_view text;
+  const FileLookup& lookup;
+};
+
+using BuildCommands = std::optional<std::vector<BuildCommand>>;
+
+/// All that the doctor knows of one build system. Each has a folder beside this file, and a line in build_system.cpp.
+struct BuildSystem {
+  std::string_view name;  ///< As --build-system spells it.
+  /// Nothing if the file is not one of its own.
+  BuildCommands (*read)(const BuildFile& file);
+  /// Says where its lines go, and what must then be rebuilt.
+  Strings (*spell)(const BuildEdit& edit, const Recipe& recipe);
+  /// The lines stand alone, and can be run as they are.
+  bool is_shell = false;
+  /// The files in which it has written out the commands, if the folder has been configured with it.
+  std::vector<Path> (*generated_files)(const Path& folder) = nullptr;
+  /// The files that people write for it. Of several in one folder, that of the lowest rank says the most.
+  Strings manifests;
+  int manifest_rank = 0;
+};
+
+BuildSystem cmake_system();
+BuildSystem fpm_system();
+BuildSystem make_system();
+BuildSystem meson_system();
+std::vector<BuildSystem> shell_systems();
+
+const BuildSystem& build_system_named(std::string_view name);
+/// What --build-system accepts.
+Strings build_system_names();
+/// Chooses the reader by the name and the text. `file` is empty for standard input.
+BuildScript read_build_file(const std::string& file, std::string_view text, const FileLookup& lookup);
+/// Of the files that describe a folder's build, those that say the most.
+std::vector<Path> build_files_in(const Path& folder);
+
+}  // namespace fprofdoctor::project

@@ -1,0 +1,81 @@
+#include "project/make/variables.hpp"
+
+#include "project/build_script.hpp"
+
+namespace fprofdoctor::project {
+
+namespace {
+
+/// The length of the reference that starts at a dollar sign.
+std::size_t reference_length(std::string_view text) {
+  if (!starts_with_any(text, {"$(", "${"})) return std::min<std::size_t>(2, text.size());
+  int depth = 0;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == '(' || text[at] == '{') ++depth;
+    if ((text[at] == ')' || text[at] == '}') && --depth == 0) return at + 1;
+  }
+  return text.size();
+}
+
+}  // namespace
+
+void MakeVariables::assign(const std::string& name, std::string_view operation, std::string_view value,
+                           bool overrides) {
+  if ((overridden_.contains(name) && !overrides) || (operation == "?=" && values_.contains(name))) return;
+  if (overrides) overridden_.insert(name);
+  if (operation == "+=") {
+    values_[name].append(" ").append(value);
+  } else if (operation == "!=") {
+    values_[name] = unknown_value;
+  } else {
+    values_[name] = operation.starts_with(':') ? replace_all(expand(value), "$", "$$") : std::string(value);
+  }
+}
+
+std::string MakeVariables::expand(std::string_view text, Strings* named) { return expand_at(text, 0, named); }
+
+std::string MakeVariables::expand_at(std::string_view text, int depth, Strings* named) {
+  if (depth > 20 || bytes_expanded_ + text.size() >= room_to_expand(bytes_read_)) return std::string(unknown_value);
+  bytes_expanded_ += text.size() + 1;
+  std::string result;
+  for (std::size_t at = 0; (at = text.find('$')) != std::string_view::npos;) {
+    const std::string_view whole = text.substr(at, reference_length(text.substr(at)));
+    const std::string_view reference = whole.size() > 2 ? whole.substr(2, whole.size() - 3) : whole.substr(1);
+    result.append(text.substr(0, at)).append(reference == "$" ? "$" : value_of(reference, depth + 1));
+    if (named != nullptr && whole.size() > 3 && named->size() < 100 &&
+        !contains_any(reference, {" ", ":", "$", "@", "<"}))
+      add_once(*named, reference);
+    text.remove_prefix(at + whole.size());
+  }
+  return result.append(text);
+}
+
+std::string MakeVariables::value_of(std::string_view reference, int depth) {
+  const std::string_view function = reference.substr(0, reference.find(' '));
+  if (function.size() < reference.size()) {
+    std::string arguments = expand_at(reference.substr(function.size() + 1), depth, nullptr);
+    if (is_one_of(function, {"wildcard", "strip", "sort", "notdir", "abspath", "realpath"})) return arguments;
+    if (is_one_of(function, {"info", "warning", "error"})) return "";
+    const std::size_t comma = arguments.rfind(',');
+    if (function == "filter-out" && comma != std::string::npos) {
+      Strings kept;
+      const std::vector<std::string_view> dropped =
+          split_fields(std::string_view(arguments).substr(0, std::min<std::size_t>(comma, 4096)));
+      for (const std::string_view word : split_fields(std::string_view(arguments).substr(comma + 1))) {
+        if (std::ranges::find(dropped, word) == dropped.end()) kept.emplace_back(word);
+      }
+      return join(kept);
+    }
+    const bool makes_names =
+        is_one_of(function, {"patsubst", "subst", "addprefix", "addsuffix", "filter", "foreach", "basename"}) &&
+        !contains(arguments, "-pg");
+    if (!makes_names) return std::string(unknown_value);
+    return contains(arguments + " ", ".o,") || contains(arguments + " ", ".o ") ? "files.o" : "";
+  }
+  const std::size_t colon = reference.find(':');
+  if (colon != std::string_view::npos) return reference.ends_with(".o") ? "files.o" : "";
+  const auto found = values_.find(expand_at(reference, depth, nullptr));
+  return found == values_.end() ? "" : expand_at(found->second, depth, nullptr);
+}
+
+}  // namespace fprofdoctor::project

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace fprofdoctor::project {
+
+/// A Makefile's variables. No function is called: one that makes file names gives a name of the right kind, and any
+/// other an unknown value.
+class MakeVariables {
+ public:
+  /// `operation` is =, :=, ?=, += or !=.
+  void assign(const std::string& name, std::string_view operation, std::string_view value, bool overrides);
+  [[nodiscard]] bool is_defined(const std::string& name) const {
+    return values_.contains(name) && !values_.at(name).empty();
+  }
+  /// `named` gets the variables that the text itself refers to.
+  std::string expand(std::string_view text, Strings* named = nullptr);
+
+  /// Each file that is read adds to the room for expanding.
+  void note_file(std::size_t size) { bytes_read_ += size; }
+
+ private:
+  std::string expand_at(std::string_view text, int depth, Strings* named);
+  std::string value_of(std::string_view reference, int depth);
+
+  std::map<std::string, std::string> values_{{"CC", "cc"}, {"CXX", "g++"}, {"FC", "f77"}};
+  std::set<std::string> overridden_;
+  std::size_t bytes_read_ = 0;
+  std::size_t bytes_expanded_ = 0;
+};
+
+}  // namespace fprofdoctor::project

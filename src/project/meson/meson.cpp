@@ -1,0 +1,70 @@
+#include <algorithm>
+
+#include "base/printable.hpp"
+#include "host/files.hpp"
+#include "project/build_script.hpp"
+#include "project/build_system.hpp"
+#include "project/ninja.hpp"
+#include "project/recipe.hpp"
+#include "project/spelling.hpp"
+
+namespace fprofdoctor::project {
+
+namespace {
+
+bool is_mesons_ninja_file(std::string_view text) { return contains(text.substr(0, 400), "Meson"); }
+
+BuildCommands read_meson_file(const BuildFile& file) {
+  if (file.name == "meson.build") return std::vector<BuildCommand>();
+  if (file.name.ends_with(".ninja") && is_mesons_ninja_file(file.text)) return read_ninja_file(file.text, file.lookup);
+  return std::nullopt;
+}
+
+std::vector<Path> files_from_meson(const Path& folder) {
+  const Path file = folder / "build.ninja";
+  return is_mesons_ninja_file(host::try_read_file(file, 400).value_or("")) ? std::vector{file} : std::vector<Path>();
+}
+
+/// One C file makes Meson link with the C driver, so every language must be named.
+std::string meson_call(std::string_view function, const Strings& flags) {
+  std::string arguments;
+  for (const std::string& flag : flags)
+    arguments += "'" + replace_all(replace_all(printable(flag), "\\", "\\\\"), "'", "\\'") + "', ";
+  return fmt::format("{}({}language: ['fortran', 'c', 'cpp'])", function, arguments);
+}
+
+Strings meson_lines(const BuildEdit& edit, const Recipe& recipe) {
+  if (!edit.compiler.empty()) {
+    return Strings{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
+           command_lines(toolchain::set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)),
+                         recipe) +
+           Strings{"meson setup build-profile"};
+  }
+  Strings lines{"# In the top meson.build, straight after project(). Then build as usual."};
+  Strings added = edit.compile_add;
+  // Meson has no way to take a flag back, so it is overridden where that can be done.
+  for (const std::string& flag : edit.compile_remove) {
+    if (flag.starts_with("-f"))
+      added.push_back(flag.starts_with("-fno-") ? "-f" + flag.substr(5) : "-fno-" + flag.substr(2));
+  }
+  const Strings& removed = edit.compile_remove.empty() ? edit.link_remove : edit.compile_remove;
+  if (!removed.empty())
+    lines.push_back(printable(fmt::format(
+        "# Delete {} from meson.build, and from the options that \"meson configure\" lists.", join(removed))));
+  if (!added.empty()) lines.push_back(meson_call("add_project_arguments", added));
+  if (!edit.link_add.empty()) lines.push_back(meson_call("add_project_link_arguments", edit.link_add));
+  return lines;
+}
+
+}  // namespace
+
+BuildSystem meson_system() {
+  return {.name = "meson",
+          .read = read_meson_file,
+          .spell = meson_lines,
+          .generated_files = files_from_meson,
+          .manifests = {"meson.build"},
+          .manifest_rank = 4};
+}
+
+}  // namespace fprofdoctor::project

@@ -1,0 +1,213 @@
+#include "project/shell/script.hpp"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/shell.hpp"
+
+namespace fprofdoctor::project {
+
+namespace {
+
+bool is_name_letter(char c) { return is_letter_or_digit(c) || c == '_'; }
+bool is_variable_name(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_name_letter); }
+
+/// Splits at the separators that stand outside quotes and $(...), and drops redirections and comments.
+Strings simple_commands(std::string_view line, bool batch) {
+  Strings commands(1);
+  char quote = 0;
+  int depth = 0;
+  bool redirecting = false;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (quote == 0 && c == '(' && (depth > 0 || (at > 0 && line[at - 1] == '$'))) ++depth;
+    if (quote == 0 && depth == 0) {
+      if (!batch && c == '#' && (at == 0 || line[at - 1] == ' ')) break;
+      if (c == '&' || c == '|' || (c == ';' && !batch)) commands.emplace_back();
+      redirecting = c == '>' || (redirecting && c != '&' && c != '|' && c != ';');
+      if (c == '&' || c == '|' || (c == ';' && !batch) || redirecting) continue;
+    }
+    if (quote == 0 && c == ')' && depth > 0) --depth;
+    if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '"' || (!batch && (c == '\'' || c == '`')))) {
+      quote = c;
+    }
+    commands.back() += c;
+  }
+  return commands;
+}
+
+/// "user@host:~/run$ ", "C:\run>", "[3/7] ", "libtool: link: "
+std::string_view without_prompt(std::string_view line) {
+  for (const std::string_view mark : {"$ ", "% ", "# ", "] ", "link: ", "compile: ", "+ "}) {
+    const std::size_t at = line.find(mark);
+    if (at != std::string_view::npos && split_fields(line.substr(0, at)).size() <= 2 &&
+        !contains(line.substr(0, at), " -"))
+      return trim(line.substr(at + mark.size()));
+  }
+  const bool has_drive = line.substr(line.starts_with("PS ") ? 3 : 0, 3).ends_with(":\\");
+  return has_drive && contains(line, ">") && !contains(line.substr(0, line.find('>')), " -")
+             ? trim(line.substr(line.find('>') + 1))
+             : line;
+}
+
+class ScriptReader {
+ public:
+  ScriptReader(ScriptKind kind, const FileLookup& lookup, std::size_t room)
+      : kind_(kind), lookup_(lookup), room_(room) {}
+
+  std::vector<BuildCommand> read(std::string_view text) && {
+    std::string logical;
+    std::size_t number = 0;
+    for (std::string_view line : split_lines(text)) {
+      ++number;
+      if (logical.empty()) line_ = number;
+      line = trim(line);
+      const bool continues = (kind_ != ScriptKind::sh && line.ends_with('^')) ||
+                             (kind_ != ScriptKind::batch && line.ends_with(kind_ == ScriptKind::sh ? "\\" : " \\"));
+      logical.append(line.substr(0, line.size() - (continues ? 1 : 0))).append(" ");
+      if (!continues) read_line(trim(std::exchange(logical, {})));
+    }
+    read_line(trim(logical));
+    return std::move(commands_);
+  }
+
+ private:
+  void read_line(std::string_view line) {
+    if (kind_ == ScriptKind::pasted) line = without_prompt(line);
+    if (line.starts_with('@')) line.remove_prefix(1);
+    const std::string start = lower(line.substr(0, 5));
+    if (line.empty() || starts_with_any(start, {"rem ", "::", "#", "echo "})) return;
+    const bool batch = kind_ == ScriptKind::batch ||
+                       (kind_ == ScriptKind::pasted &&
+                        (start.starts_with("set ") || contains(line, "\\") || std::ranges::count(line, '%') > 1));
+    if (kind_ == ScriptKind::pasted && std::ranges::count(line, '`') > 1) {
+      const std::vector<std::string_view> parts = split(line, '`');
+      for (std::size_t i = 1; i < parts.size(); i += 2) read_command(parts[i], batch);
+      return;
+    }
+    if (batch && line.starts_with(')')) conditional_ = std::max(0, conditional_ - 1);
+    if (batch && line.ends_with('(')) ++conditional_;
+    // An apostrophe in a sentence opens no quotation.
+    const bool stray_quote = kind_ == ScriptKind::pasted && std::ranges::count(line, '\'') % 2 == 1;
+    for (const std::string& command :
+         simple_commands(stray_quote ? replace_all(line, "'", "") : std::string(line), batch))
+      read_command(trim(command), batch);
+  }
+
+  void read_command(std::string_view text, bool batch) {
+    const std::string start = lower(text.substr(0, 5));
+    if (!batch && starts_with_any(start, {"if ", "case "})) ++conditional_;
+    if (!batch && is_one_of(start, {"fi", "esac"})) conditional_ = std::max(0, conditional_ - 1);
+    const std::size_t set = starts_with_any(start, {"set ", "if "}) ? lower(text).find("set ") : std::string::npos;
+    if (batch && set != std::string::npos && contains(text, "=")) {
+      assign(replace_all(expand(text.substr(set + 4), true), "\"", ""), true, set > 0);
+      return;
+    }
+    const std::size_t body = batch && starts_with_any(start, {"for "}) ? lower(text).find(" do ") : std::string::npos;
+    const Strings words = split_command(expand(body == std::string::npos ? text : text.substr(body + 4), batch),
+                                        batch ? Shell::cmd : Shell::sh);
+    if (words.size() > 3 && words[0] == "for" && words[2] == "in") variables_[words[1]] = words[3];
+    if (std::optional<BuildCommand> command = as_build_command(words, lookup_, kind_ == ScriptKind::pasted)) {
+      command->line = line_;
+      commands_.push_back(std::move(*command));
+      return;
+    }
+    for (const std::string& word : words) {
+      if (!is_one_of(word, {"export", "local", "readonly", "then", "else"}) && (batch || !assign(word, false, false)))
+        break;
+    }
+  }
+
+  bool assign(std::string_view assignment, bool batch, bool conditional) {
+    const std::size_t equals = assignment.find('=');
+    std::string name(trim(assignment.substr(0, equals)));
+    const bool appends = name.ends_with('+');
+    if (appends) name.pop_back();
+    if (equals == std::string_view::npos || !is_variable_name(name)) return false;
+    if (batch) name = lower(name);
+    std::string& value = variables_[name];
+    const std::string_view assigned = assignment.substr(equals + 1);
+    // Which branch runs is not known. The one for profiling is the one that matters here.
+    if (!appends && (conditional || conditional_ > 0) && for_profiling_.contains(name) && !contains(assigned, "-pg"))
+      return true;
+    if (!appends) {
+      value.clear();
+      for_profiling_.erase(name);
+    }
+    if (contains(assigned, "-pg")) for_profiling_.insert(name);
+    value += assigned;
+    return true;
+  }
+
+  std::string value_of(const std::string& name) {
+    const auto found = variables_.find(name);
+    if (found == variables_.end() || found->second.size() > room_) return std::string(unknown_value);
+    room_ -= found->second.size();
+    return found->second;
+  }
+
+  /// The value of the reference at the start of `text`, which then loses it.
+  std::string take_batch_reference(std::string_view& text) {
+    const std::size_t close = text.find(text[0], 1);
+    const std::string_view name = text.substr(1, close - 1);
+    if (close != std::string_view::npos && is_variable_name(name)) {
+      text.remove_prefix(close + 1);
+      return value_of(lower(name));
+    }
+    // A loop's variable is a file, and %~dp0 a folder; an argument can be anything.
+    const std::string_view mark = text.substr(0, text.starts_with("%~dp0") ? 5 : text.find_first_of(" \\\""));
+    text.remove_prefix(mark.size());
+    if (mark.starts_with("%%")) return mark.ends_with(".o") ? "file.o" : "file.f90";
+    return mark == "%~dp0" ? "" : std::string(mark[0] == '%' ? unknown_value : mark);
+  }
+
+  std::string take_sh_reference(std::string_view& text) {
+    const bool bracketed = text.starts_with('`') || starts_with_any(text, {"${", "$("});
+    const char* closers = text.starts_with("${") ? "}" : ")`";
+    const std::size_t end =
+        bracketed
+            ? std::min(text.size() - 1, text.find_first_of(closers, 1)) + 1
+            : std::max<std::size_t>(std::min<std::size_t>(2, text.size()),
+                                    static_cast<std::size_t>(
+                                        std::find_if_not(text.begin() + 1, text.end(), is_name_letter) - text.begin()));
+    const std::string_view reference = text.substr(0, end);
+    text.remove_prefix(end);
+    if (!reference.starts_with("${"))
+      return bracketed ? std::string(unknown_value) : value_of(std::string(reference.substr(1)));
+    const std::string_view inside = reference.substr(2, reference.size() - 3);
+    const std::string name(inside.begin(), std::ranges::find_if_not(inside, is_name_letter));
+    const bool has_default = starts_with_any(inside.substr(name.size()), {":-", ":="}) && !variables_.contains(name);
+    return has_default ? std::string(inside.substr(name.size() + 2)) : value_of(name);
+  }
+
+  std::string expand(std::string_view text, bool batch) {
+    std::string result;
+    for (std::size_t at = 0; (at = text.find_first_of(batch ? "%!" : "$`")) != std::string_view::npos;) {
+      result += text.substr(0, at);
+      text.remove_prefix(at);
+      result += batch ? take_batch_reference(text) : take_sh_reference(text);
+    }
+    return result.append(text);
+  }
+
+  ScriptKind kind_;
+  const FileLookup& lookup_;
+  std::size_t room_;
+  std::map<std::string, std::string> variables_;
+  std::set<std::string> for_profiling_;  ///< The variables that hold -pg, so that no long value is searched again.
+  std::vector<BuildCommand> commands_;
+  std::size_t line_ = 0;
+  int conditional_ = 0;
+};
+
+}  // namespace
+
+std::vector<BuildCommand> read_script(std::string_view text, ScriptKind kind, const FileLookup& lookup) {
+  if (kind == ScriptKind::recipe) return ScriptReader(ScriptKind::sh, lookup, 2 * text.size()).read(text);
+  return ScriptReader(kind, lookup, room_to_expand(text.size())).read(text);
+}
+
+}  // namespace fprofdoctor::project

@@ -1,0 +1,31 @@
+// What the build systems share when they spell a fix.
+#pragma once
+
+#include "base/shell.hpp"
+#include "project/recipe.hpp"
+#include "toolchain/change.hpp"
+
+namespace fprofdoctor::project {
+
+/// A fix's changes to the build, with those of the fixes that it rests on.
+struct BuildEdit {
+  Strings compile_add;
+  Strings compile_remove;
+  Strings link_add;
+  Strings link_remove;
+  Strings compiler;  ///< Empty if it stays.
+  Recipe result;     ///< With the changes made.
+
+  [[nodiscard]] bool recompiles() const { return !compile_add.empty() || !compile_remove.empty() || !compiler.empty(); }
+  /// "Add -pg when linking, and drop -s"
+  [[nodiscard]] std::string in_words() const;
+};
+
+/// The changes that are commands, whatever the build system.
+Strings command_lines(const toolchain::Change& change, const Recipe& recipe);
+std::string shell_comment(std::string_view text, Shell shell);
+
+/// The commands by which a change reads the profile. The snippet prints these, and the verifier runs them.
+std::vector<Strings> reading_commands(const toolchain::Change& change, const Recipe& recipe);
+
+}  // namespace fprofdoctor::project

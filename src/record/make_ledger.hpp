@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "binary/module.hpp"
+#include "profile/totals.hpp"
+#include "record/ledger.hpp"
+#include "record/run_record.hpp"
+
+namespace fprofdoctor::record {
+
+/// `sampled_seconds` is what gmon.out holds.
+Ledger make_ledger(const RunRecord& run, const binary::Module& program, double sampled_seconds);
+
+/// The hooks' cost for each call, where it cannot be measured. docs/runs.md has its origin.
+inline constexpr double seconds_per_hooked_call = 7e-9;
+/// The most called functions, each with its part of `seconds`.
+std::vector<Ledger::Part> causes_of_hook_time(const profile::Totals& totals,
+                                              const std::function<std::string(std::size_t)>& name_of, double seconds);
+
+}  // namespace fprofdoctor::record

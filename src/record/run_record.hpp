@@ -1,0 +1,23 @@
+#pragma once
+
+#include "host/execution.hpp"
+#include "host/obstacle.hpp"
+#include "record/trace.hpp"
+
+namespace fprofdoctor::record {
+
+/// One run of the program.
+struct RunRecord {
+  host::Execution execution;
+  Path directory;
+  std::vector<Path> profiles;  ///< Where the files that it wrote can be read.
+  // The rest is for the user's program, not the probe.
+  std::vector<Path> written;   ///< Where it wrote them.
+  Strings notices;             ///< What became of earlier files.
+  std::vector<Path> rescued;   ///< Profiles that a run without the doctor would have lost.
+  std::string name_if_astray;  ///< How its profile's name starts, if it ended in a folder that was not searched.
+  std::optional<host::Obstacle> blocked_by;  ///< Why gmon.out cannot be written in its last folder, if it cannot.
+  Trace trace;
+};
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,55 @@
+#include "record/watch.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/errors.hpp"
+#include "host/files.hpp"
+#include "host/tracer.hpp"
+#include "record/observer.hpp"
+#include "record/profile_keeper.hpp"
+
+namespace fprofdoctor::record {
+
+namespace {
+
+/// Emulators, debuggers and the leak checker each need ptrace or SIGPROF for themselves.
+bool may_trace(const binary::Image& image, const WatchPlan& plan) {
+  const auto needs_ptrace = [](const std::string& word) {
+    return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
+  };
+  return plan.is_native && std::ranges::none_of(plan.runner, needs_ptrace) && !image.needs_library("libasan") &&
+         !image.needs_library("liblsan") && image.symbol("__asan_init") == nullptr;
+}
+
+}  // namespace
+
+RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
+  const auto as_command = [&](const Path& file) {
+    const Path& start = plan.launcher.empty() ? file : plan.launcher;
+    return (start.has_parent_path() ? start : "." / start).string();
+  };
+  if (plan.runner.empty() && !plan.environment.find(as_command(program.path)))
+    throw InputError(fmt::format("{} is not marked as executable: chmod +x",
+                                 (plan.launcher.empty() ? program.path : plan.launcher).string()));
+
+  ProfileKeeper keeper(program, plan.environment, plan.scratch, plan.tell);
+  Observer observer(keeper);
+  host::TracedRun traced = host::run_traced({plan.runner + Strings{as_command(keeper.program())} + plan.arguments,
+                                             {},
+                                             keeper.environment(),
+                                             plan.timeout.value_or(std::numeric_limits<double>::infinity())},
+                                            may_trace(program, plan), observer);
+
+  RunRecord run{.execution = std::move(traced.execution),
+                .directory = host::working_directory(),
+                .trace = std::move(observer).finish()};
+  run.trace.untraced = traced.untraced;
+  if (!traced.untraced && run.trace.processes.empty()) run.trace.untraced = host::Untraced::started_elsewhere;
+  run.trace.watcher_seconds = traced.tracer_seconds;
+  run.trace.interrupted = traced.interrupted;
+  keeper.collect(run);
+  return run;
+}
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "binary/image.hpp"
+#include "host/environment.hpp"
+#include "record/run_record.hpp"
+
+namespace fprofdoctor::record {
+
+struct WatchPlan {
+  Strings runner;
+  Path launcher;  ///< A script that starts the program, if there is one.
+  Strings arguments;
+  host::Environment environment;
+  std::optional<double> timeout;
+  bool is_native = true;  ///< The program needs no emulator here.
+  Path scratch;           ///< If set, the program is the doctor's own build, and its profiles end up there.
+  std::function<void(std::string_view news)> tell;
+};
+
+/// Runs the user's program once, in their folder, and loses none of their profiles. Throws InputError.
+RunRecord watch(const binary::Image& program, const WatchPlan& plan);
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "findings/report.hpp"
+#include "profile/table.hpp"
+#include "report/terminal/terminal.hpp"
+
+namespace fprofdoctor::report {
+
+struct Style {
+  TerminalStyle terminal;
+  std::size_t most_rows = 0;  ///< Of each table of a profile; zero for all.
+};
+
+/// Each has a folder beside this file, and a line in formats.cpp.
+struct OutputFormat {
+  std::string_view name;
+  bool is_for_posting;  ///< So it is redacted.
+  std::string (*write_report)(const Report& report, const Style& style);
+  std::string (*write_profile)(const profile::ProfileTable& table, const Style& style) = nullptr;
+};
+
+const OutputFormat& format_named(std::string_view name);
+Strings report_format_names();
+Strings profile_format_names();
+
+}  // namespace fprofdoctor::report

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/shell.hpp"
+#include "report/vocabulary.hpp"
+
+namespace fprofdoctor::report {
+
+/// The parts of a forum post. Whatever text they are given stays text.
+struct Markup {
+  std::string (*heading)(std::string_view text);
+  std::string (*paragraph)(std::string_view text);
+  std::string (*verbatim)(const Strings& lines);
+  /// What a reader will paste.
+  std::string (*commands)(const Strings& lines, Shell shell);
+  std::string (*folded)(std::string_view title, const Strings& lines);
+};
+
+Markup markdown_markup();
+Markup plain_markup();
+
+}  // namespace fprofdoctor::report

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "findings/report.hpp"
+#include "host/identity.hpp"
+#include "report/vocabulary.hpp"
+
+namespace fprofdoctor::report {
+
+/// Replaces this user's name, host and home folder, and the name in anyone's home folder.
+std::string redacted(std::string_view text, const host::Identity& identity);
+Report redacted(Report report, const host::Identity& identity);
+
+}  // namespace fprofdoctor::report

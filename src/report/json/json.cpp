@@ -1,0 +1,216 @@
+#include "report/json/json.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "base/errors.hpp"
+#include "record/ledger.hpp"
+#include "report/json/fields.hpp"
+
+namespace fprofdoctor::report {
+
+// These are outside the unnamed namespace so that json_fields.hpp finds them by their argument.
+
+struct FlagEdits {
+  Strings add;
+  Strings remove;
+};
+
+template <class Fields>
+void describe(Fields& fields, FlagEdits& edits) {
+  fields.field("add", edits.add);
+  fields.field("remove", edits.remove);
+}
+
+template <class Fields>
+void describe(Fields& fields, Fix& fix) {
+  fields.field("summary", fix.summary);
+  for (const auto& [key, step] : {std::pair{"compile_flags", Step::compile}, {"link_flags", Step::link}}) {
+    FlagEdits edits{flags_changed(fix.changes, Change::Kind::add_flag, step),
+                    flags_changed(fix.changes, Change::Kind::remove_flag, step)};
+    fields.field(key, edits);
+    if (!Fields::reads) continue;
+    for (const std::string& flag : edits.add) fix.changes.push_back(add_flag(flag, step));
+    for (const std::string& flag : edits.remove) fix.changes.push_back(remove_flag(flag, step));
+  }
+  fields.field("snippet", fix.snippet);
+  fields.field("verified", fix.verified);
+  fields.null_if_empty("trial", fix.trial);
+}
+
+template <class Fields>
+void describe(Fields& fields, Finding& finding) {
+  fields.field("id", finding.id);
+  fields.field("severity", finding.severity);
+  fields.field("confidence", finding.confidence);
+  fields.field("caused_by", finding.caused_by);
+  fields.field("summary", finding.summary);
+  fields.field("evidence", finding.evidence);
+  fields.field("fixes", finding.fixes);
+}
+
+template <class Fields>
+void describe(Fields& fields, record::Ledger::Part& part) {
+  fields.field("name", part.name);
+  fields.field("seconds", part.seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, record::Ledger::Entry& entry) {
+  // The first schema's libraries need not say what they are.
+  if (Fields::reads) entry.kind = record::Ledger::Kind::library;
+  fields.field("kind", entry.kind);
+  fields.field("name", entry.name);
+  fields.field("seconds", entry.seconds);
+  fields.field("parts", entry.parts);
+}
+
+template <class Fields>
+void describe(Fields& fields, record::Ledger& ledger) {
+  fields.field("wall", ledger.wall);
+  fields.field("cpu", ledger.cpu);
+  fields.field("sampled", ledger.sampled);
+  std::vector<record::Ledger::Entry> libraries = ledger.entries;
+  std::erase_if(libraries,
+                [](const record::Ledger::Entry& entry) { return entry.kind != record::Ledger::Kind::library; });
+  fields.field("libraries", libraries);
+  if (Fields::reads) std::tie(ledger.whole, ledger.entries) = std::tie(ledger.wall, libraries);
+  fields.field("whole", ledger.whole);
+  fields.field("ledger", ledger.entries);
+  fields.field("ticks", ledger.ticks);
+  fields.derived("error", ledger.error_seconds());
+  fields.field("kernel", ledger.kernel);
+  fields.field("kernel_in_rows", ledger.kernel_in_rows);
+  fields.null_if_empty("not_seen", ledger.blind_because);
+}
+
+template <class Fields>
+void describe(Fields& fields, NextStep& step) {
+  fields.left_out_if_empty("command", step.command);
+  fields.left_out_if_empty("question", step.question);
+  fields.field("why", step.why);
+}
+
+template <class Fields>
+void describe(Fields& fields, Stage& stage) {
+  fields.field("status", stage.status);
+  fields.field("text", stage.text);
+}
+
+template <class Fields>
+void describe(Fields& fields, CheckResult& check) {
+  fields.field("id", check.id);
+  fields.field("status", check.status);
+  fields.field("reason", check.reason);
+  fields.left_out_if_empty("doctors_fault", check.is_doctors_fault);
+}
+
+template <class Fields>
+void describe(Fields& fields, CompilerRow& row) {
+  fields.field("path", row.path);
+  fields.field("language", row.language);
+  fields.null_if_empty("version", row.version);
+  fields.null_if_empty("target", row.target);
+  fields.field("installation", row.installation);
+  fields.null_if_empty("distribution", row.distribution);
+  fields.field("examined", row.examined);
+  fields.null_if_empty("result", row.result);
+}
+
+template <class Fields>
+void describe(Fields& fields, Detail& detail) {
+  fields.field("title", detail.title);
+  fields.field("lines", detail.lines);
+}
+
+template <class Fields>
+void describe(Fields& fields, Report& report) {
+  fields.derived("schema", json_schema);
+  fields.field("verdict", report.verdict);
+  fields.null_if_empty("scope", report.scope);
+  fields.field("next", report.next);
+  fields.field("subject", report.subject);
+  fields.field("choices", report.choices);
+  fields.field("stages", report.stages);
+  fields.field("findings", report.findings);
+  fields.field("combined_fix", report.combined_fix);
+  fields.field("checks", report.checks);
+  fields.field("compilers", report.compilers);
+  fields.field("details", report.details);
+  fields.field("commands", report.commands);
+  fields.field("invocation", report.invocation);
+  fields.field("shell", report.shell);
+  fields.left_out_if_empty("time", report.ledger);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Spread& spread) {
+  fields.field("least", spread.least);
+  fields.field("mean", spread.mean);
+  fields.field("greatest", spread.greatest);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Function& row) {
+  fields.field("symbol", row.symbol);
+  fields.field("name", row.name);
+  fields.field("samples", row.samples);
+  fields.field("seconds", row.seconds);
+  fields.field("calls", row.calls);
+  fields.field("recursive_calls", row.recursive_calls);
+  fields.field("error_seconds", row.error_seconds);
+  fields.null_if_empty("part", row.part);
+  fields.null_if_empty("inlined_into", row.inlined_into);
+  fields.field("also_named", row.also_named);
+  fields.null_if_empty("gprof_error", row.gprof_error);
+  fields.left_out_if_empty("seconds_per_file", row.spread);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Line& line) {
+  fields.field("file", line.file);
+  fields.field("line", line.line);
+  fields.field("samples", line.samples);
+  fields.field("function", line.function);
+  fields.null_if_empty("text", line.text);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable& table) {
+  fields.derived("schema", json_schema);
+  fields.field("samples", table.samples);
+  fields.derived("seconds", static_cast<double>(table.samples) / table.rate);
+  fields.field("files", table.files);
+  fields.field("functions", table.functions);
+  fields.field("lines", table.lines);
+  fields.field("remarks", table.remarks);
+}
+
+std::string render_json(const Report& report) { return json_text(report); }
+std::string render_json(const profile::ProfileTable& table) { return json_text(table); }
+
+std::optional<Report> read_stored_report(std::string_view text, const std::string& file) {
+  if (!trim(text).starts_with('{') || !contains(text, "\"schema\"") || !contains(text, "\"verdict\""))
+    return std::nullopt;
+  try {
+    // The ordered kind takes time by the square of an object's keys.
+    const auto json = nlohmann::json::parse(text);
+    if (json.at("schema").get<int>() > json_schema)
+      throw std::invalid_argument("it is from a later version of fprofdoctor");
+    Report report;
+    FieldReader::from_json(json, report);
+    // The renderers follow causes to their symptoms, so each must come before its symptom, and only once.
+    std::set<CheckId> seen;
+    for (Finding& finding : report.findings) {
+      if (!seen.contains(finding.caused_by)) finding.caused_by = {};
+      if (finding.id.empty() || !seen.insert(finding.id).second || seen.size() > 1000)
+        throw std::invalid_argument("a finding has no id of its own");
+    }
+    return report;
+  } catch (const std::exception& fault) {
+    throw InputError(
+        fmt::format("{} is a report that cannot be read: {}", file.empty() ? "the text" : file, fault.what()));
+  }
+}
+
+}  // namespace fprofdoctor::report

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "record/ledger.hpp"
+#include "report/vocabulary.hpp"
+
+namespace fprofdoctor::report {
+
+/// The bars, in ASCII.
+Strings ledger_lines(const record::Ledger& ledger);
+
+}  // namespace fprofdoctor::report

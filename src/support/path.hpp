@@ -1,9 +1,0 @@
-#pragma once
-
-#include <filesystem>
-
-namespace fprofdoctor {
-
-using Path = std::filesystem::path;
-
-}  // namespace fprofdoctor
