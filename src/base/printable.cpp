@@ -1,6 +1,7 @@
 #include "base/printable.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <array>
 #include <cstdint>
@@ -16,21 +17,11 @@ struct Letter {
 };
 
 Letter first_letter(std::string_view text) {
-  const std::uint32_t lead = static_cast<std::uint8_t>(text[0]);
-  if (lead < 0x80) return {lead, 1, true};
-  const Letter stray{lead, 1, false};
-  if (lead < 0xc2 || lead > 0xf4) return stray;
-  const std::size_t size = 2U + (lead >= 0xe0 ? 1U : 0U) + (lead >= 0xf0 ? 1U : 0U);
-  if (text.size() < size) return stray;
-  std::uint32_t code = lead & (0x7fU >> size);
-  for (const char c : text.substr(1, size - 1)) {
-    const std::uint32_t byte = static_cast<std::uint8_t>(c);
-    if ((byte & 0xc0U) != 0x80) return stray;
-    code = code << 6U | (byte & 0x3fU);
-  }
-  constexpr std::array<std::uint32_t, 3> smallest{0x80, 0x800, 0x10000};
-  if (code < smallest.at(size - 2) || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return stray;
-  return {code, size, true};
+  const std::string_view start = text.substr(0, static_cast<std::uint8_t>(text[0]) < 0x80 ? 1 : 4);
+  const auto* next = start.begin();
+  if (utf8::find_invalid(start.begin(), start.end()) == next) return {static_cast<std::uint8_t>(text[0]), 1, false};
+  const std::uint32_t code = utf8::unchecked::next(next);
+  return {code, static_cast<std::size_t>(next - start.begin()), true};
 }
 
 bool is_displayed(std::uint32_t code) {

@@ -68,8 +68,9 @@ struct CodeMap {
 
 /// A symbol in the source's terms.
 struct SourceName {
-  std::string name;  ///< module::host::inner
-  std::string part;  ///< For a piece that the compiler made of it: "OpenMP region", "cold part"...
+  std::string name;            ///< module::host::inner
+  std::string part;            ///< For a piece that the compiler made of it: "OpenMP region", "cold part"...
+  bool holds_entries = false;  ///< It is the body that the ENTRY points of a routine share.
 
   [[nodiscard]] std::string text() const { return part.empty() ? name : name + " (" + part + ")"; }
 };

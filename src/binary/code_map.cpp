@@ -16,8 +16,8 @@ bool names_code(const Symbol& symbol) {
 const Symbol* best_name(std::span<const Symbol* const> symbols, Format format) {
   const Symbol* best = symbols.front();
   for (const Symbol* symbol : symbols.subspan(1)) {
-    const bool is_part = !split_symbol(symbol->name).part.empty();
-    const bool best_is_part = !split_symbol(best->name).part.empty();
+    const bool is_part = !split_symbol(symbol->name).is_whole();
+    const bool best_is_part = !split_symbol(best->name).is_whole();
     if (is_part == best_is_part ? gprof_prefers(*symbol, *best, format) : best_is_part) best = symbol;
   }
   return best;

@@ -4,6 +4,7 @@
 
 #include <boost/crc.hpp>
 
+#include "base/pattern.hpp"
 #include "binary/archive.hpp"
 #include "binary/dwarf/dwarf.hpp"
 #include "binary/read_image.hpp"
@@ -13,6 +14,9 @@
 namespace fprofdoctor::binary {
 
 namespace {
+
+/// libsolver.a(relax.o)
+const Pattern archive_member(R"((.*)\((.*)\))");
 
 using Gap = DebugInfo::Gap;
 
@@ -87,18 +91,18 @@ void follow_split_units(const Image& image, DebugInfo& info) {
 
 /// Why the object of a debug map's entry cannot be used; empty if it can. A date of zero stands for any.
 std::string object_fault(const DebugMapEntry& entry, const Image& image) {
-  const std::size_t bracket = entry.object.ends_with(')') ? entry.object.rfind('(') : std::string::npos;
-  const std::optional<Path> file = find_recorded(entry.object.substr(0, bracket), image);
+  const auto in_archive = archive_member.match(entry.object);
+  const std::optional<Path> file = find_recorded(in_archive ? (*in_archive)[1] : entry.object, image);
   if (!file) return "is gone";
   const std::string rebuilt = "was rebuilt after the link";
-  if (bracket == std::string::npos)
+  if (!in_archive)
     return entry.modified == 0 || entry.modified == static_cast<std::uint64_t>(host::modified_time(*file)) ? ""
                                                                                                            : rebuilt;
   const std::string archive = host::try_read_file(*file).value_or("");
   // A universal archive holds one for each processor, and is taken on trust.
   std::string fault = archive.starts_with("!<arch>") ? "is no longer in its archive" : "";
   for (const ArchiveMember& member : read_archive(archive)) {
-    if (member.name != entry.object.substr(bracket + 1, entry.object.size() - bracket - 2)) continue;
+    if (member.name != (*in_archive)[2]) continue;
     if (entry.modified == 0 || member.modified == entry.modified) return "";
     fault = rebuilt;
   }

@@ -1,5 +1,6 @@
 // docs/names.md lists the schemes.
 #include "binary/demangle.hpp"
+#include "base/pattern.hpp"
 
 #include <cxxabi.h>
 
@@ -10,27 +11,42 @@ namespace fprofdoctor::binary {
 
 namespace {
 
+/// The void or t12p that ends the name of one of Intel's stubs
+const Pattern call_stub(R"(void|t\d+p)");
+
+/// gfortran's __module.submodule_MOD_name, and XL's __module_NMOD_name. Compilers keep one letter case for their marks.
+const Pattern gnu_member(R"(__([a-z][a-z0-9_$]*(?:\.[a-z][a-z0-9_$]*)*)_[NI]?MOD_([a-z][a-z0-9_$]*|[A-Z][A-Z0-9_$]*))");
+/// __module_MOD___copy_module_Type
+const Pattern gnu_type_helper(R"(__([a-z][a-z0-9_$]*(?:\.[a-z][a-z0-9_$]*)*)_[NI]?MOD___([^_A-Z]*)[^A-Z]*([A-Z].*))");
+/// inner.0
+const Pattern gnu_contained(R"(([a-z][a-z0-9_$]*)\.\d+)");
+/// master.0.name_
+const Pattern gnu_entry_body(R"(master\.(?:.*\.)?([^.]*)_)");
+/// solve_
+const Pattern with_underscore(R"(([a-z][a-z0-9_$]*)_)");
+/// ext_sub__
+const Pattern with_second_underscore(R"(([a-z][a-z0-9$]*_[a-z0-9_$]*)__)");
+/// _QMmoduleSsubmoduleFhostPname: each capital letter starts a name
+const Pattern flang_procedure(
+    R"(_Q(?:(?:[MP][a-z][a-z0-9_$]*|F(?:[a-z][a-z0-9_$]*)?)(?:[MSPE][a-z][a-z0-9_$]*|F(?:[a-z][a-z0-9_$]*)?)*[PE][a-z][a-z0-9_$]*|P[a-z][a-z0-9_$]*))");
+/// _Q, M or P, in that
+const Pattern flang_mark(R"(^_Q|[A-Z])");
+/// module_mp_name_. In one letter case and with no underscore at its end, it is as likely C: use_mp_lock
+const Pattern intel_member(R"(([a-z][a-z0-9_$]*?(?:\.[a-z][a-z0-9_$]*?)*?)(_mp_)([a-z][a-z0-9_$]*)_)");
+/// MODULE_mp_NAME, on Windows
+const Pattern intel_member_in_capitals(R"(([A-Z][A-Z0-9_$]*(?:\.[A-Z][A-Z0-9_$]*)*)(_mp_|_ip_)([A-Z][A-Z0-9_$]*?)_?)");
+/// host_IP_name_, and NAG's module_MP_name
+const Pattern intel_contained(R"(([a-z][a-z0-9_$]*(?:\.[a-z][a-z0-9_$]*)*)(_MP_|_IP_)([a-z][a-z0-9_$]*?)_?)");
+/// name$module_
+const Pattern cray_member(R"(([a-z][a-z0-9_]*|[A-Z][A-Z0-9_]*)\$([a-z][a-z0-9_]*(?:\.[a-z][a-z0-9_]*)*)_)");
+/// __module_module_name, and host.__module_module_name
+const Pattern lfortran_member(
+    R"((?:([a-z][a-z0-9_$]*(?:\.[a-z][a-z0-9_$]*)*)\.)?__module_([a-z][a-z0-9$]*)_([a-z][a-z0-9_$]*|[A-Z][A-Z0-9_$]*))");
+
 using Reading = std::optional<Demangled>;
 
-/// A Fortran name in one letter case: compilers keep the other case for their own marks.
-bool is_fortran_name(std::string_view name, bool upper_case = false) {
-  const char first = upper_case ? 'A' : 'a';
-  const auto allowed = [&](char c) {
-    return (c >= first && c <= first + 25) || (c >= '0' && c <= '9') || c == '_' || c == '$';
-  };
-  return !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, allowed);
-}
-
-/// "module.submodule", as "module::submodule".
-std::optional<std::string> module_path(std::string_view text, bool upper_case = false) {
-  const auto is_name = [&](std::string_view part) { return is_fortran_name(part, upper_case); };
-  if (!std::ranges::all_of(split(text, '.'), is_name)) return std::nullopt;
-  return lower(replace_all(text, ".", "::"));
-}
-
-Reading member_of(const std::optional<std::string>& module, std::string_view name, std::string doubt = "") {
-  if (!module || !(is_fortran_name(name) || is_fortran_name(name, true))) return std::nullopt;
-  return Demangled{{fmt::format("{}::{}", *module, lower(name))}, std::move(doubt)};
+Demangled member_of(std::string_view scope, std::string_view name, std::string doubt = "") {
+  return {{lower(fmt::format("{}::{}", replace_all(scope, ".", "::"), name))}, std::move(doubt)};
 }
 
 Reading read_cxx(std::string_view symbol) {
@@ -42,99 +58,57 @@ Reading read_cxx(std::string_view symbol) {
   return text ? Reading(Demangled{{text.get()}}) : std::nullopt;
 }
 
-/// gfortran's __module_MOD_name and XL's __module_NMOD_name.
 Reading read_gnu(std::string_view symbol) {
-  for (const std::string_view mark : {"_MOD_", "_NMOD_", "_IMOD_"}) {
-    const std::size_t at = symbol.find(mark, 3);
-    if (!symbol.starts_with("__") || at == std::string_view::npos) continue;
-    const std::optional<std::string> module = module_path(symbol.substr(2, at - 2));
-    const std::string_view name = symbol.substr(at + mark.size());
-    if (!module || !name.starts_with("__")) return member_of(module, name);
-    // A derived type's helper: __copy_module_Type.
-    const std::size_t type = name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    if (type == std::string_view::npos) return std::nullopt;
-    const std::string_view job = name.substr(2, name.find('_', 2) - 2);
-    return Demangled{{fmt::format("{}::{}", *module, lower(name.substr(type))), fmt::format("{} helper", job)}};
-  }
-  return std::nullopt;
+  if (const auto found = gnu_member.match(symbol)) return member_of((*found)[1], (*found)[2]);
+  const auto found = gnu_type_helper.match(symbol);
+  if (!found) return std::nullopt;
+  Demangled helper = member_of((*found)[1], (*found)[3]);
+  helper.source.part = fmt::format("{} helper", (*found)[2]);
+  return helper;
 }
 
-/// flang's _QMmoduleSsubmoduleFhostPname: each capital letter starts a name.
 Reading read_flang(std::string_view symbol) {
   if (symbol == "_QQmain") return Demangled{{"main program"}};
-  if (!starts_with_any(symbol, {"_QM", "_QF", "_QP"})) return std::nullopt;
-  Strings path;
-  char mark = 0;
-  for (std::string_view rest = symbol.substr(2); !rest.empty();) {
-    mark = rest[0];
-    const std::string_view name = rest.substr(1, rest.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", 1) - 1);
-    if (!contains("MSFPE", rest.substr(0, 1)) || (!is_fortran_name(name) && (mark != 'F' || !name.empty())))
-      return std::nullopt;
-    if (!name.empty()) path.emplace_back(name);
-    rest.remove_prefix(name.size() + 1);
-  }
-  if (mark != 'P' && mark != 'E') return std::nullopt;
-  return Demangled{{join(path, "::")}, symbol.starts_with("_QFP") ? "it is contained in the main program" : ""};
+  if (!flang_procedure.match(symbol)) return std::nullopt;
+  return Demangled{{join(split_words(flang_mark.replace_all(symbol, " ")), "::")},
+                   symbol.starts_with("_QFP") ? "it is contained in the main program" : ""};
 }
 
-/// Intel's module_mp_name_ and host_IP_name_, and NAG's module_MP_name.
 Reading read_intel(std::string_view symbol) {
-  for (const std::string_view mark : {"_mp_", "_MP_", "_IP_", "_ip_"}) {
-    const std::size_t at = symbol.find(mark);
-    if (at == std::string_view::npos) continue;
-    const std::string_view scope = symbol.substr(0, at);
-    std::string_view name = symbol.substr(at + mark.size());
-    const bool upper_case = scope != lower(scope);
-    // In one letter case throughout and with no underscore at the end, it is as likely a C function: use_mp_lock.
-    const bool stands_out = upper_case == (mark == lower(mark));
-    if (!stands_out && (mark != "_mp_" || !name.ends_with('_'))) continue;
-    if (name.ends_with('_')) name.remove_suffix(1);
-    if (!is_fortran_name(name, upper_case)) continue;
-    return member_of(module_path(scope, upper_case), name,
-                     contains(name, mark) ? "it can be split in more than one way" : "");
+  for (const Pattern* scheme : {&intel_member, &intel_member_in_capitals, &intel_contained}) {
+    const auto found = scheme->match(symbol);
+    if (!found) continue;
+    const auto [whole, scope, mark, name, unused, also_unused] = *found;
+    return member_of(scope, name, contains(name, mark) ? "it can be split in more than one way" : "");
   }
   return std::nullopt;
 }
 
-/// Cray's name$module_.
+Demangled entry_body(std::string_view name) { return {{std::string(name), "shared by its ENTRY points", true}}; }
+
 Reading read_cray(std::string_view symbol) {
-  const std::size_t at = symbol.find('$');
-  if (at == std::string_view::npos || !symbol.ends_with('_')) return std::nullopt;
-  const std::string_view name = symbol.substr(0, at);
-  const std::string_view module = symbol.substr(at + 1, symbol.size() - at - 2);
-  if (name == "me" && is_fortran_name(module)) return Demangled{{std::string(module), "shared by its ENTRY points"}};
-  return contains(module, "$") ? std::nullopt : member_of(module_path(module), name);
+  const auto found = cray_member.match(symbol);
+  if (!found) return std::nullopt;
+  return (*found)[1] == "me" ? entry_body((*found)[2]) : member_of((*found)[2], (*found)[1]);
 }
 
-/// LFortran's __module_module_name, and host.__module_module_name.
 Reading read_lfortran(std::string_view symbol) {
-  constexpr std::string_view mark = "__module_";
-  const std::size_t at = symbol.find(mark);
-  if (at == std::string_view::npos || (at > 0 && symbol[at - 1] != '.')) return std::nullopt;
-  const std::string_view joined = symbol.substr(at + mark.size());
-  const std::size_t gap = joined.find('_');
-  if (gap == std::string_view::npos) return std::nullopt;
-  const std::string scope =
-      std::string(joined.substr(0, gap)) + (at > 0 ? "." + std::string(symbol.substr(0, at - 1)) : "");
-  const std::string_view name = joined.substr(gap + 1);
-  return member_of(module_path(scope), name, contains(name, "_") ? "the module's name may end at any underscore" : "");
+  const auto found = lfortran_member.match(symbol);
+  if (!found) return std::nullopt;
+  const auto [whole, host, module, name, unused, also_unused] = *found;
+  return member_of(host.empty() ? std::string(module) : fmt::format("{}.{}", module, host), name,
+                   contains(name, "_") ? "the module's name may end at any underscore" : "");
 }
 
 Reading read_plain_fortran(std::string_view symbol) {
-  if (symbol.starts_with("master.") && symbol.ends_with('_')) {
-    const std::string_view name = symbol.substr(symbol.rfind('.') + 1);
-    return Demangled{{std::string(name.substr(0, name.size() - 1)), "shared by its ENTRY points"}};
-  }
-  const std::size_t dot = symbol.find('.');
-  if (dot != std::string_view::npos) {
-    if (!is_fortran_name(symbol.substr(0, dot)) || !is_digits(symbol.substr(dot + 1))) return std::nullopt;
-    return Demangled{{std::string(symbol.substr(0, dot))}, "a contained procedure; its symbol does not name the host"};
-  }
-  if (!is_fortran_name(symbol) || !symbol.ends_with('_')) return std::nullopt;
-  symbol.remove_suffix(1);
+  if (const auto found = gnu_entry_body.match(symbol)) return entry_body((*found)[1]);
+  if (const auto found = gnu_contained.match(symbol))
+    return Demangled{{std::string((*found)[1])}, "a contained procedure; its symbol does not name the host"};
   // -fsecond-underscore adds another to names that hold one.
-  if (symbol.ends_with('_') && contains(symbol.substr(0, symbol.size() - 1), "_")) symbol.remove_suffix(1);
-  return Demangled{{std::string(symbol)}};
+  for (const Pattern* scheme : {&with_second_underscore, &with_underscore}) {
+    if (const auto found = scheme->match(symbol)) return Demangled{{std::string((*found)[1])}};
+  }
+  return std::nullopt;
 }
 
 Reading read_whole(std::string_view symbol, bool fortran) {
@@ -145,23 +119,28 @@ Reading read_whole(std::string_view symbol, bool fortran) {
   return fortran ? read_plain_fortran(symbol) : std::nullopt;
 }
 
-/// What the suffix that starts with a dot makes of a routine. Empty if it is no suffix.
-std::string_view part_named_by(std::string_view suffix) {
+using PartKind = SymbolParts::Kind;
+
+/// What the suffix that starts with a dot makes of a routine.
+PartKind part_named_by(std::string_view suffix) {
   if (starts_with_any(suffix, {"._omp_fn", "._omp_cpyfn", ".omp_outlined", "..omp_par", ".DIR.OMP"}))
-    return openmp_region;
-  if (suffix.starts_with("._loopfn")) return parallel_loop;
+    return PartKind::openmp_region;
+  if (suffix.starts_with("._loopfn")) return PartKind::parallel_loop;
   const std::string_view word = suffix.substr(1, suffix.find('.', 1) - 1);
-  if (word == "cold") return "rarely run part";
-  if (word == "part") return "split-off part";
-  if (is_one_of(word, {"isra", "constprop", "clone", "specialized", "argprom", "argelim"})) return "optimised copy";
-  if (is_one_of(word, {"lto_priv", "llvm", "localalias", "__uniq"})) return "local copy";
+  if (word == "cold") return PartKind::cold;
+  if (word == "part") return PartKind::split;
+  if (is_one_of(word, {"isra", "constprop", "clone", "specialized", "argprom", "argelim"})) return PartKind::clone;
+  if (is_one_of(word, {"lto_priv", "llvm", "localalias", "__uniq"})) return PartKind::local_copy;
   if (is_one_of(word, {"default", "resolver", "fma"}) || starts_with_any(word, {"avx", "sse", "arch_"}))
-    return "processor variant";
-  if (word == "void" ||
-      (word.size() > 2 && word.starts_with('t') && word.ends_with('p') && is_digits(word.substr(1, word.size() - 2)))) {
-    return "call stub";
-  }
-  return "";
+    return PartKind::variant;
+  return call_stub.match(word) ? PartKind::stub : PartKind::whole;
+}
+
+std::string description_of(PartKind kind) {
+  constexpr std::array texts{
+      "",           "OpenMP region",     "parallelised loop", "rarely run part", "split-off part", "optimised copy",
+      "local copy", "processor variant", "call stub"};
+  return texts.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace
@@ -169,22 +148,22 @@ std::string_view part_named_by(std::string_view suffix) {
 SymbolParts split_symbol(std::string_view symbol) {
   SymbolParts parts{symbol};
   for (std::size_t dot = symbol.find('.'); dot != std::string_view::npos; dot = symbol.find('.', dot + 1)) {
-    const std::string_view part = part_named_by(symbol.substr(dot));
-    if (part.empty()) continue;
-    if (parts.part.empty()) parts.owner = symbol.substr(0, dot);
-    if (parts.part != openmp_region) parts.part = part;
+    const PartKind kind = part_named_by(symbol.substr(dot));
+    if (kind == PartKind::whole) continue;
+    if (parts.is_whole()) parts.owner = symbol.substr(0, dot);
+    if (parts.kind != PartKind::openmp_region) parts.kind = kind;
   }
   return parts;
 }
 
 std::optional<Demangled> demangle(std::string_view symbol, bool fortran) {
   const SymbolParts parts = split_symbol(symbol);
-  Reading reading = read_whole(parts.owner, fortran || (!parts.part.empty() && symbol != parts.owner));
+  Reading reading = read_whole(parts.owner, fortran || (!parts.is_whole() && symbol != parts.owner));
   // Mach-O and 32-bit Windows put an underscore before everything.
   if (!reading && parts.owner.starts_with('_')) reading = read_whole(parts.owner.substr(1), false);
-  if (parts.part.empty() || parts.owner.empty()) return reading;
+  if (parts.is_whole() || parts.owner.empty()) return reading;
   if (!reading) reading = Demangled{{std::string(parts.owner)}};
-  reading->source.part = parts.part;
+  reading->source.part = description_of(parts.kind);
   return reading;
 }
 

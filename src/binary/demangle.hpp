@@ -6,13 +6,13 @@ namespace fprofdoctor::binary {
 
 /// A symbol, split before the suffixes that an optimiser or OpenMP gave to a piece of a routine.
 struct SymbolParts {
+  enum class Kind : std::uint8_t { whole, openmp_region, parallel_loop, cold, split, clone, local_copy, variant, stub };
   std::string_view owner;
-  std::string part;  ///< Empty for a whole routine.
+  Kind kind = Kind::whole;
+
+  [[nodiscard]] bool is_whole() const { return kind == Kind::whole; }
 };
 SymbolParts split_symbol(std::string_view symbol);
-
-inline constexpr std::string_view openmp_region = "OpenMP region";
-inline constexpr std::string_view parallel_loop = "parallelised loop";
 
 struct Demangled {
   SourceName source;

@@ -1,10 +1,18 @@
 #include "binary/library_routines.hpp"
+#include "base/pattern.hpp"
 
 #include <algorithm>
 
 namespace fprofdoctor::binary {
 
 namespace {
+
+/// glibc's variants for each processor: __ieee754_exp_fma, __sin_avx, expf64
+const Pattern mathematical_routine(
+    R"(^_*(?:ieee754_)?(exp|log|log10|pow|a?sin|a?cos|sincos|a?tan|atan2|sinh|cosh|tanh|erfc?|hypot|fmod|cexp|cabs|cpow|[tl]gamma)(?:f|l|f32|f64|f32x)?(?:[_@]|$))");
+/// _gfortran_st_write: nearly every program prints, reads and looks at the clock
+const Pattern routine_of_every_program(
+    R"(^_gfortrani?_(?:st_read|st_write|transfer_|cpu_time|system_clock|random_seed))");
 
 std::string gfortran_intrinsic(std::string_view name) {
   // The first match wins, so a longer name stands before its own start.
@@ -41,19 +49,9 @@ std::string gfortran_intrinsic(std::string_view name) {
 }
 
 std::string mathematical_intrinsic(std::string_view name) {
-  // glibc's variants for each processor: __ieee754_exp_fma, __sin_avx, expf64.
-  name.remove_prefix(std::min(name.size(), name.find_first_not_of('_')));
-  if (name.starts_with("ieee754_")) name.remove_prefix(8);
-  name = name.substr(0, name.find_first_of("_@"));
-  for (const std::string_view function :
-       {"exp",  "log",  "log10", "pow", "sin",  "cos",   "sincos", "tan",  "asin", "acos", "atan",   "atan2",
-        "sinh", "cosh", "tanh",  "erf", "erfc", "hypot", "fmod",   "cexp", "cabs", "cpow", "tgamma", "lgamma"}) {
-    if (!name.starts_with(function) || !is_one_of(name.substr(function.size()), {"", "f", "l", "f32", "f64", "f32x"}))
-      continue;
-    if (function == "pow") return "**";
-    return function == "fmod" ? "MOD" : upper(function);
-  }
-  return "";
+  const std::string_view function = mathematical_routine.capture(name);
+  if (function == "pow") return "**";
+  return function == "fmod" ? "MOD" : upper(function);
 }
 
 }  // namespace
@@ -66,9 +64,7 @@ std::string intrinsic_of(std::string_view symbol) {
 }
 
 bool can_be_costly(std::string_view symbol) {
-  const std::string intrinsic = intrinsic_of(symbol);
-  // Nearly every program prints, reads and looks at the clock.
-  if (!intrinsic.empty()) return !contains_any(intrinsic, {"READ", "WRITE", "CPU_TIME", "SYSTEM_CLOCK", "RANDOM_SEED"});
+  if (!intrinsic_of(symbol).empty()) return !routine_of_every_program.search(symbol);
   const bool linear_algebra = symbol.size() > 3 && starts_with_any(symbol, {"s", "d", "c", "z"}) &&
                               is_one_of(symbol.substr(1), {"gemm_", "gemv_", "axpy_", "dot_", "gesv_", "getrf_",
                                                            "potrf_", "syev_", "heev_", "gesvd_", "trsm_"});

@@ -47,7 +47,7 @@ SourceName source_name(const Routine& routine, const Naming& naming) {
   SourceName name{fmt::format("unnamed routine at {:#x}", routine.range.start)};
   if (routine.kind == Routine::Kind::named) name = source_name(routine.symbol, naming);
   const auto declared = naming.declared.find(routine.range.start);
-  if (declared != naming.declared.end() && !contains(name.part, "ENTRY")) name.name = declared->second;
+  if (declared != naming.declared.end() && !name.holds_entries) name.name = declared->second;
   return name;
 }
 

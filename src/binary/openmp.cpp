@@ -10,9 +10,9 @@ std::map<std::size_t, std::size_t> owners_of_regions(const Image& image, const C
   std::map<std::string_view, std::size_t> by_name;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     const SymbolParts parts = split_symbol(map.routines[i].symbol);
-    if (parts.part == openmp_region || parts.part == parallel_loop) {
+    if (parts.kind == SymbolParts::Kind::openmp_region || parts.kind == SymbolParts::Kind::parallel_loop) {
       regions[map.routines[i].range.start] = i;
-    } else if (parts.part.empty()) {
+    } else if (parts.is_whole()) {
       by_name[parts.owner] = i;
     } else {
       by_name.emplace(parts.owner, i);

@@ -29,7 +29,7 @@ KnownNames names_in_program(const Path& executable) {
     if (routine.kind != binary::Routine::Kind::named) continue;
     // Debug information that gives the plain name shows that the symbol only looks mangled.
     const bool is_c = routine.has_debug_info && source_language(routine.unit) == Language::c &&
-                      binary::split_symbol(routine.symbol).part.empty();
+                      binary::split_symbol(routine.symbol).is_whole();
     add_once(known[std::string(routine.symbol)], is_c ? std::string(routine.symbol) : facts::name_in(facts, routine));
   }
   return known;
@@ -41,7 +41,7 @@ bool is_symbol_letter(char c) { return is_letter_or_digit(c) || c == '_' || c ==
 std::string translated_word(std::string_view word, const KnownNames& known) {
   if (const auto found = known.find(word); found != known.end()) return join(found->second, " or ");
   const binary::SymbolParts parts = binary::split_symbol(word);
-  const bool looks_ordinary = !parts.part.empty() && !binary::demangle(parts.owner) &&
+  const bool looks_ordinary = !parts.is_whole() && !binary::demangle(parts.owner) &&
                               !is_digits(word.substr(word.rfind('.') + 1)) && !word.ends_with(".cold");
   const std::optional<binary::Demangled> reading = looks_ordinary ? std::nullopt : binary::demangle(word);
   return reading ? reading->source.text() : std::string(word);

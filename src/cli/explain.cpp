@@ -1,3 +1,4 @@
+#include "base/pattern.hpp"
 #include "checks/rule.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
@@ -9,18 +10,15 @@ namespace fprofdoctor::cli {
 
 namespace {
 
-/// A page's first line is "# id: title".
-std::string_view title_of(const checks::Check& check) {
-  const std::string_view heading = check.page.substr(0, check.page.find('\n'));
-  return trim(heading.substr(heading.find(':') + 1));
-}
+/// # aslr-enabled: Windows moves the program
+const Pattern page_title(R"(^# [\w-]+: *(.*))");
 
 std::string check_list(const report::TerminalStyle& style) {
   std::string text;
   std::string_view area;
   for (const checks::Check& check : checks::all_checks()) {
     if (check.area != area) text += style.tinted(report::TerminalStyle::Tint::bold, area = check.area) + "\n";
-    text += fmt::format("  {:<27}{}\n", check.id, title_of(check));
+    text += fmt::format("  {:<27}{}\n", check.id, page_title.capture(check.page));
   }
   return text + "\nFor one check's page: fprofdoctor explain ID\n";
 }

@@ -83,9 +83,9 @@ std::vector<std::size_t> routines_where(const Facts& facts, const std::function<
 }
 
 bool is_written_by_user(const binary::Routine& routine) {
-  const std::string part = binary::split_symbol(routine.symbol).part;
+  const binary::SymbolParts parts = binary::split_symbol(routine.symbol);
   return routine.users && routine.kind == binary::Routine::Kind::named &&
-         (part.empty() || part == binary::openmp_region) &&
+         (parts.is_whole() || parts.kind == binary::SymbolParts::Kind::openmp_region) &&
          !contains_any(routine.symbol, {"_GLOBAL__", "get_pc_thunk", "__cxx_global"}) &&
          !ends_with_any(routine.unit, {".s", ".S", ".asm"}) &&
          !starts_with_any(routine.symbol, {"_ZT", "__ZT", "__clang_call"});
@@ -145,7 +145,7 @@ double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) 
 bool counts_against_user(const Facts& facts, const binary::Routine& routine) {
   const auto* known = facts.find<toolchain::KnownAnswer>();
   if (known == nullptr) return true;
-  return !users_flags(facts.setup()).empty() && !binary::split_symbol(routine.symbol).part.empty() && routine.users &&
+  return !users_flags(facts.setup()).empty() && !binary::split_symbol(routine.symbol).is_whole() && routine.users &&
          !contains(routine.symbol, known->hazard);
 }
 

@@ -3,11 +3,17 @@
 #include <cstdlib>
 #include <map>
 
+#include "base/pattern.hpp"
 #include "host/files.hpp"
 
 namespace fprofdoctor::host {
 
 namespace {
+
+/// Tgid: 4711
+const Pattern thread_group_line(R"((?m)^Tgid:\s*(\d+))");
+/// 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
+const Pattern mapping_line(R"((\w+)-(\w+) ..(.). \S+ \S+ \S+ *(.*))");
 
 std::string proc_file(int id, const char* name) { return try_read_file(proc_folder(id) / name).value_or(""); }
 std::uint64_t number_in(std::string_view text, int base = 10) {
@@ -46,8 +52,8 @@ ThreadTimes thread_times(const Path& proc_folder) {
 
 int process_of_thread(int thread) {
   const std::string text = proc_file(thread, "status");
-  const std::size_t at = text.find("\nTgid:");
-  return at == std::string::npos ? thread : static_cast<int>(number_in(text.substr(at + 6, 20)));
+  const auto found = thread_group_line.search(text);
+  return found ? static_cast<int>(number_in((*found)[1])) : thread;
 }
 
 std::optional<std::string> process_variable(int id, std::string_view name) {
@@ -64,16 +70,13 @@ std::vector<Mapping> code_mappings(int id) {
   std::vector<Mapping> mappings;
   std::map<std::string_view, std::uint64_t> bases;
   for (const std::string_view line : split_lines(text)) {
-    // start-end permissions offset device inode file
-    const std::vector<std::string_view> fields = split_fields(line);
-    if (fields.size() < 5) continue;
-    const std::string_view file =
-        fields.size() > 5 ? line.substr(static_cast<std::size_t>(fields[5].data() - line.data())) : "";
-    const std::uint64_t start = number_in(fields[0], 16);
+    const auto found = mapping_line.match(line);
+    if (!found) continue;
+    const auto [whole, first, end, executable, file, unused] = *found;
+    const std::uint64_t start = number_in(first, 16);
     // lld maps the file's first page again for each small segment.
     const std::uint64_t base = bases.try_emplace(file, start).first->second;
-    if (contains(fields[1], "x"))
-      mappings.push_back({start, number_in(fields[0].substr(fields[0].find('-') + 1), 16), base, std::string(file)});
+    if (executable == "x") mappings.push_back({start, number_in(end, 16), base, std::string(file)});
   }
   return mappings;
 }

@@ -2,19 +2,38 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace fprofdoctor::posts {
 
 namespace {
 
-std::string without_escapes(std::string_view text) {
-  std::string result;
-  for (std::size_t at = 0; (at = text.find("\x1b[")) != std::string_view::npos;) {
-    result += text.substr(0, at);
-    text.remove_prefix(std::min(text.size() - 1, text.find_first_not_of("0123456789;?", at + 2)) + 1);
-  }
-  return result.append(text);
+/// ESC[01;31m
+const Pattern colour_code(R"(\x1b\[[0-9;?]*[^0-9;?\n]?)");
+/// "> > " at the start of a line
+const Pattern quote_marks(R"((?m)^[> ]*> ?)");
+/// Wl,?disable-dynamicbase, where ? is U+FFFD, as below
+const Pattern lost_dashes_in_linker_flag(R"(Wl,(?:\xef\xbf\xbd){1,2}\b)");
+/// fpm build ?flag
+const Pattern lost_dashes_of_long_option(
+    R"((\s)(?:\xef\xbf\xbd){1,2}((?:flag|link-flag|compiler|profile|line|version)\b))");
+/// gfortran ?pg ?O2 ?fno-inline
+const Pattern lost_dash_of_flag(
+    R"((\s)(?:\xef\xbf\xbd)+((?:pg|[pgcosblq]|g[0-3]|ggdb|O\w{0,4}|ipo?|assume|shared|(?:static|no-|std=|Wl,|[fmqW][a-z])[\w=,+-]*|l[a-z]\w*|[IJLD]\S*)(?:[\s,;:)]|\.\s|$)))");
+/// ?? 60.00?? 3.00
+const Pattern lost_blanks(R"((^|[\s\d]|[\w.]\b)(?:\xef\xbf\xbd)+([\s\d-]|$))");
+
+/// A letter that was not UTF-8 has become a mark that says nothing. Where only a dash or a blank can have stood, that
+/// is put back; an accent in a word stays as it is.
+std::string with_lost_punctuation(std::string text) {
+  if (!contains(text, "\ufffd")) return text;
+  text = lost_dashes_in_linker_flag.replace_all(text, "Wl,--");
+  text = lost_dashes_of_long_option.replace_all(text, R"(\1--\2)");
+  // Twice, since one flag's match takes the blank before the next.
+  for (int round = 0; round < 2; ++round) text = lost_dash_of_flag.replace_all(text, R"(\1-\2)");
+  for (int round = 0; round < 2; ++round) text = lost_blanks.replace_all(text, R"(\1 \2)");
+  return text;
 }
 
 }  // namespace
@@ -28,18 +47,12 @@ std::string without_decoration(std::string_view text) {
       {"\u201c", "\""}, {"\u201d", "\""},       {"\u2026", "..."},    {"&gt;", ">"},    {"&lt;", "<"},
       {"&quot;", "\""}, {"&amp;", "&"},         {" --pg", " -pg"},    {"<pre>", ""},    {"</pre>", ""},
       {"<code>", ""},   {"</code>", ""},        {"[code]", ""},       {"[/code]", ""}};
-  std::string plain = without_escapes(text);
+  std::string plain = with_lost_punctuation(colour_code.replace_all(text, ""));
   for (const auto& [fancy, form] : plain_forms) {
     if (contains(plain, fancy)) plain = replace_all(plain, fancy, form);
   }
-  std::string result;
-  for (const std::string_view line : split_lines(plain)) {
-    const std::size_t last_mark = line.substr(0, line.find_first_not_of("> ")).rfind('>');
-    std::string_view rest = line.substr(last_mark + 1);
-    if (last_mark != std::string_view::npos && rest.starts_with(' ')) rest.remove_prefix(1);
-    result.append(rest).append("\n");
-  }
-  return result;
+  if (!plain.empty() && !plain.ends_with('\n')) plain += '\n';
+  return quote_marks.replace_all(plain, "");
 }
 
 }  // namespace fprofdoctor::posts

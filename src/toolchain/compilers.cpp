@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/pattern.hpp"
 #include "base/triple.hpp"
 #include "host/execution.hpp"
 #include "host/files.hpp"
@@ -14,12 +15,10 @@ namespace fprofdoctor::toolchain {
 
 namespace {
 
-std::string value_after(std::string_view text, std::string_view label) {
-  for (const std::string_view line : split_lines(text)) {
-    if (line.starts_with(label)) return std::string(trim(line.substr(label.size())));
-  }
-  return "";
-}
+/// Target: x86_64-pc-linux-gnu
+const Pattern target_line(R"((?m)^Target:[ \t]*(\S*))");
+/// install: /usr/lib/gcc/x86_64-linux-gnu/12/, from GCC's -print-search-dirs
+const Pattern installation_line(R"((?mi)^install:[ \t]*(.*)[/\\]lib(?:64)?[/\\]gcc)");
 
 }  // namespace
 
@@ -46,7 +45,7 @@ Compiler identify_compiler(const Workspace& workspace, const Strings& command, c
     compiler.no_answer = answer;
     return compiler;
   }
-  compiler.target = value_after(answer.output, "Target:");
+  compiler.target = target_line.capture(answer.output);
   if (compiler.family != Family::gnu) return compiler;
 
   compiler.target = join(first_lines(workspace.ask(compiler.invocation() + Strings{"-dumpmachine"}).output, 1));
@@ -55,10 +54,9 @@ Compiler identify_compiler(const Workspace& workspace, const Strings& command, c
         distribution_of(workspace.ask(compiler.invocation() + Strings{"-v"}).all_output(), path.string());
   }
   // The file on PATH may be only a wrapper, such as mpif90 or ccache.
-  const std::string home = replace_all(
-      value_after(workspace.ask(compiler.invocation() + Strings{"-print-search-dirs"}).output, "install:"), "\\", "/");
-  const std::size_t library = std::min(lower(home).rfind("/lib/gcc"), home.rfind("/lib64/gcc"));
-  if (library != std::string::npos) compiler.installation = host::real_path(home.substr(0, library));
+  const host::Execution& folders = workspace.ask(compiler.invocation() + Strings{"-print-search-dirs"});
+  if (const auto found = installation_line.search(folders.output))
+    compiler.installation = host::real_path(replace_all((*found)[1], "\\", "/"));
   return compiler;
 }
 

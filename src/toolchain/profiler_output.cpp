@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace fprofdoctor::toolchain {
 
 namespace {
+
+/// calls=12 3
+const Pattern callgrind_calls(R"(^calls=(\d+))");
 
 double amount(std::string_view field) { return std::clamp(to_number(field).value_or(0), 0.0, 1e15); }
 
@@ -45,7 +49,7 @@ ProfilerAnswer read_callgrind_file(std::string_view text, std::string_view routi
   for (const std::string_view line : split_lines(text)) {
     if (line.starts_with("cfn=")) is_callee = is_whole_routine(line, routine);
     if (is_callee && line.starts_with("calls="))
-      answer.calls += static_cast<std::uint64_t>(amount(line.substr(6, line.find(' ') - 6)));
+      answer.calls += static_cast<std::uint64_t>(amount(callgrind_calls.capture(line)));
   }
   return answer;
 }

@@ -1,27 +1,26 @@
 #include "toolchain/tool_identity.hpp"
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace fprofdoctor::toolchain {
 
 namespace {
 
-/// "gfortran-12-posix" without "-12-posix".
-std::string_view without_variant(std::string_view name) {
-  for (std::size_t dash = 0; (dash = name.rfind('-')) != std::string_view::npos; name = name.substr(0, dash)) {
-    const std::string_view last = name.substr(dash + 1);
-    if (!is_one_of(last, {"posix", "win32", "new", "mp"}) && !is_digits(replace_all(last, ".", ""))) break;
-  }
-  return name;
-}
+/// x86_64-w64-mingw32-gfortran-12-posix
+const Pattern compiler_name(R"((|musl-|(?:[^-]*-){2,}?)([a-z+]+|f95)(?:-(?:posix|win32|new|mp|[\d.]*\d[\d.]*))*)");
+/// aarch64-linux-gnu-gprof
+const Pattern gprof_name(R"((?:.*-)?gprof(?:-(?:posix|win32|new|mp|[\d.]*\d[\d.]*))*)");
+/// 2.30 in 2.30-123.el8, or 12 in 12-win32
+const Pattern version_number(R"(^(\d+(?:\.+\d+)+)|^(\d+)(?:\.|.*-(?:win32|posix)$))");
 
 }  // namespace
 
 std::optional<CompilerName> parse_compiler_name(std::string_view name) {
-  name = without_variant(name);
-  const std::string_view base = name.substr(name.rfind('-') + 1);
-  const std::string_view prefix = name.substr(0, name.size() - base.size());
-  if (!prefix.empty() && prefix != "musl-" && std::ranges::count(prefix, '-') < 2) return std::nullopt;
+  const auto found = compiler_name.match(name);
+  if (!found) return std::nullopt;
+  const std::string_view prefix = (*found)[1];
+  const std::string_view base = (*found)[2];
   Language language = Language::other;
   if (is_one_of(base, {"gfortran", "f95", "flang", "ifx", "ifort", "nvfortran", "pgfortran", "lfortran", "nagfor"}))
     language = Language::fortran;
@@ -31,10 +30,7 @@ std::optional<CompilerName> parse_compiler_name(std::string_view name) {
   return CompilerName{std::string(prefix), std::string(base), language};
 }
 
-bool is_gprof_name(std::string_view name) {
-  name = without_variant(name);
-  return name == "gprof" || name.ends_with("-gprof");
-}
+bool is_gprof_name(std::string_view name) { return gprof_name.match(name).has_value(); }
 
 std::string banner_of(std::string_view answer) {
   const Strings lines = first_lines(answer, 5);
@@ -48,11 +44,8 @@ std::string version_in(std::string_view banner) {
   // A packager's own numbers stand in brackets.
   int depth = 0;
   for (const std::string_view field : split_fields(banner)) {
-    const std::string_view number = field.substr(0, field.find_first_not_of("0123456789."));
-    const bool gcc_major = !number.empty() && ends_with_any(field, {"-win32", "-posix"});
-    if (depth == 0 && !number.starts_with('.') && (contains(number, ".") || gcc_major)) {
-      return std::string(number.substr(0, number.find_last_not_of('.') + 1));
-    }
+    if (const auto found = version_number.search(field); found && depth == 0)
+      return fmt::format("{}{}", (*found)[1], (*found)[2]);
     depth += static_cast<int>(std::ranges::count(field, '(') - std::ranges::count(field, ')'));
   }
   return "";

@@ -40,7 +40,13 @@ E
   fancy() { sed "s/ -/ \xe2\x80\x93/g; s/  /\xc2\xa0 /g; s/it's/it\xe2\x80\x99s/" post.txt; }
   sed 's/$/\r/' post.txt >saved.txt && same
   { printf '\xef\xbb\xbf' && cat post.txt; } >saved.txt && same
-  for encoding in UTF-16 UTF-16LE UTF-16BE CP1252 UTF-8; do fancy | iconv -f UTF-8 -t $encoding >saved.txt && same; done
+  for encoding in UTF-16 CP1252 UTF-8; do fancy | iconv -f UTF-8 -t $encoding >saved.txt && same; done
+  { printf '\xfe\xff' && fancy | iconv -f UTF-8 -t UTF-16BE; } >saved.txt && same
+  fancy | sed 's/Hi,/Voilà, été/' | iconv -f UTF-8 -t CP1252 >saved.txt && same
+  # One stray byte leaves the rest of the text as it is.
+  { fancy && printf 'Ren\xe9\n'; } >saved.txt && same
+  fancy | iconv -f UTF-8 -t UTF-16LE >saved.txt
+  refused 'UTF-16 with a byte-order mark' check saved.txt
   sed -E '2,$s/([0-9])\.([0-9])/\1,\2/g' post.txt >saved.txt && same
   sed 's/^/> > /' post.txt | tr -s ' ' >saved.txt && same
   sed 's/.*/\x1b[01;31m&\x1b[m\x1b[K/' post.txt >saved.txt && same

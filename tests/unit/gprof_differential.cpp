@@ -130,11 +130,11 @@ TEST_CASE("the model agrees with MinGW's gprof") {
 
 TEST_CASE("gprof's verdict on a name depends on the next string") {
   using namespace std::string_view_literals;
-  CHECK(gprof_keeps_local_name("inner.0\0MAIN__\0"sv));
-  CHECK_FALSE(gprof_keeps_local_name("inner.0\0main.f90\0"sv));
-  CHECK_FALSE(gprof_keeps_local_name("inner.0\0x.1\0main.f90\0"sv));
-  CHECK(gprof_keeps_local_name("plain\0main.f90\0"sv));
-  CHECK_FALSE(gprof_keeps_local_name("hot.isra.0\0main\0"sv));
+  CHECK(LocalNameRule("inner.0\0MAIN__\0"sv).keeps(0));
+  CHECK_FALSE(LocalNameRule("inner.0\0main.f90\0"sv).keeps(0));
+  CHECK_FALSE(LocalNameRule("inner.0\0x.1\0main.f90\0"sv).keeps(0));
+  CHECK(LocalNameRule("plain\0main.f90\0"sv).keeps(0));
+  CHECK_FALSE(LocalNameRule("hot.isra.0\0main\0"sv).keeps(0));
 }
 
 }  // namespace fprofdoctor::testing

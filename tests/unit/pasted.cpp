@@ -42,6 +42,24 @@ TEST_CASE("commands are found in prose, logs and scripts") {
                     "$(OBJ)\n\t@$(CC) $^ -o $@\n") == Strings{"L cc files.o -o app", "C cc -O1 -pg -c file.c"});
 }
 
+TEST_CASE("flags are found in every form that TOML has") {
+  for (const char* manifest :
+       {"[features]\ngprof.gfortran.flags = '-g -pg'\n", "[features.gprof]\ngfortran = { flags = \"-g -pg\" }\n",
+        "features = { gprof = { flags = \"\"\"\n-g \\\n  -pg\"\"\" } }\n", "[[a]]\n\"flags\" = \"-g -pg\" # -s\n"})
+    CHECK(commands_in("fpm.toml", manifest) == Strings{"CL gfortran main.f90 -g -pg"});
+  CHECK(commands_in("fpm.toml", "description = \"\"\"\nflags = '-pg'\n\"\"\"\n").empty());
+  CHECK(commands_in("fpm.toml", replace_all(std::string(200000, '.'), ".", "a.") + "flags = '-pg'").empty());
+}
+
+TEST_CASE("a dash that was not UTF-8 is put back before a flag, and an accent is not taken for one") {
+  const auto read = [](std::string_view bytes) { return commands_in("", without_decoration(decoded_text(bytes))); };
+  CHECK(read("gfortran \x96O2 \x96pg \x96g \x96Wl,\x97"
+             "disable-dynamicbase a.f90 \x96o a") ==
+        Strings{"CL gfortran -O2 -pg -g -Wl,--disable-dynamicbase a.f90 -o a"});
+  CHECK(read("gfortran -pg \xe9lan.f90 donn\xe9"
+             "es.f90") == Strings{"CL gfortran -pg \ufffdlan.f90 donn\ufffdes.f90"});
+}
+
 TEST_CASE("definitions that double at every step come to an end") {
   std::string make = "V0 = -g -g\n";
   std::string shell = "V='-g '\n";
@@ -80,8 +98,8 @@ TEST_CASE("damaged build files give only commands that are in them") {
 TEST_CASE("any bytes decode to text that decodes to itself") {
   Dice dice(18);
   for (int round = 0; round < 1000; ++round) {
-    const std::string text =
-        decoded_text(dice.damaged(dice.text({"a", "\r\n", "\x96", "é", "> ", "\x1b[1m", "\x1b["}, 10)));
+    const std::string text = decoded_text(
+        dice.damaged(dice.text({"a", "\r\n", "\x96", "é", "> ", "\x1b[1m", "\x1b[", "\xff\xfe", "\xd8"}, 10)));
     REQUIRE(!contains(text, "\r"));
     REQUIRE(decoded_text(text) == text);
     REQUIRE(split_lines(without_decoration(text)).size() <= split_lines(text).size());

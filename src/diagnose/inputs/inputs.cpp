@@ -70,7 +70,8 @@ void take_file(const Path& file, Setup& setup) {
     case FileKind::text: take_text(file, setup); break;
     case FileKind::unknown:
       throw InputError(
-          fmt::format("{} is {}. Give a program, its gmon.out, their folder, sources, a build file or a log",
+          fmt::format("{} is {}. Give a program, its gmon.out, their folder, sources, a build file or a log. Text must "
+                      "be UTF-8, or UTF-16 with a byte-order mark",
                       file.string(), start.empty() ? "empty" : "of no kind that fprofdoctor knows"));
   }
 }

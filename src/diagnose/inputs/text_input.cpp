@@ -16,7 +16,8 @@ TextInput read_text_input(const Path& file) {
   if (bytes.size() > largest_text)
     throw InputError(fmt::format("{} is larger than {}, the limit for text", name, size_text(largest_text)));
   if (!bytes.empty() && !looks_like_text(bytes.substr(0, binary::sniff_size)))
-    throw InputError(name + " is not text. Name a program or a profile as a file");
+    throw InputError(
+        name + " is not text in UTF-8, or in UTF-16 with a byte-order mark. Name a program or a profile as a file");
   return {file.string(), std::make_shared<const std::string>(decoded_text(bytes))};
 }
 

@@ -1,10 +1,18 @@
 #include "diagnose/inputs/wrappers.hpp"
 
+#include "base/pattern.hpp"
 #include "binary/signature.hpp"
 #include "diagnose/inputs/file_kind.hpp"
 #include "host/files.hpp"
 
 namespace fprofdoctor::diagnose {
+
+namespace {
+
+/// $HERE/ or $(dirname $0)/, which usually stands for the script's own folder
+const Pattern computed_folder(R"(^(.*[$)][^/$)]*/)[^$)]*$)");
+
+}  // namespace
 
 std::optional<Path> program_behind(const Path& script, std::string_view text) {
   const Path folder = script.parent_path();
@@ -18,8 +26,7 @@ std::optional<Path> program_behind(const Path& script, std::string_view text) {
     const std::string line =
         replace_all(replace_all(lines[i - 1].substr(0, lines[i - 1].find('#')), "\"", ""), "$0", "/" + name);
     for (std::string_view word : split_fields(line)) {
-      // A variable or a $(dirname ...) before the slash usually stands for the script's own folder.
-      if (contains_any(word, {"$", ")"})) word.remove_prefix(word.find('/', word.find_last_of("$)")) + 1);
+      word.remove_prefix(computed_folder.capture(word).size());
       if (!contains(line, "/") || starts_with_any(word, {"/usr/bin/", "/bin/", "-"})) continue;
       candidates.push_back((folder / (word.starts_with("/" + name) ? word.substr(1) : word)).lexically_normal());
     }

@@ -20,22 +20,27 @@ bool has_only_numbered_suffixes(std::string_view name) {
   return true;
 }
 
-std::string_view strings_from(const binary::Symbol& symbol, const binary::Image& image) {
-  if (!symbol.in_string_table) return symbol.name;
-  return image.string_table.substr(static_cast<std::size_t>(symbol.name.data() - image.string_table.data()));
-}
-
 }  // namespace
 
-bool gprof_keeps_local_name(std::string_view strings) {
+bool LocalNameRule::keeps(std::size_t start) {
+  std::vector<std::size_t> passed;
+  std::optional<bool> verdict;
   // After a name with a suffix, gprof steps over the null byte and judges the next string too, and so on.
-  for (std::uint64_t at = 0;;) {
-    const std::string_view name = ByteView{strings}.text(at);
-    if (contains(name, "$")) return false;
-    if (!contains(name, ".")) return true;
-    if (!has_only_numbered_suffixes(name)) return false;
-    at += name.size() + 1;
+  for (std::size_t at = start; !verdict;) {
+    const std::string_view name = ByteView{strings_}.text(at);
+    if (contains(name, "$") || !contains(name, ".")) {
+      verdict = !contains(name, "$");
+    } else if (const auto known = verdicts_.find(at); known != verdicts_.end()) {
+      verdict = known->second;
+    } else if (!has_only_numbered_suffixes(name)) {
+      verdict = false;
+    } else {
+      passed.push_back(at);
+      at += name.size() + 1;
+    }
   }
+  for (const std::size_t at : passed) verdicts_[at] = *verdict;
+  return *verdict;
 }
 
 GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing) : binary_(&image) {
@@ -48,6 +53,7 @@ GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing)
   for (const binary::Symbol& symbol : image.symbols) {
     if (listing != nullptr && symbol.in_code && contains_any(symbol.name, {".", "$"})) ++uses[symbol.name];
   }
+  LocalNameRule rule(image.string_table);
   const auto is_kept = [&](const binary::Symbol& symbol) {
     if (symbol.kind == binary::Symbol::Kind::resolver) return false;
     if (symbol.binding == binary::Symbol::Binding::weak) return symbol.kind != binary::Symbol::Kind::data;
@@ -59,7 +65,8 @@ GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing)
       const bool is_listed = listed.contains(image.without_prefix(symbol.name));
       if (!is_listed || in_doubt->second == 1) return is_listed;
     }
-    return gprof_keeps_local_name(strings_from(symbol, image));
+    return symbol.in_string_table ? rule.keeps(static_cast<std::size_t>(symbol.name.data() - image.string_table.data()))
+                                  : LocalNameRule(symbol.name).keeps(0);
   };
 
   std::vector<const binary::Symbol*> kept;

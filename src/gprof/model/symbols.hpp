@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "binary/image.hpp"
 #include "gprof/flat_table.hpp"
 
@@ -31,7 +33,18 @@ class GprofSymbols {
   Address text_end_ = 0;
 };
 
-/// gprof's test of a local symbol's name. `strings` starts with the name and goes on as the string table does.
-bool gprof_keeps_local_name(std::string_view strings);
+/// gprof's test of a local symbol's name, which depends on the strings after it in the table.
+class LocalNameRule {
+ public:
+  explicit LocalNameRule(std::string_view strings) : strings_(strings) {}
+
+  /// For the name that starts there.
+  bool keeps(std::size_t start);
+
+ private:
+  std::string_view strings_;
+  /// A run of contained procedures shares one verdict, and is walked once.
+  std::unordered_map<std::size_t, bool> verdicts_;
+};
 
 }  // namespace fprofdoctor::gprof

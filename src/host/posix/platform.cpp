@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 
+#include "base/pattern.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/identity.hpp"
@@ -22,12 +23,12 @@ namespace fprofdoctor::host {
 
 namespace {
 
+/// PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"
+const Pattern pretty_name(R"((?m)^PRETTY_NAME="?([^"\n]*))");
+
 std::string distribution() {
   const std::string release = try_read_file("/etc/os-release").value_or("");
-  for (const std::string_view line : split_lines(release)) {
-    if (line.starts_with("PRETTY_NAME=")) return replace_all(line.substr(line.find('=') + 1), "\"", "");
-  }
-  return "";
+  return std::string(pretty_name.capture(release));
 }
 
 std::string c_library_version() {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "base/pattern.hpp"
 #include "base/printable.hpp"
 #include "base/shell.hpp"
 #include "host/files.hpp"
@@ -16,16 +17,18 @@ namespace fprofdoctor::project {
 
 namespace {
 
+/// Fortran_FLAGS = -O2 -pg
+const Pattern language_flags(R"(\w+_FLAGS =(.*))");
+
 /// flags.make, for one target.
 std::vector<BuildCommand> read_cmake_flags(std::string_view text) {
   std::vector<BuildCommand> commands;
   std::size_t number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    const std::size_t equals = line.find("_FLAGS =");
-    const std::optional<std::string> driver = equals == std::string_view::npos ? std::nullopt : driver_of_rule(line);
-    if (driver)
-      add_made_up_command(commands, Strings{*driver, "-c"} + split_command(line.substr(equals + 8)), number, no_file);
+    const auto setting = language_flags.match(line);
+    const std::optional<std::string> driver = setting ? driver_of_rule(line) : std::nullopt;
+    if (driver) add_made_up_command(commands, Strings{*driver, "-c"} + split_command((*setting)[1]), number, no_file);
   }
   return commands;
 }

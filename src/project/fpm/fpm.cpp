@@ -1,5 +1,11 @@
+#define TOML_EXCEPTIONS 0
+#define TOML_ENABLE_FORMATTERS 0
+#define TOML_ENABLE_WINDOWS_COMPAT 0
+#include <toml++/toml.h>
+
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
@@ -10,20 +16,28 @@ namespace fprofdoctor::project {
 
 namespace {
 
+/// a.b.c.d, with over 200 parts
+const Pattern endless_key(R"((?:\.[^.\n]*){200})");
+
+/// Any key named "flags", at any depth: fpm has them under features, compilers and systems.
+void add_profiling_flags(const toml::node& node, std::string_view key, std::vector<BuildCommand>& commands) {
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [name, child] : *table) add_profiling_flags(child, name.str(), commands);
+  } else if (const toml::array* list = node.as_array()) {
+    for (const toml::node& child : *list) add_profiling_flags(child, key, commands);
+  } else if (const std::string flags = node.value_or(std::string()); key == "flags" && contains(flags, "-pg")) {
+    add_made_up_command(commands, Strings{"gfortran", "main.f90"} + split_command(flags), node.source().begin.line,
+                        no_file);
+  }
+}
+
+/// A manifest that fpm would refuse says nothing.
 std::vector<BuildCommand> read_fpm_manifest(std::string_view text) {
   std::vector<BuildCommand> commands;
-  std::size_t number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++number;
-    const std::size_t equals = line.find('=');
-    const std::string_view key = trim(line.substr(0, equals));
-    if (equals == std::string_view::npos || key.starts_with('#') || !(key == "flags" || key.ends_with(".flags")) ||
-        !contains(line, "-pg"))
-      continue;
-    const Strings value = split_command(line.substr(equals + 1));
-    if (!value.empty())
-      add_made_up_command(commands, Strings{"gfortran", "main.f90"} + split_command(value[0]), number, no_file);
-  }
+  // toml++ limits the depth of brackets, and would run out of stack on a key of many thousand parts.
+  if (endless_key.search(text)) return commands;
+  if (const toml::parse_result manifest = toml::parse(text)) add_profiling_flags(manifest.table(), "", commands);
+  std::ranges::stable_sort(commands, {}, &BuildCommand::line);
   return commands;
 }
 

@@ -1,11 +1,15 @@
 #include "project/make/makefile.hpp"
 
+#include "base/pattern.hpp"
 #include "project/make/variables.hpp"
 #include "project/shell/script.hpp"
 
 namespace fprofdoctor::project {
 
 namespace {
+
+/// (debug, $(MODE)) after ifeq, or "debug" "$(MODE)"
+const Pattern comparison(R"re([("']([^,"']*)(?:,|["']\s+["'])?(.*)[)"'])re");
 
 struct MakeLine {
   std::string text;
@@ -104,11 +108,8 @@ class MakefileReader {
     const std::string_view kind = first_word(test);
     const std::string operands = variables_.expand(trim(test.substr(kind.size())));
     if (kind.ends_with("def")) return variables_.is_defined(operands) == (kind == "ifdef");
-    const std::string_view inside =
-        std::string_view(operands).substr(std::min<std::size_t>(1, operands.size()), operands.size() - 2);
-    const std::size_t comma = std::min(inside.find(','), inside.size());
-    return (trim(inside.substr(0, comma)) == trim(inside.substr(std::min(comma + 1, inside.size())))) ==
-           (kind == "ifeq");
+    const Pattern::Groups sides = comparison.match(operands).value_or(Pattern::Groups());
+    return (trim(sides[1]) == trim(sides[2])) == (kind == "ifeq");
   }
 
   bool read_assignment(std::string_view text) {

@@ -4,11 +4,19 @@
 #include <set>
 #include <utility>
 
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 
 namespace fprofdoctor::project {
 
 namespace {
+
+/// "user@host:~/run$ ", "[3/7] ", "libtool: link: "
+const Pattern shell_prompt(R"(^((?:\S+\s+)??(?:\S+\s+|\S*?)(?:[$%#\]+]|link:|compile:) ))");
+/// "C:\run>", "PS C:\run>"
+const Pattern windows_prompt(R"(^((?:PS )?.:\\[^>]*>))");
+/// ${NAME:-default}, $(command), `command`, $NAME or $1
+const Pattern sh_reference(R"(^(?:\$\{(\w*)(:[-=])?([^}]*)\}?|(\$\(|`)[^)`]*[)`]?|\$(\w+|(?s:.)?)))");
 
 bool is_name_letter(char c) { return is_letter_or_digit(c) || c == '_'; }
 bool is_variable_name(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_name_letter); }
@@ -39,18 +47,13 @@ Strings simple_commands(std::string_view line, bool batch) {
   return commands;
 }
 
-/// "user@host:~/run$ ", "C:\run>", "[3/7] ", "libtool: link: "
 std::string_view without_prompt(std::string_view line) {
-  for (const std::string_view mark : {"$ ", "% ", "# ", "] ", "link: ", "compile: ", "+ "}) {
-    const std::size_t at = line.find(mark);
-    if (at != std::string_view::npos && split_fields(line.substr(0, at)).size() <= 2 &&
-        !contains(line.substr(0, at), " -"))
-      return trim(line.substr(at + mark.size()));
+  for (const Pattern* prompt : {&shell_prompt, &windows_prompt}) {
+    const std::string_view found = prompt->capture(line);
+    // With a flag in it, it is the command itself.
+    if (!found.empty() && !contains(found, " -")) return trim(line.substr(found.size()));
   }
-  const bool has_drive = line.substr(line.starts_with("PS ") ? 3 : 0, 3).ends_with(":\\");
-  return has_drive && contains(line, ">") && !contains(line.substr(0, line.find('>')), " -")
-             ? trim(line.substr(line.find('>') + 1))
-             : line;
+  return line;
 }
 
 class ScriptReader {
@@ -165,22 +168,11 @@ class ScriptReader {
   }
 
   std::string take_sh_reference(std::string_view& text) {
-    const bool bracketed = text.starts_with('`') || starts_with_any(text, {"${", "$("});
-    const char* closers = text.starts_with("${") ? "}" : ")`";
-    const std::size_t end =
-        bracketed
-            ? std::min(text.size() - 1, text.find_first_of(closers, 1)) + 1
-            : std::max<std::size_t>(std::min<std::size_t>(2, text.size()),
-                                    static_cast<std::size_t>(
-                                        std::find_if_not(text.begin() + 1, text.end(), is_name_letter) - text.begin()));
-    const std::string_view reference = text.substr(0, end);
-    text.remove_prefix(end);
-    if (!reference.starts_with("${"))
-      return bracketed ? std::string(unknown_value) : value_of(std::string(reference.substr(1)));
-    const std::string_view inside = reference.substr(2, reference.size() - 3);
-    const std::string name(inside.begin(), std::ranges::find_if_not(inside, is_name_letter));
-    const bool has_default = starts_with_any(inside.substr(name.size()), {":-", ":="}) && !variables_.contains(name);
-    return has_default ? std::string(inside.substr(name.size() + 2)) : value_of(name);
+    const auto [whole, braced, default_mark, rest, opener, bare] = sh_reference.search(text).value();
+    text.remove_prefix(whole.size());
+    if (!opener.empty()) return std::string(unknown_value);
+    const std::string name(braced.empty() ? bare : braced);
+    return !default_mark.empty() && !variables_.contains(name) ? std::string(rest) : value_of(name);
   }
 
   std::string expand(std::string_view text, bool batch) {

@@ -1,4 +1,5 @@
 #include "report/forum/command_edits.hpp"
+#include "base/pattern.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +8,9 @@
 namespace fprofdoctor::report {
 
 namespace {
+
+/// override FFLAGS += -pg, or add_link_options(-pg)
+const Pattern make_setting_or_call(R"(^\s*(?:override |[a-z_]*\())");
 
 enum class Quoting : std::uint8_t { none, single, dollar, twofold };
 
@@ -32,11 +36,7 @@ Quoting open_quoting(std::string_view start) {
 
 bool is_comment_line(std::string_view line) { return starts_with_any(line, {"# ", "rem "}); }
 
-bool is_build_file_line(std::string_view line) {
-  line = trim(line);
-  const std::size_t name_end = std::min(line.size(), line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"));
-  return line.starts_with("override ") || line.substr(name_end).starts_with('(');
-}
+bool is_build_file_line(std::string_view line) { return make_setting_or_call.search(line).has_value(); }
 
 std::string variable_at(std::string_view before, std::string_view name, Shell shell) {
   if (shell == Shell::cmd) return fmt::format("%{}%", name);

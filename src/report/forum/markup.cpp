@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "base/printable.hpp"
 #include "report/forum/command_edits.hpp"
 #include "report/forum/mail_wrapping.hpp"
@@ -11,6 +12,11 @@ namespace fprofdoctor::report {
 
 namespace {
 
+/// (a_b),
+const Pattern punctuated_word(R"((?s)(\(*)(.*?)([.,:;)]*))");
+/// a_b, @all, -pg, www.example
+const Pattern active_in_markdown(R"([_*\[\]<>@#~|\\&$:/!=^{}]|--|www\.|^-)");
+
 /// A code span then cannot be closed from inside.
 std::string without_backticks(std::string_view text) { return replace_all(printable(text), "`", "'"); }
 
@@ -19,12 +25,9 @@ std::string markdown_text(std::string_view text) {
   const std::string line = without_backticks(text);
   Strings words;
   for (const std::string_view word : split_fields(line)) {
-    const std::size_t start = std::min(word.size(), word.find_first_not_of('('));
-    const std::string_view core = word.substr(start, word.find_last_not_of(".,:;)") + 1 - start);
-    const bool has_marks = core.find_first_of("_*[]<>@#~|\\&$:/!=^{}") != std::string_view::npos ||
-                           contains_any(core, {"--", "www."}) || core.starts_with('-');
-    words.push_back(has_marks ? fmt::format("{}`{}`{}", word.substr(0, start), core, word.substr(start + core.size()))
-                              : std::string(word));
+    const auto [whole, opening, core, closing, unused, also_unused] = punctuated_word.match(word).value();
+    words.push_back(active_in_markdown.search(core) ? fmt::format("{}`{}`{}", opening, core, closing)
+                                                    : std::string(word));
   }
   return join(words);
 }

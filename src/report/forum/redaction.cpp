@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "record/ledger.hpp"
 #include "report/forum/command_edits.hpp"
@@ -11,30 +12,36 @@ namespace fprofdoctor::report {
 
 namespace {
 
+/// ann, after /home/
+const Pattern home_owner(R"(^([^/'":;,()\n ]*))");
+/// "Jo Bloggs/". A name with spaces is plain only when the path goes on after it
+const Pattern windows_owner(R"(^([^/'":;,()\n]{0,40})/)");
+
 struct Secret {
   std::string text;  ///< As `comparable_path` spells it.
   std::string_view replacement;
   bool whole_word;
+  bool is_home;
 };
 
 std::vector<Secret> secrets_of(const host::Identity& identity) {
   std::vector<Secret> secrets;
-  const auto add = [&](std::string_view text, std::string_view replacement) {
+  const auto add = [&](std::string_view text, std::string_view replacement, bool is_home = false) {
     if (text.empty()) return;
     // A short name is part of many ordinary words.
-    const bool whole_word = text.size() < 5 || replacement == "~";
-    secrets.push_back({comparable_path(text), replacement, whole_word});
+    const bool whole_word = text.size() < 5 || is_home;
+    secrets.push_back({comparable_path(text), replacement, whole_word, is_home});
     // Snippets hold it as the shell's quoting spells it.
     for (const char* company : {" ", "\n"}) {
       const std::string word = shell_word(std::string(text) + company);
       const std::size_t start = word.find('\'') + 1;
       secrets.push_back({comparable_path(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))),
-                         replacement, whole_word});
+                         replacement, whole_word, is_home});
     }
   };
   for (std::string_view home : identity.homes) {
     home = home.substr(0, home.find_last_not_of("/\\") + 1);
-    add(home, "~");
+    add(home, "~", true);
     if (!is_one_of(base_name(home), {"home", "tmp"})) add(base_name(home), "USER");
   }
   for (const std::string& user : identity.users) add(user, "USER");
@@ -51,12 +58,8 @@ std::size_t home_owner_at(std::string_view text, std::size_t at) {
   const std::string_view before = text.substr(0, at);
   if (!ends_with_any(before, {"/home/", "/users/", "/users//", "/documents and settings/"})) return 0;
   const std::string_view rest = text.substr(at, 256);
-  const std::size_t slash = rest.find('/');
-  // A Windows name may hold spaces, which is plain only when the path goes on after it.
-  const std::size_t stop = rest.find_first_of("/'\":;,()\n");
-  if (stop == slash && slash <= 40 && !before.ends_with("/home/") && !contains(rest.substr(0, slash), " -"))
-    return slash;
-  return std::min({rest.size(), stop, rest.find(' ')});
+  const std::string_view with_spaces = before.ends_with("/home/") ? "" : windows_owner.capture(rest);
+  return !with_spaces.empty() && !contains(with_spaces, " -") ? with_spaces.size() : home_owner.capture(rest).size();
 }
 
 /// "fortran" is no secret in gfortran, nor "runner" in --runner. In a folder's name, a long one is wherever it stands.
@@ -69,7 +72,7 @@ bool stands_at(std::string_view text, std::size_t at, const Secret& secret) {
   const bool is_option = ends_with_any(before, {" -", " --"}) || before == "-" || before == "--";
   const bool in_folder_name = !secret.whole_word && after.find('/') < after.find(' ');
   // A home folder follows an option such as -I directly.
-  const bool is_home = secret.replacement == "~" && (after.empty() || !joins(after.front())) && before.size() >= 2 &&
+  const bool is_home = secret.is_home && (after.empty() || !joins(after.front())) && before.size() >= 2 &&
                        before[before.size() - 2] == '-';
   return (stands_alone && !is_option) || in_folder_name || is_home;
 }
