@@ -37,6 +37,26 @@ TEST_CASE("every check has a page, a test where it fires and one where it stays 
   }
 }
 
+TEST_CASE("every check is tested with given facts: it fires, it stays quiet, it lacks evidence") {
+  for (const Check& check : all_checks()) {
+    INFO(check.id.name());
+    const std::string tests = read_file(fmt::format("{}/tests/unit/{}_checks.cpp", PROJECT_ROOT, check.area));
+    const std::size_t start = tests.find(fmt::format("TEST_CASE(\"{}\")", check.id));
+    REQUIRE(start != std::string::npos);
+    const std::string test = tests.substr(start, tests.find("\n}\n", start) - start);
+    CHECK((contains(test, ".fires(") && contains(test, ".is_quiet_and_needs<")));
+  }
+}
+
+TEST_CASE("a check opens no file and starts no process") {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / "checks")) {
+    INFO(entry.path().string());
+    CHECK((entry.is_directory() ||
+           !contains_any(read_file(entry.path()), {"host/files", "host/process", "host/platform", "host/console",
+                                                   "read_image.hpp"})));
+  }
+}
+
 TEST_CASE("only the scratch folder's code and the owner of the user's files write, rename or remove") {
   for (const char* folder : {"src", "checks"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / folder)) {

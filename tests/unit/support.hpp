@@ -47,17 +47,22 @@ class GivenFacts : public Facts {
 
   template <class Fact>
   void give(Fact fact) {
-    facts_[typeid(Fact)] = std::make_shared<const Fact>(std::move(fact));
+    facts_[typeid(Fact)] = std::make_shared<Fact>(std::move(fact));
+  }
+  template <class Fact>
+  Fact& edit() {
+    return *static_cast<Fact*>(facts_.at(typeid(Fact)).get());
   }
   [[nodiscard]] const Setup& setup() const override { return given_setup; }
+
+ protected:
+  std::map<std::type_index, std::shared_ptr<void>> facts_;
 
  private:
   [[nodiscard]] const void* lookup(std::type_index fact, bool required) const override {
     if (required && !facts_.contains(fact)) not_applicable("not given");
     return facts_.contains(fact) ? facts_.at(fact).get() : nullptr;
   }
-
-  std::map<std::type_index, std::shared_ptr<const void>> facts_;
 };
 
 /// A missing tool is a visible skip for users, and a failure in CI.

@@ -1,0 +1,133 @@
+#include "example.hpp"
+
+namespace fprofdoctor::testing {
+
+TEST_CASE("aslr-enabled") {
+  Example check(id::aslr_enabled, Example::program);
+  check.edit<Image>().format = Format::pe;
+  check.is_quiet_and_needs<Instrumentation>();
+  check.edit<Image>().dynamic_base = check.edit<Image>().movable = true;
+  check.fires(Severity::warning, "This run was not moved");
+  check.edit<Fits>().of_file[0].kind = Fit::Kind::shifted;
+  check.fires(Severity::error, "Windows moved the program");
+}
+
+TEST_CASE("build-failed") {
+  Example check(id::build_failed, Example::probe);
+  check.given_setup.sources = {"a.c"};
+  check.is_quiet_and_needs<BuildFault>();
+  check.edit<BuildFault>() = {BuildFault::Cause::sources, {}, {.compiles = {exited(1, "a.c:1: error")}}};
+  check.fires(Severity::error, "do not compile");
+}
+
+TEST_CASE("flag-conflict") {
+  Example check(id::flag_conflict, Example::probe);
+  check.is_quiet_and_needs<BuildFault>();
+  check.edit<BuildFault>() = {BuildFault::Cause::flags, {{{"-fomit-frame-pointer"}, Step::both, false}}};
+  check.fires(Severity::error, "Drop -fomit-frame-pointer");
+}
+
+TEST_CASE("functions-folded") {
+  Example check(id::functions_folded, Example::program);
+  check.is_quiet_and_needs<CodeMap>();
+  check.edit<Image>().symbols = {{.name = "heavy", .kind = Symbol::Kind::function},
+                                 {.name = "twin", .kind = Symbol::Kind::function}};
+  for (const Symbol& symbol : check.edit<Image>().symbols) check.edit<CodeMap>().symbols.push_back(&symbol);
+  check.routine(Example::heavy).symbol_count = 2;
+  check.fires(Severity::warning, "heavy and twin share one body");
+  check.edit<Optimisation>().entries[0].level = "-O0";
+  check.is_quiet();
+}
+
+TEST_CASE("functions-inlined") {
+  Example check(id::functions_inlined, Example::program);
+  check.is_quiet_and_needs<InlinedTime, Optimisation>();
+  check.give(InlinedTime{{{"relax", "heavy", 9}}, 9});
+  check.fires(Severity::note, "relax");
+  check.give(InlinedTime{{{"relax", "heavy", 10}}, 10});
+  check.fires(Severity::warning, "relax (5%) is counted as heavy");
+}
+
+TEST_CASE("local-symbols-stripped") {
+  Example check(id::local_symbols_stripped, Example::program);
+  check.is_quiet_and_needs<CodeMap>();
+  check.routine(Example::heavy).kind = Routine::Kind::unnamed;
+  check.fires(Severity::warning, "75% of the time");
+}
+
+TEST_CASE("pg-missing") {
+  Example check(id::pg_missing, Example::program);
+  check.is_quiet_and_needs<Instrumentation>();
+  check.give(Instrumentation{Known::no, Known::unknown});
+  check.cannot_tell();
+  check.give(Instrumentation{Known::no, Known::no});
+  check.fires(Severity::error, "built without -pg");
+}
+
+TEST_CASE("pg-missing-at-compile") {
+  Example check(id::pg_missing_at_compile, Example::program);
+  check.is_quiet_and_needs<Instrumentation>();
+  check.edit<Instrumentation>().compiled = Known::unknown;
+  check.cannot_tell();
+  check.edit<Instrumentation>().compiled = Known::no;
+  check.fires(Severity::warning, "calls are blank");
+}
+
+TEST_CASE("pg-missing-at-link") {
+  Example check(id::pg_missing_at_link, Example::program);
+  check.is_quiet_and_needs<Instrumentation>();
+  check.edit<Instrumentation>().linked = Known::unknown;
+  check.cannot_tell();
+  check.edit<Instrumentation>().linked = Known::no;
+  check.fires(Severity::error, "linked without it");
+}
+
+TEST_CASE("pg-partial") {
+  Example check(id::pg_partial, Example::program);
+  check.is_quiet_and_needs<CodeMap>();
+  check.routine(Example::light).hooked = false;
+  check.is_quiet();
+  check.routine(Example::light).unit = "b.c";
+  check.fires(Severity::warning, "b.c was compiled without -pg");
+}
+
+TEST_CASE("symbols-stripped") {
+  Example check(id::symbols_stripped, Example::program);
+  check.is_quiet_and_needs<Image>();
+  check.edit<Image>().has_symbol_table = false;
+  check.fires(Severity::error, "removed from app");
+}
+
+TEST_CASE("tail-calls") {
+  Example check(id::tail_calls, Example::program);
+  check.is_quiet_and_needs<Profile>();
+  check.edit<Profile>().arcs[1].skipped = 1;
+  check.fires(Severity::note, "heavy calls light, and the call graph shows main");
+}
+
+TEST_CASE("underscore-mismatch") {
+  Example check(id::underscore_mismatch, Example::program);
+  check.give(LinkInputs{
+      {{.name = "a.o", .undefined = {"dgesv_"}, .is_object = true}, {.name = "lapack", .defined = {"dgesv_"}}}});
+  check.is_quiet_and_needs<LinkInputs>();
+  check.edit<LinkInputs>().inputs[0].undefined = {"dgesv"};
+  check.fires(Severity::error, "a.o asks for dgesv, and lapack has dgesv_");
+}
+
+TEST_CASE("unoptimized-build") {
+  Example check(id::unoptimized_build, Example::program);
+  check.is_quiet_and_needs<Optimisation>();
+  check.edit<Optimisation>().entries[0].level = "-O0";
+  check.fires(Severity::note, "-O2 -fno-inline");
+}
+
+TEST_CASE("wrapper-script") {
+  Example check(id::wrapper_script, Example::program);
+  check.is_quiet_and_needs<Image>();
+  check.given_setup.launcher = "start.sh";
+  check.fires(Severity::error, "start.sh is a script");
+  check.given_setup.run = true;
+  check.fires(Severity::note, "start.sh");
+}
+
+}  // namespace fprofdoctor::testing

@@ -1,0 +1,92 @@
+#include "example.hpp"
+
+namespace fprofdoctor::testing {
+
+TEST_CASE("call-counts-garbled") {
+  Example check(id::call_counts_garbled, Example::program);
+  check.gmon().layout = Gmon::Layout::mingw;
+  check.is_quiet_and_needs<GmonFiles>();
+  check.gmon().arcs[0].padding = 1;
+  check.is_quiet();
+  check.edit<GprofRun>().flat.rows[0].calls = 4294967306;
+  check.fires(Severity::warning, "read as 4,294,967,306");
+}
+
+TEST_CASE("counter-overflow") {
+  Example check(id::counter_overflow, Example::program);
+  check.is_quiet_and_needs<GmonFiles>();
+  check.gmon().histograms[0].filled[0].samples = 40000;
+  check.cannot_tell();
+  check.gmon().histograms[0].filled[0].samples = 65535;
+  check.fires(Severity::warning, "counter is full");
+}
+
+TEST_CASE("few-samples") {
+  Example check(id::few_samples, Example::program);
+  check.is_quiet_and_needs<GmonFiles>();
+  check.gmon().histograms[0].filled = {{20, 20}};
+  check.fires(Severity::note, "20 samples");
+  check.gmon().histograms[0].filled = {{20, 19}};
+  check.fires(Severity::warning, "19 samples");
+}
+
+TEST_CASE("gmon-corrupt") {
+  Example check(id::gmon_corrupt, Example::program);
+  check.is_quiet_and_needs<GmonFiles>();
+  check.gmon().damage = Damage{Damage::Kind::cut, 200, "is cut short", "the calls"};
+  check.fires(Severity::error, "Keep the part that is whole");
+}
+
+TEST_CASE("gmon-from-library") {
+  Example check(id::gmon_from_library, Example::program);
+  check.is_quiet_and_needs<Fits>();
+  check.edit<Fits>().of_file[0].kind = Fit::Kind::foreign;
+  check.give(Neighbours{"solver.dll", true});
+  check.fires(Severity::error, "the profile of solver.dll");
+}
+
+TEST_CASE("gmon-mismatch") {
+  Example check(id::gmon_mismatch, Example::program);
+  check.is_quiet_and_needs<Fits>();
+  check.edit<Fits>().of_file[0].kind = Fit::Kind::foreign;
+  check.give(Neighbours{"other"});
+  check.fires(Severity::error, "Read it with other");
+}
+
+TEST_CASE("gmon-missing") {
+  Example check(id::gmon_missing, Example::watched_run);
+  check.is_quiet_and_needs<RunRecord>();
+  check.write_no_profile();
+  check.fires(Severity::error, "wrote no gmon.out");
+}
+
+TEST_CASE("gmon-mixed-runs") {
+  Example check(id::gmon_mixed_runs, Example::program);
+  check.edit<GmonFiles>().files = {{"gmon.out.1", 1100, check.gmon()}, {"gmon.out.2", 1101, check.gmon()}};
+  check.is_quiet_and_needs<GmonFiles>();
+  check.edit<GmonFiles>().files[1].modified = 5000;
+  check.fires(Severity::warning, "2 separate runs");
+}
+
+TEST_CASE("gmon-relocated") {
+  Example check(id::gmon_relocated, Example::program);
+  check.is_quiet_and_needs<Fits>();
+  check.edit<Fits>().of_file = {{.kind = Fit::Kind::shifted, .shift = 0x5000}};
+  check.fires(Severity::error, "off by 0x5000");
+}
+
+TEST_CASE("gmon-stale") {
+  Example check(id::gmon_stale, Example::program);
+  check.is_quiet_and_needs<Fits>();
+  check.edit<Image>().modified = 1200;
+  check.fires(Severity::warning, "older than app");
+}
+
+TEST_CASE("no-samples") {
+  Example check(id::no_samples, Example::program);
+  check.is_quiet_and_needs<GmonFiles>();
+  check.gmon().histograms[0].filled.clear();
+  check.fires(Severity::error, "no time accumulated");
+}
+
+}  // namespace fprofdoctor::testing
