@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -15,9 +18,14 @@ struct ByteView {
     return at <= data.size() && size <= data.size() - at;
   }
 
-  [[nodiscard]] std::uint64_t number(std::uint64_t at, unsigned size) const {
+  /// Inlined, it is one load.
+  [[nodiscard, gnu::always_inline]] std::uint64_t number(std::uint64_t at, unsigned size) const {
     if (!has(at, size)) return 0;
     std::uint64_t value = 0;
+    if (!big_endian && std::endian::native == std::endian::little) {
+      std::memcpy(&value, data.data() + at, std::min<std::size_t>(size, sizeof value));
+      return value;
+    }
     for (unsigned i = 0; i < size; ++i) {
       value = value << 8U | static_cast<std::uint8_t>(data[at + (big_endian ? i : size - 1 - i)]);
     }

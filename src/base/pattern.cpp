@@ -16,11 +16,12 @@ const re2::RE2& Pattern::compiled() const {
 }
 
 std::optional<Pattern::Groups> Pattern::find(std::string_view text, bool whole) const {
+  const re2::RE2::Anchor anchor = whole ? re2::RE2::ANCHOR_BOTH : re2::RE2::UNANCHORED;
+  // Most texts do not match, and saying so is far quicker than finding groups.
+  if (!compiled().Match({text.data(), text.size()}, 0, text.size(), anchor, nullptr, 0)) return std::nullopt;
   std::array<re2::StringPiece, Groups().size()> pieces;
   const int count = std::min(compiled().NumberOfCapturingGroups() + 1, static_cast<int>(pieces.size()));
-  if (!compiled().Match({text.data(), text.size()}, 0, text.size(),
-                        whole ? re2::RE2::ANCHOR_BOTH : re2::RE2::UNANCHORED, pieces.data(), count))
-    return std::nullopt;
+  if (!compiled().Match({text.data(), text.size()}, 0, text.size(), anchor, pieces.data(), count)) return std::nullopt;
   Groups groups;
   for (std::size_t i = 0; i < groups.size(); ++i) groups.at(i) = {pieces.at(i).data(), pieces.at(i).size()};
   return groups;

@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 
+#include "base/address_index.hpp"
 #include "base/language.hpp"
 #include "binary/image.hpp"
 
@@ -50,12 +51,15 @@ struct CodeMap {
   std::vector<Routine> routines;
   std::vector<const Symbol*> symbols;  ///< Into Image::symbols, by address.
 
+  AddressIndex ends;  ///< Of the routines, once they are final.
+
   /// All the names of one routine.
   [[nodiscard]] std::span<const Symbol* const> symbols_of(const Routine& routine) const {
     return std::span(symbols).subspan(routine.first_symbol, routine.symbol_count);
   }
   /// The index of the first routine that ends after `address`.
   [[nodiscard]] std::size_t first_reaching(Address address) const {
+    if (ends.size() == routines.size()) return ends.count_up_to(address);
     const auto before = [&](const Routine& routine) { return routine.range.end <= address; };
     return static_cast<std::size_t>(std::ranges::partition_point(routines, before) - routines.begin());
   }

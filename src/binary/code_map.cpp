@@ -25,11 +25,11 @@ const Symbol* best_name(std::span<const Symbol* const> symbols, Format format) {
 
 /// One routine for each address that has symbols. Where they give no size, its range is still empty.
 void add_named_routines(const Image& image, CodeMap& map) {
-  for (const Symbol& symbol : image.symbols) {
-    if (names_code(symbol) && image.code_section_at(symbol.address) != nullptr) map.symbols.push_back(&symbol);
+  for (const Symbol* symbol : image.symbols_by_address()) {
+    if (names_code(*symbol) && image.code_section_at(symbol->address) != nullptr) map.symbols.push_back(symbol);
   }
-  std::ranges::stable_sort(map.symbols, {}, &Symbol::address);
-  map.routines.reserve(map.symbols.size());
+  // With room for the stubs, so that the list is not copied to add them.
+  map.routines.reserve(map.symbols.size() + image.imports.size() + 16);
   for (std::uint32_t first = 0, next = 0; first < map.symbols.size(); first = next) {
     const Address start = map.symbols[first]->address;
     std::uint64_t size = 0;
@@ -62,7 +62,12 @@ bool leaves_code_uncovered(const Image& image, const CodeMap& map, const Instrum
     }
     if (section.range.end > covered + widest_padding) return true;
   }
-  return std::ranges::any_of(instrumentation.sites, [&](Address site) { return !map.index_at(site - 1); });
+  auto routine = map.routines.begin();
+  for (const Address site : instrumentation.sites) {
+    while (routine != map.routines.end() && routine->range.end < site) ++routine;
+    if (routine == map.routines.end() || !routine->range.holds(site - 1)) return true;
+  }
+  return false;
 }
 
 void merge_in(CodeMap& map, const std::vector<Routine>& sorted_additions) {
@@ -143,6 +148,10 @@ CodeMap map_code(const Image& image, const Instrumentation& instrumentation,
   if (leaves_code_uncovered(image, map, instrumentation)) add_unnamed_routines(image, map, unwind_ranges());
   add_stubs(image, map);
   close_ranges(image, map);
+  std::vector<Address> ends;
+  ends.reserve(map.routines.size());
+  for (const Routine& routine : map.routines) ends.push_back(routine.range.end);
+  if (std::ranges::is_sorted(ends)) map.ends = AddressIndex(std::move(ends));
   for (const Address site : instrumentation.sites) {
     if (const std::optional<std::size_t> index = map.index_at(site - 1)) map.routines[*index].hooked = true;
   }

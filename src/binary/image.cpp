@@ -40,6 +40,18 @@ const Symbol* Image::symbol(std::string_view name) const {
   return first_where(symbols, [&](const Symbol& symbol) { return without_prefix(symbol.name) == name; });
 }
 
+std::vector<const Symbol*> Image::symbols_by_address() const {
+  // With the key beside each pointer, the sort need not follow it.
+  std::vector<std::pair<Address, const Symbol*>> keyed;
+  keyed.reserve(symbols.size());
+  for (const Symbol& symbol : symbols) keyed.emplace_back(symbol.address, &symbol);
+  std::ranges::sort(keyed);
+  std::vector<const Symbol*> sorted;
+  sorted.reserve(keyed.size());
+  for (const auto& [address, symbol] : keyed) sorted.push_back(symbol);
+  return sorted;
+}
+
 const Import* Image::import(std::string_view name) const {
   return first_where(imports, [&](const Import& import) { return import.name == name; });
 }

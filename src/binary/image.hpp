@@ -123,6 +123,8 @@ struct Image {
   /// "64-bit x86-64 ELF"
   [[nodiscard]] std::string description() const;
   [[nodiscard]] const Symbol* symbol(std::string_view name) const;
+  /// Those at one address keep the file's order.
+  [[nodiscard]] std::vector<const Symbol*> symbols_by_address() const;
   [[nodiscard]] const Import* import(std::string_view name) const;
   [[nodiscard]] const Section* section(std::string_view name) const;
   [[nodiscard]] const Section* code_section_at(Address address) const;

@@ -13,10 +13,10 @@ class Decoder {
  public:
   Decoder(const Image& image, const Section& section)
       // ARM instructions are little-endian even where data is not.
-      : binary_(image), start_(section.range.start), bytes_{section.bytes, image.machine == Machine::s390x} {}
+      : image_(image), start_(section.range.start), bytes_{section.bytes, image.machine == Machine::s390x} {}
 
   [[nodiscard]] std::optional<Branch> call_ending_at(Address end) const {
-    switch (binary_.machine) {
+    switch (image_.machine) {
       case Machine::x86:
       case Machine::x86_64: return x86_call(end);
       case Machine::arm: return arm_call(end);
@@ -28,7 +28,7 @@ class Decoder {
   }
 
   [[nodiscard]] std::optional<Address> stub_slot(Address at) const {
-    switch (binary_.machine) {
+    switch (image_.machine) {
       case Machine::x86:
       case Machine::x86_64: return x86_stub(at);
       case Machine::arm: return arm_stub(at);
@@ -43,7 +43,7 @@ class Decoder {
 
   [[nodiscard]] bool is_jump_to(Address at, Address target) const {
     const std::uint32_t word = u32(at);
-    switch (binary_.machine) {
+    switch (image_.machine) {
       case Machine::x86:
       case Machine::x86_64:
         return (u8(at) == 0xe9 && relative(at + 5) == target) ||
@@ -61,7 +61,7 @@ class Decoder {
 
   /// A lea relative to the instruction pointer, or a mov or push of a constant.
   [[nodiscard]] std::optional<Address> x86_reference(Address at) const {
-    if (binary_.machine == Machine::x86_64 && u8(at) == 0x8d && (u8(at + 1) & 0xc7U) == 0x05) return relative(at + 6);
+    if (image_.machine == Machine::x86_64 && u8(at) == 0x8d && (u8(at + 1) & 0xc7U) == 0x05) return relative(at + 6);
     if ((u8(at) & 0xf8U) == 0xb8 || u8(at) == 0x68) return u32(at + 1);
     return std::nullopt;
   }
@@ -75,7 +75,7 @@ class Decoder {
   [[nodiscard]] Address relative(Address end) const { return end + sign_extended(u32(end - 4), 32); }
 
   [[nodiscard]] std::optional<Branch> direct(Address target) const {
-    if (target - start_ >= bytes_.data.size() && binary_.code_section_at(target) == nullptr) return std::nullopt;
+    if (target - start_ >= bytes_.data.size() && image_.code_section_at(target) == nullptr) return std::nullopt;
     return Branch{.target = target};
   }
 
@@ -83,10 +83,10 @@ class Decoder {
   [[nodiscard]] std::optional<Address> x86_slot(Address at, std::uint32_t operation) const {
     const std::uint32_t operand = u8(at + 1);
     if (u8(at) != 0xff || (operand & 0x38U) != operation << 3U) return std::nullopt;
-    const bool wide = binary_.machine == Machine::x86_64;
+    const bool wide = image_.machine == Machine::x86_64;
     if ((operand & 0xc7U) == 0x05) return wide ? relative(at + 6) : u32(at + 2);
-    if (!wide && operand >> 6U == 2 && binary_.offset_table != 0)
-      return binary_.offset_table + sign_extended(u32(at + 2), 32);
+    if (!wide && operand >> 6U == 2 && image_.offset_table != 0)
+      return image_.offset_table + sign_extended(u32(at + 2), 32);
     return std::nullopt;
   }
 
@@ -180,7 +180,7 @@ class Decoder {
     return std::nullopt;
   }
 
-  const Image& binary_;
+  const Image& image_;
   Address start_;
   ByteView bytes_;
 };
@@ -222,10 +222,25 @@ void for_each_call(const Image& image, const std::function<void(Address end, con
   for (const Section& section : image.sections) {
     const Decoder decoder(image, section);
     const std::string_view bytes = section.bytes;
-    for (std::size_t end = x86 ? 5 : 4; end <= bytes.size(); end += step) {
-      if (x86 && bytes[end - 5] != '\xe8' && (end < 6 || bytes[end - 6] != '\xff')) continue;
-      const std::optional<Branch> call = decoder.call_ending_at(section.range.start + end);
+    const auto try_end = [&](std::size_t end) {
+      const std::optional<Branch> call =
+          end <= bytes.size() ? decoder.call_ending_at(section.range.start + end) : std::nullopt;
       if (call && (call->target || call->slot)) visit(section.range.start + end, *call);
+    };
+    for (std::size_t end = 4; !x86 && end <= bytes.size(); end += step) try_end(end);
+    // A direct call starts with e8, and one through a slot with ff and a byte that says "call".
+    const auto end_after = [&](char opcode, std::size_t from, std::size_t length) {
+      std::size_t at = bytes.find(opcode, from);
+      while (opcode == '\xff' && at < bytes.size() && (ByteView{bytes}.u8(at + 1) & 0x38U) != 0x10)
+        at = bytes.find(opcode, at + 1);
+      return at == std::string_view::npos ? at : at + length;
+    };
+    std::size_t direct = x86 ? end_after('\xe8', 0, 5) : std::string_view::npos;
+    std::size_t by_slot = x86 ? end_after('\xff', 0, 6) : std::string_view::npos;
+    for (std::size_t end = 0; (end = std::min(direct, by_slot)) != std::string_view::npos;) {
+      try_end(end);
+      if (direct == end) direct = end_after('\xe8', end - 4, 5);
+      if (by_slot == end) by_slot = end_after('\xff', end - 5, 6);
     }
   }
 }

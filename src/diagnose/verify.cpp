@@ -299,18 +299,32 @@ class Verifier {
       mark_failed(fix, "then: " + next.summary);
       return;
     }
+    recipe.compiler = *compiler;
+    certify_on_probe(fix, without_reproduction(fixed, with_changes(plain, fix.changes), finding).facts, facts, recipe);
+  }
+
+  /// What only gave the probe its fault must not be printed as advice: an -O2 would undo the user's -O3.
+  Trial& without_reproduction(Trial& fixed, const Setup& only_fixed, const Finding& finding) {
     const Setup& tried = fixed.facts.setup();
+    if (tried.compile_flags == only_fixed.compile_flags && tried.link_flags == only_fixed.link_flags) return fixed;
+    Trial& plain = trials_.of(only_fixed);
+    const Judgement& judgement = plain.judgement();
+    const bool is_quiet = judgement.judged(finding.id) && judgement.finding(finding.id) == nullptr;
+    return is_quiet && !has_error(judgement) ? plain : fixed;
+  }
+
+  void certify_on_probe(Fix& fix, const Investigation& probe, const Investigation& facts, project::Recipe recipe) {
+    const Setup& tried = probe.setup();
     const Setup users = with_changes(facts.setup(), fix.changes);
     // The user's own sources were built with just these flags, too.
     const bool fits_sample = !recipe.sample_build.empty() && users.compile_flags == tried.compile_flags &&
                              users.link_flags == tried.link_flags;
     recipe.sample_build = fits_sample ? sample_commands(facts, users) : std::vector<Strings>();
-    recipe.compiler = *compiler;
     recipe.compile_flags = tried.compile_flags;
     recipe.link_flags = tried.link_flags;
     certifier_.certify(fix, Verified::probe,
-                       fixed.facts.find<record::RunRecord>() == nullptr ? "from the rebuilt probe; it was not run" : "",
-                       fixed.facts, recipe);
+                       probe.find<record::RunRecord>() == nullptr ? "from the rebuilt probe; it was not run" : "",
+                       probe, recipe);
   }
 
   static void promote_if_cured(Finding& suspect, std::vector<Finding>& findings) {

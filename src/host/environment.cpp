@@ -62,7 +62,10 @@ std::vector<Path> Environment::find_matching(bool (*test)(std::string_view name)
   std::set<Path> visited;
   for (const Path& folder : path()) {
     if (!visited.insert(real_path(folder)).second) continue;
-    for (const std::string& name : names_in(folder)) {
+    // Several searches go through the same thousands of names.
+    static std::map<Path, Strings> listings;
+    if (!listings.contains(folder)) listings[folder] = names_in(folder);
+    for (const std::string& name : listings[folder]) {
       if (test(program_name(name)) && program_at(folder / name, *this)) programs.push_back(folder / name);
     }
   }

@@ -21,6 +21,14 @@ test_lines_fix_is_tried() {
   done
 }
 
+test_fix_keeps_the_users_optimisation() {
+  gfortran -g -O3 -pg "$src/inlined.f90" -o app
+  ./app
+  check app
+  verified functions-inlined probe 'O3 -fno-inline'
+  report 'all(.findings[].fixes[].snippet; test("-O2") | not)'
+}
+
 test_fix_names_the_files_that_the_run_wrote() {
   contained
   mkdir fixed

@@ -28,6 +28,22 @@ TEST_CASE("random bytes, read as code, lead only into the code") {
   }
 }
 
+TEST_CASE("the index of addresses agrees with a plain search") {
+  Dice dice(23);
+  for (int round = 0; round < 500; ++round) {
+    const auto any_address = [&] { return dice.chance(9) ? ~Address{0} - dice.below(3) : dice.below(300); };
+    std::vector<Address> addresses(dice.below(30));
+    std::ranges::generate(addresses, any_address);
+    std::ranges::sort(addresses);
+    const AddressIndex index(addresses);
+    for (int probe = 0; probe < 20; ++probe) {
+      const Address address = any_address();
+      REQUIRE(addresses.begin() + static_cast<std::ptrdiff_t>(index.count_up_to(address)) ==
+              std::ranges::upper_bound(addresses, address));
+    }
+  }
+}
+
 TEST_CASE("whatever the symbols say, routines are in order and do not overlap") {
   Dice dice(13);
   for (int round = 0; round < 500; ++round) {

@@ -33,7 +33,7 @@ struct Instance {
 
 class ScopeReader {
  public:
-  explicit ScopeReader(const Image& image) : binary_(image) {}
+  explicit ScopeReader(const Image& image) : image_(image) {}
 
   void read_unit(const Die& unit, bool fortran) {
     files_ = unit.source_files();
@@ -106,7 +106,7 @@ class ScopeReader {
       declaration = place.parent = place.host = die.offset();
       place.inline_depth = 0;
     }
-    std::vector<Range> ranges = die.ranges(binary_, unit_base_);
+    std::vector<Range> ranges = die.ranges(image_, unit_base_);
     if (!ranges.empty()) instances_.push_back({declaration, place.host, place.inline_depth, std::move(ranges)});
   }
 
@@ -141,7 +141,7 @@ class ScopeReader {
     return join(path, "::");
   }
 
-  const Image& binary_;
+  const Image& image_;
   Strings files_;
   Address unit_base_ = 0;
   bool fortran_ = false;

@@ -40,6 +40,8 @@ std::vector<Range> version5_ranges(Dwarf_Attribute attribute, Dwarf_Half form, D
 }  // namespace
 
 DwarfSession::DwarfSession(const Path& file, unsigned slice) {
+  // Every handle is freed here, so libdwarf need not keep a table of them, which is as large as the file.
+  dwarf_set_de_alloc_flag(0);
   Dwarf_Error error = nullptr;
   const std::string path = file.string();
   if (dwarf_init_path_a(path.c_str(), nullptr, 0, DW_GROUPNUMBER_ANY, slice, discard_error, this, &debug_, &error) ==

@@ -50,12 +50,12 @@ toolchain::Gprof gather_gprof(const Investigation& facts);
 toolchain::Linker gather_linker(const Investigation& facts);
 OwnTools gather_own_tools(const Investigation& facts);
 
-// building.cpp
+// build_fault.cpp
 toolchain::KnownAnswer gather_known_answer(const Investigation& facts);
 toolchain::Build gather_build(const Investigation& facts);
 BuildFault gather_build_fault(const Investigation& facts);
 
-// running.cpp
+// run.cpp
 record::RunRecord gather_run(const Investigation& facts);
 record::Ledger gather_ledger(const Investigation& facts);
 
@@ -94,9 +94,10 @@ profile::Profile gather_profile(const Investigation& facts);
 profile::Totals gather_totals(const Investigation& facts);
 profile::InlinedTime gather_inlined_time(const Investigation& facts);
 gprof::PredictedDistortion gather_predicted_distortion(const Investigation& facts);
-gprof::Distortion gather_distortion(const Investigation& facts);
+gprof::ConfirmedDistortion gather_confirmed_distortion(const Investigation& facts);
+const gprof::Distortion& gather_distortion(const Investigation& facts);
 
-// nearby.cpp
+// neighbours.cpp
 Neighbours gather_neighbours(const Investigation& facts);
 
 // gprof_runs.cpp
@@ -114,6 +115,7 @@ inline constexpr auto all_gatherers = std::make_tuple(
     gather_naming, gather_build_script, gather_pasted, gather_clues, gather_source_files, gather_link_inputs,
     gather_profiler_trial, gather_working_profiler, gather_gmon_files, gather_fits, gather_known_answer, gather_profile,
     gather_totals, gather_module, gather_gprof_failure, gather_inlined_time, gather_predicted_distortion,
-    gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs, gather_repair, gather_repair_check);
+    gather_confirmed_distortion, gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs,
+    gather_repair, gather_repair_check);
 
 }  // namespace fprofdoctor::diagnose

@@ -64,12 +64,16 @@ gprof::PredictedDistortion gather_predicted_distortion(const Investigation& fact
   return {distortion_of(facts, nullptr)};
 }
 
-gprof::Distortion gather_distortion(const Investigation& facts) {
-  const auto& predicted = facts.need<gprof::PredictedDistortion>();
-  const auto* run = facts.find<gprof::GprofRun>();
-  if (run == nullptr || run->only_opened || facts.need<gprof::GprofFailure>().what)
-    return static_cast<const gprof::Distortion&>(predicted);
-  return distortion_of(facts, &run->flat);
+gprof::ConfirmedDistortion gather_confirmed_distortion(const Investigation& facts) {
+  const auto& run = facts.need<gprof::GprofRun>();
+  if (run.only_opened || facts.need<gprof::GprofFailure>().what) not_applicable("gprof gave no report to go by");
+  return {distortion_of(facts, &run.flat)};
+}
+
+const gprof::Distortion& gather_distortion(const Investigation& facts) {
+  const gprof::Distortion& predicted = facts.need<gprof::PredictedDistortion>();
+  const gprof::Distortion* confirmed = facts.find<gprof::ConfirmedDistortion>();
+  return confirmed != nullptr ? *confirmed : predicted;
 }
 
 }  // namespace fprofdoctor::diagnose

@@ -46,7 +46,7 @@ bool is_among(const std::vector<Address>& addresses, Address address) {
 class ArcTester {
  public:
   ArcTester(const binary::Image& image, const binary::Instrumentation& instrumentation)
-      : binary_(image), instrumentation_(instrumentation) {}
+      : image_(image), instrumentation_(instrumentation) {}
 
   struct Count {
     std::size_t tested = 0;
@@ -55,7 +55,7 @@ class ArcTester {
 
   Count test(const Gmon& gmon, Address shift) {
     Count count;
-    if (!instrumentation_.sites_known && !binary::can_read_code(binary_)) return count;
+    if (!instrumentation_.sites_known && !binary::can_read_code(image_)) return count;
     const Range range = gmon.range();
     for (const Arc& arc : gmon.arcs) {
       // A call into a shared library that was built with -pg keeps its run-time address.
@@ -70,20 +70,20 @@ class ArcTester {
  private:
   [[nodiscard]] bool follows_hook(Address address) const {
     return instrumentation_.sites_known ? instrumentation_.is_site(address)
-                                        : binary::call_ending_at(binary_, address).has_value();
+                                        : binary::call_ending_at(image_, address).has_value();
   }
 
   /// `gprof -s` writes the starts of functions.
   bool starts_function(Address address) {
     if (starts_.empty()) {
-      for (const binary::Symbol& symbol : binary_.symbols) {
+      for (const binary::Symbol& symbol : image_.symbols) {
         if (symbol.in_code) starts_.insert(symbol.address);
       }
     }
     return starts_.contains(address);
   }
 
-  const binary::Image& binary_;
+  const binary::Image& image_;
   const binary::Instrumentation& instrumentation_;
   std::set<Address> starts_;
 };

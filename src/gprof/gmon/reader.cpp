@@ -1,6 +1,9 @@
 // A gmon.out states neither its pointer width nor, in the BSD layouts, its byte order. Both are found from fields
 // with known values, and no length in the file is believed before it is held against the file's size.
 // docs/formats.md has the layouts.
+#include <array>
+#include <cstring>
+
 #include "gprof/gmon/reader.hpp"
 
 #include "base/bytes.hpp"
@@ -38,11 +41,28 @@ std::optional<Shape> bsd_shape(std::string_view data) {
   return std::nullopt;
 }
 
+/// Nearly all of a profile is null, so it is passed over in strides.
+std::size_t next_not_null(std::string_view bytes, std::size_t at) {
+  static constexpr std::array<char, 64> nulls{};
+  while (at + nulls.size() <= bytes.size() && std::memcmp(&bytes[at], nulls.data(), nulls.size()) == 0)
+    at += nulls.size();
+  return bytes.find_first_not_of('\0', at);
+}
+
+std::uint64_t count_nulls(std::string_view bytes) {
+  constexpr std::size_t stride = 256;
+  std::uint64_t count = bytes.size();
+  for (std::size_t at = 0; (at = next_not_null(bytes, at)) != std::string_view::npos; at += stride)
+    count -=
+        static_cast<std::uint64_t>(std::ranges::count_if(bytes.substr(at, stride), [](char c) { return c != '\0'; }));
+  return count;
+}
+
 class GmonReader {
  public:
   GmonReader(std::string_view data, const binary::Image* executable) : bytes_{data}, executable_(executable) {
     gmon_.size = data.size();
-    gmon_.null_bytes = static_cast<std::uint64_t>(std::ranges::count(data, '\0'));
+    gmon_.null_bytes = count_nulls(data);
     null_tail_ = data.find_last_not_of('\0') + 1;
   }
 
@@ -113,7 +133,7 @@ class GmonReader {
     Histogram& histogram = gmon_.histograms.emplace_back(Histogram{range, static_cast<std::uint32_t>(count), {}});
     const std::uint64_t present = std::min(count, (gmon_.size - at_) / 2);
     const std::string_view buckets = bytes_.slice(at_, 2 * present);
-    for (std::size_t byte = 0; (byte = buckets.find_first_not_of('\0', byte)) != std::string_view::npos;) {
+    for (std::size_t byte = 0; (byte = next_not_null(buckets, byte)) != std::string_view::npos;) {
       const std::size_t index = byte / 2;
       histogram.filled.push_back({static_cast<std::uint32_t>(index), bytes_.u16(at_ + 2 * index)});
       byte = 2 * index + 2;
@@ -160,6 +180,8 @@ class GmonReader {
       read_gnu_histogram();
     } else if (tag == arc_tag && bytes_.has(at_, pointers + 5)) {
       ++at_;
+      if (gmon_.arcs.empty() && bytes_.u8(at_ + pointers + 4) == arc_tag)
+        gmon_.arcs.reserve(std::min<std::uint64_t>((gmon_.size - at_) / (pointers + 5) + 1, 1U << 20U));
       const Range ends = take_range();
       gmon_.arcs.push_back({ends.start, ends.end, take(4)});
     } else if (tag == arc_tag) {

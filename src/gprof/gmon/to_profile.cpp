@@ -22,7 +22,13 @@ namespace {
 /// Sorts by `key`, and adds up the `amount` of the items that share one.
 template <class Item, class Key>
 void sum_equal(std::vector<Item>& items, const Key& key, std::uint64_t Item::* amount) {
-  if (!std::ranges::is_sorted(items, {}, key)) std::ranges::sort(items, {}, key);
+  // The runtime writes its records in the order of the key's first part, which leaves only short runs to sort.
+  const auto lead = [&](const Item& item) { return std::get<0>(key(item)); };
+  if (!std::ranges::is_sorted(items, {}, lead)) std::ranges::sort(items, {}, lead);
+  for (auto first = items.begin(), next = first; first != items.end(); first = next) {
+    next = std::find_if(first, items.end(), [&](const Item& item) { return lead(item) != lead(*first); });
+    std::ranges::sort(first, next, {}, key);
+  }
   std::size_t kept = 0;
   for (const Item& item : items) {
     if (kept > 0 && key(items[kept - 1]) == key(item)) {

@@ -19,8 +19,8 @@ class TransferFinder {
       : map_(map), symbols_(symbols), seen_(map.routines.size()) {
     std::size_t next = 0;
     for (std::size_t i = 0; i < map.routines.size(); ++i) {
-      while (next < symbols.size() && symbols[next].address < map.routines[i].range.start) ++next;
-      seen_[i] = next < symbols.size() && symbols[next].address == map.routines[i].range.start;
+      while (next < symbols.size() && symbols.address(next) < map.routines[i].range.start) ++next;
+      seen_[i] = next < symbols.size() && symbols.address(next) == map.routines[i].range.start;
     }
   }
 
@@ -45,8 +45,8 @@ class TransferFinder {
       const Range assumed = scale.code_of(bucket.index);
       const std::optional<std::size_t> first = symbols_.covering(assumed.start + 1);
       const std::optional<std::size_t> last = symbols_.covering(assumed.end - 1);
-      const bool first_at_home = first && home.holds(symbols_[*first].address);
-      const bool last_at_home = last && home.holds(symbols_[*last].address);
+      const bool first_at_home = first && home.holds(symbols_.address(*first));
+      const bool last_at_home = last && home.holds(symbols_.address(*last));
       if ((first_at_home && last_at_home) || assumed.size() == 0) continue;
       const double part = first_at_home || last_at_home ? 0.5 : 1;
       entry(routine, first_at_home ? last : first, Transfer::Reason::bucket_edge).samples += part * bucket.samples;
@@ -56,7 +56,7 @@ class TransferFinder {
   void add_calls(const profile::Profile& profile) {
     for (const profile::Profile::Arc& call : profile.arcs) {
       const std::optional<std::size_t> shown = symbols_.callee_at(call.self);
-      if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_[*shown].address)))
+      if (call.caller == call.callee || (shown && map_.routines[call.callee].range.holds(symbols_.address(*shown))))
         continue;
       entry(call.callee, shown, seen_[call.callee] ? Transfer::Reason::local_function : reason_for(call.callee))
           .calls += call.count;

@@ -29,6 +29,8 @@ struct Distortion {
 
 /// The same, from the model alone. It decides whether a large program is worth a run of gprof.
 struct PredictedDistortion : Distortion {};
+/// The same, as far as the real gprof bears it out.
+struct ConfirmedDistortion : Distortion {};
 
 /// Sets the true attribution against gprof's. With the real gprof's report, only what that bears out is kept.
 Distortion find_distortion(const binary::Module& module, const GmonFiles& profiles, const profile::Profile& profile,

@@ -9,8 +9,8 @@ Address even(Address address) { return address & ~Address{1}; }
 void credit_bucket(const Range& code, double samples, double width, const GprofSymbols& symbols,
                    std::vector<double>& time, Prediction& prediction) {
   const auto part_in = [&](const Range& range) { return samples * static_cast<double>(code.overlap(range)) / width; };
-  const Address first = even(symbols[0].address);
-  const Address last = even(symbols[symbols.size() - 1].address);
+  const Address first = even(symbols.address(0));
+  const Address last = even(symbols.address(symbols.size() - 1));
   prediction.counted += samples;
   prediction.before_first_symbol += part_in({0, first});
   // The last symbol has no next one to end it.
@@ -18,8 +18,8 @@ void credit_bucket(const Range& code, double samples, double width, const GprofS
   prediction.lost_to_rounding += samples - part_in(code);
   if (code.start >= last) return;
   for (std::size_t i = symbols.covering(code.start).value_or(0);
-       i + 1 < symbols.size() && even(symbols[i].address) < code.end; ++i) {
-    const double credit = part_in({even(symbols[i].address), even(symbols[i + 1].address)});
+       i + 1 < symbols.size() && even(symbols.address(i)) < code.end; ++i) {
+    const double credit = part_in({even(symbols.address(i)), even(symbols.address(i + 1))});
     if (symbols.is_hidden(i)) {
       prediction.counted -= credit;
     } else {

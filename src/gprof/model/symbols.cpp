@@ -43,7 +43,7 @@ bool LocalNameRule::keeps(std::size_t start) {
   return *verdict;
 }
 
-GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing) : binary_(&image) {
+GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing) : image_(&image) {
   std::unordered_set<std::string_view> listed;
   if (listing != nullptr) {
     for (const FlatRow& row : listing->rows) listed.insert(row.name);
@@ -69,32 +69,32 @@ GprofSymbols::GprofSymbols(const binary::Image& image, const FlatTable* listing)
                                   : LocalNameRule(symbol.name).keeps(0);
   };
 
-  std::vector<const binary::Symbol*> kept;
-  for (const binary::Symbol& symbol : image.symbols) {
-    if (image.has_symbol_table && is_kept(symbol)) kept.push_back(&symbol);
-  }
-  std::ranges::stable_sort(kept, {}, &binary::Symbol::address);
-  for (const binary::Symbol* symbol : kept) {
-    if (symbols_.empty() || addresses_.back() != symbol->address) {
+  std::vector<Address> addresses;
+  for (const binary::Symbol* symbol : image.symbols_by_address()) {
+    if (!image.has_symbol_table || !is_kept(*symbol)) continue;
+    if (symbols_.empty() || addresses.back() != symbol->address) {
       symbols_.push_back(symbol);
-      addresses_.push_back(symbol->address);
+      addresses.push_back(symbol->address);
     } else if (binary::gprof_prefers(*symbol, *symbols_.back(), image.format)) {
       symbols_.back() = symbol;
     }
   }
+  addresses_ = AddressIndex(std::move(addresses));
+  for (const binary::Symbol* symbol : symbols_)
+    is_function_.push_back(binary::counts_as_function(*symbol, image.format));
   if (const binary::Section* text = image.section(".text")) text_end_ = text->range.end;
 }
 
 std::optional<std::size_t> GprofSymbols::covering(Address address) const {
-  const auto next = std::ranges::upper_bound(addresses_, address);
-  if (next == addresses_.begin() || (next == addresses_.end() && address >= text_end_)) return std::nullopt;
-  return static_cast<std::size_t>(next - addresses_.begin()) - 1;
+  const std::size_t count = addresses_.count_up_to(address);
+  if (count == 0 || (count == size() && address >= text_end_)) return std::nullopt;
+  return count - 1;
 }
 
 std::optional<std::size_t> GprofSymbols::callee_at(Address address) const {
   const std::optional<std::size_t> start = covering(address);
   for (std::size_t count = start ? *start + 1 : 0; count > 0; --count) {
-    if (binary::counts_as_function(*symbols_[count - 1], binary_->format)) return count - 1;
+    if (is_function_[count - 1]) return count - 1;
   }
   return std::nullopt;
 }

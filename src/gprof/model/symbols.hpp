@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/address_index.hpp"
 #include "binary/image.hpp"
 #include "gprof/flat_table.hpp"
 
@@ -15,10 +16,9 @@ class GprofSymbols {
 
   [[nodiscard]] std::size_t size() const { return symbols_.size(); }
   [[nodiscard]] const binary::Symbol& operator[](std::size_t index) const { return *symbols_[index]; }
+  [[nodiscard]] Address address(std::size_t index) const { return addresses_[index]; }
   /// As gprof prints it.
-  [[nodiscard]] std::string_view name(std::size_t index) const {
-    return binary_->without_prefix(symbols_[index]->name);
-  }
+  [[nodiscard]] std::string_view name(std::size_t index) const { return image_->without_prefix(symbols_[index]->name); }
 
   [[nodiscard]] std::optional<std::size_t> covering(Address address) const;
   /// The symbol that gets a call recorded at this address.
@@ -27,9 +27,10 @@ class GprofSymbols {
   [[nodiscard]] bool is_hidden(std::size_t index) const;
 
  private:
-  const binary::Image* binary_;
+  const binary::Image* image_;
   std::vector<const binary::Symbol*> symbols_;
-  std::vector<Address> addresses_;
+  AddressIndex addresses_;
+  std::vector<bool> is_function_;
   Address text_end_ = 0;
 };
 

@@ -7,6 +7,9 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <cstdlib>
 
 #include "base/errors.hpp"
@@ -36,6 +39,11 @@ void note_signal(int signal, siginfo_t* origin, void* /*context*/) {
 }  // namespace
 
 void prepare_process() {
+#ifdef __GLIBC__
+  // What one stage frees then serves the next. Fresh pages from the kernel cost a quarter of a large check.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
   if (wakeup_pipe[0] >= 0 || pipe(wakeup_pipe.data()) != 0) return;
   for (const int end : wakeup_pipe) {
     fcntl(end, F_SETFL, O_NONBLOCK);
