@@ -26,7 +26,9 @@ endif()
 
 file(GLOB re2_sources "${FPROFDOCTOR_SOURCES}/re2/re2/*.cc")
 list(FILTER re2_sources EXCLUDE REGEX "/(filtered_re2|mimics_pcre|prefilter|prefilter_tree|set)\\.cc$")
-add_library(re2 STATIC ${re2_sources} "${FPROFDOCTOR_SOURCES}/re2/util/rune.cc" "${FPROFDOCTOR_SOURCES}/re2/util/strutil.cc")
+add_custom_command(OUTPUT perl_groups.cc COMMAND perl "${FPROFDOCTOR_SOURCES}/re2/re2/make_perl_groups.pl" > perl_groups.cc)
+add_library(re2 STATIC ${re2_sources} perl_groups.cc "${CMAKE_CURRENT_LIST_DIR}/re2_ascii.cpp"
+            "${FPROFDOCTOR_SOURCES}/re2/util/rune.cc" "${FPROFDOCTOR_SOURCES}/re2/util/strutil.cc")
 target_include_directories(re2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/re2")
 add_library(re2::re2 ALIAS re2)
 
