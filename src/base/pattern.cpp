@@ -1,6 +1,7 @@
 #include "base/pattern.hpp"
 
 #include <re2/re2.h>
+#include <algorithm>
 #include <stdexcept>
 
 namespace fprofdoctor::inline base {

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
 namespace fprofdoctor::binary {
 
 struct ArchiveMember {

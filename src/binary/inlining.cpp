@@ -1,5 +1,7 @@
 #include "binary/inlining.hpp"
 
+#include <map>
+
 namespace fprofdoctor::binary {
 
 namespace {

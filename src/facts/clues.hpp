@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "facts/vocabulary.hpp"
 
 namespace fprofdoctor::facts {

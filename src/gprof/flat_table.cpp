@@ -1,6 +1,7 @@
 #include "gprof/flat_table.hpp"
 
 #include <cmath>
+#include <functional>
 
 namespace fprofdoctor::gprof {
 

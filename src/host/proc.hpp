@@ -1,6 +1,10 @@
 // What Linux's /proc tells about a process. Elsewhere, and for a process that is gone, everything is empty.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <vector>
+
 #include "base/path.hpp"
 
 namespace fprofdoctor::host {

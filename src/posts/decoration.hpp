@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 namespace fprofdoctor::posts {
 
 /// Undoes what terminals, mail programs and forums do to text: colour codes, quote marks at the start of lines,

@@ -1,6 +1,7 @@
 #include "profile/totals.hpp"
 
 #include <cmath>
+#include <functional>
 
 namespace fprofdoctor::profile {
 

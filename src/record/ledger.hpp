@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
 
 namespace fprofdoctor::record {
 

@@ -1,6 +1,9 @@
 // What other profilers print about the probe.
 #pragma once
 
+#include <cstdint>
+#include <string_view>
+
 namespace fprofdoctor::toolchain {
 
 /// The total, and the part of the routines whose name holds `routine`.

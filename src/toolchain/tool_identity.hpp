@@ -1,6 +1,8 @@
 // What the names of tools, their answers to --version and their target triples say.
 #pragma once
 
+#include <string>
+
 #include "base/language.hpp"
 
 namespace fprofdoctor::toolchain {

@@ -81,7 +81,7 @@ test_posted_commands_still_work() {
 
 test_brackets_in_a_file_name() {
   gcc -g -pg "$src/behave.c" -o '[app]'
-  './[app]'
+  env './[app]'
   mv gmon.out '[run1]'
   cp '[run1]' '[a,b]'
   cp '[run1]' '{}'

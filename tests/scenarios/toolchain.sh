@@ -57,7 +57,9 @@ test_other_targets() {
   causes
   report '.verdict == "unknown" and (.scope | test("never run"))'
   report 'any(.checks[]; .id == "gmon-missing" and .status == "skipped" and (.reason | test("--runner")))'
-  PATH=$(dirname "$doctor"):$PATH bash -c "$(jq -r '.next[0].command' report.json)" >report.json
+  local next
+  next=$(jq -r '.next[0].command' report.json)
+  PATH=$(dirname "$doctor"):$PATH bash -c "$next" >report.json
   healthy
   quiet probe-mismatch
   report '.subject | test("aarch64-linux-gnu-gprof")'

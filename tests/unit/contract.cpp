@@ -52,8 +52,8 @@ TEST_CASE("a check opens no file and starts no process") {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / "checks")) {
     INFO(entry.path().string());
     CHECK((entry.is_directory() ||
-           !contains_any(read_file(entry.path()), {"host/files", "host/process", "host/platform", "host/console",
-                                                   "read_image.hpp"})));
+           !contains_any(read_file(entry.path()),
+                         {"host/files", "host/process", "host/platform", "host/console", "read_image.hpp"})));
   }
 }
 

@@ -32,7 +32,8 @@ add_library(re2 STATIC ${re2_sources} perl_groups.cc "${CMAKE_CURRENT_LIST_DIR}/
 target_include_directories(re2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/re2")
 add_library(re2::re2 ALIAS re2)
 
-add_library(catch2 STATIC EXCLUDE_FROM_ALL "${FPROFDOCTOR_SOURCES}/catch2/extras/catch_amalgamated.cpp")
+# An archive of its many sections would take a minute to index.
+add_library(catch2 OBJECT EXCLUDE_FROM_ALL "${FPROFDOCTOR_SOURCES}/catch2/extras/catch_amalgamated.cpp")
 target_compile_options(catch2 PRIVATE -O0)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/catch2-include/catch2/catch_test_macros.hpp"
      CONTENT "#include <catch_amalgamated.hpp>\n")

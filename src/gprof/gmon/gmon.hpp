@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "base/address.hpp"
 #include "base/path.hpp"
 

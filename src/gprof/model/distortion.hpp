@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "binary/code.hpp"
 #include "binary/module.hpp"
 #include "gprof/flat_table.hpp"

@@ -2,6 +2,7 @@
 // sends those calls here (--wrap), so that every std::string in the program is UTF-8, as on other systems.
 #include <cstddef>
 #include <cwchar>
+#include <filesystem>
 
 #include "host/windows/win32.hpp"
 

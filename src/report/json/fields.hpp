@@ -51,7 +51,8 @@ class FieldWriter {
   void field(const char* key, auto& value) { object_[key] = to_json(value); }
   void null_if_empty(const char* key, std::string& text) { object_[key] = text.empty() ? Json() : Json(text); }
   void left_out_if_empty(const char* key, auto& value) {
-    if (Json json = to_json(value); !json.is_null() && json != "" && json != false) object_[key] = std::move(json);
+    Json json = to_json(value);
+    if (!json.is_null() && json != Json("") && json != false) object_[key] = std::move(json);
   }
   /// It follows from the others, and is not read back.
   void derived(const char* key, auto value) { field(key, value); }
