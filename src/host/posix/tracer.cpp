@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <csignal>
 #include <future>
+#include <utility>
 
 #include "host/execution.hpp"
 #include "host/platform.hpp"
