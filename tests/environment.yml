@@ -6,3 +6,4 @@ dependencies:
   - binutils_impl_linux-64=2.46.1
   - gfortran_impl_linux-64=16
   - fpm=0.13
+  - powershell=7.6

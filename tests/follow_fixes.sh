@@ -3,7 +3,7 @@
 
 tests_path=$PATH
 
-# A fix that was tried on the probe speaks of *.f90, *.o, app and gmon.out. This supplies them.
+# supply_stand_ins SNIPPET SHELL: a fix that was tried on the probe speaks of *.f90, *.o, app and gmon.out.
 supply_stand_ins() {
   local probes=$root/fixtures/probes compiler=gfortran source=app.f90 program
   rm -f -- *.f90 *.c *.cpp *.o
@@ -11,11 +11,11 @@ supply_stand_ins() {
   cp "$probes/probe.c" app.c
   cp "$probes/probe.c" app.cpp
   case $1 in
-    *' -c *.'*) ;;
+    *' -c *.'* | 'set "'*) ;;
     *' *.o '*)
       compiler=$(sed -n 's/ \*\.o .*//p' <<<"$1")
       case $compiler in *fort* | *f90*) ;; *++*) source=app.cpp ;; *) source=app.c ;; esac
-      eval "$compiler -pg -g -c $source"
+      run_as_printed "$2" "$compiler -pg -g -c $source"
       ;;
     *app.exe*) "$win-gfortran" -pg -static app.f90 -o app.exe && winrun app.exe ;;
     *)
@@ -25,10 +25,30 @@ supply_stand_ins() {
   esac
 }
 
+# run_as_printed SHELL SNIPPET: stops at the first line that fails.
+run_as_printed() {
+  local line
+  case $1 in
+    sh) "$BASH" -ec "$2" ;;
+    cmd)
+      while IFS= read -r line; do printf '%s\r\nif errorlevel 1 exit /b 1\r\n' "$line"; done <<<"$2" >fix.bat
+      winrun cmd /c fix.bat || return
+      while IFS= read -r line; do
+        [[ $line != 'rem In PowerShell: '* ]] || run_as_printed powershell "${line#*: }" || return
+      done <<<"$2"
+      ;;
+    powershell)
+      printf '%s\n' "\$ErrorActionPreference = 'Stop'; \$PSNativeCommandUseErrorActionPreference = \$true" "$2" >fix.ps1
+      POWERSHELL_TELEMETRY_OPTOUT=1 POWERSHELL_UPDATECHECK=Off "$new_tools/pwsh" -NoProfile -NonInteractive -File fix.ps1
+      ;;
+  esac
+}
+
 follow_verified_fixes() {
-  local users_path=$PATH fix copy
+  local users_path=$PATH fix copy shell
   local PATH=$tests_path
   [ -s report.json ] || return 0
+  shell=$(jq -r .shell report.json)
   while IFS= read -r -d '' fix; do
     copy=$(mktemp -d)
     cp -a . "$copy/work"
@@ -36,14 +56,14 @@ follow_verified_fixes() {
     ln -s "${real_doctor:-$doctor}" "$copy/bin/fprofdoctor"
     if ! (
       cd "$copy/work" || exit
-      if [ "${fix%% *}" = probe ] && { [[ $fix == *' *.o '* ]] || [[ $fix != *' -c '* ]]; }; then supply_stand_ins "${fix#* }" || exit; fi
-      PATH=$copy/bin:$users_path "$BASH" -ec "${fix#* }"
+      if [ "${fix%% *}" = probe ] && { [[ $fix == *' *.o '* ]] || [[ $fix != *' -c '* ]]; }; then supply_stand_ins "${fix#* }" "$shell" || exit; fi
+      PATH=$copy/bin:$users_path run_as_printed "$shell" "${fix#* }"
     ) >"$copy/log" 2>&1 </dev/null; then
       printf 'This verified fix fails as printed:\n%s\n' "$fix" | cat - "$copy/log" >&2
       rm -rf "$copy"
       return 1
     fi
     rm -rf "$copy"
-  done < <(jq -j 'select(.shell == "sh") | [.findings[].fixes[], .combined_fix // empty]
+  done < <(jq -j '[.findings[].fixes[], .combined_fix // empty]
     | map(select(.verified | IN("probe", "build", "data")) | "\(.verified) \(.snippet)\u0000") | unique[]' report.json)
 }

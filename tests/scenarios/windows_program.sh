@@ -3,7 +3,7 @@
 
 exe=$root/build-windows/fprofdoctor.exe
 gcc_folder=$cache/windows-gcc/Library/mingw-w64
-needs wine "$exe" "$win-gcc"
+needs wine "$exe" "$win-gcc" "$new_tools/pwsh"
 export LC_ALL=C.UTF-8
 
 windows_path() { echo "Z:$(realpath "$1" | tr / '\134')"; }
@@ -13,7 +13,14 @@ exe_runs() {
   status=0
   wine "$exe" "$@" >out.txt 2>err.txt || status=$?
 }
-exe_checks() { exe_runs check --format json "$@" && cp out.txt report.json; }
+exe_checks() { exe_runs check --format json "$@" && cp out.txt report.json && follow_verified_fixes; }
+# healthy_after ID: the doctor is asked again in the window where that fix was typed.
+healthy_after() {
+  run_as_printed cmd "$(snippet "$1")
+\"$(windows_path "$exe")\" check --format json >report.json"
+  status=0
+  healthy
+}
 
 test_unit_tests() {
   wine "$root/build-windows/unit_tests.exe" >out.txt 2>&1 || { cat out.txt && false; }
@@ -44,19 +51,25 @@ test_broken_installation_first_on_path() {
   # The driver alone, without the compiler proper: what an interrupted installation leaves.
   mkdir -p 'Old GCC/bin'
   cp "$gcc_folder"/bin/{gfortran.exe,libwinpthread-1.dll} 'Old GCC/bin'
-  WINEPATH="$(windows_path 'Old GCC/bin');$native_gcc" exe_checks
+  WINEPATH="$(windows_path 'Old GCC/bin');$native_gcc"
+  export WINEPATH
+  exe_checks
   causes compiler-shadowed
   symptom compiler-broken compiler-shadowed
   verified compiler-shadowed probe 'set ..PATH=.*%PATH%.*env:PATH'
+  healthy_after compiler-shadowed
 }
 
 test_foreign_dll_first_on_path() {
   mkdir other
   "$win-gcc" -shared "$src/mac_kernel.c" -o other/LIBGFORTRAN-3.DLL
-  WINEPATH="$(windows_path other);$native_gcc" exe_checks
+  WINEPATH="$(windows_path other);$native_gcc"
+  export WINEPATH
+  exe_checks
   causes runtime-library-mismatch
   mentions runtime-library-mismatch 'other.*wins.*mingw-w64'
   verified runtime-library-mismatch probe PATH
+  healthy_after runtime-library-mismatch
 }
 
 test_moved_run_in_an_awkward_folder() {
