@@ -11,6 +11,8 @@ namespace fprofdoctor::binary {
 
 namespace {
 
+/// constprop, of .constprop.0
+const Pattern suffix_word(R"(^\.([^.]*))");
 /// The void or t12p that ends the name of one of Intel's stubs
 const Pattern call_stub(R"(void|t\d+p)");
 
@@ -126,7 +128,7 @@ PartKind part_named_by(std::string_view suffix) {
   if (starts_with_any(suffix, {"._omp_fn", "._omp_cpyfn", ".omp_outlined", "..omp_par", ".DIR.OMP"}))
     return PartKind::openmp_region;
   if (suffix.starts_with("._loopfn")) return PartKind::parallel_loop;
-  const std::string_view word = suffix.substr(1, suffix.find('.', 1) - 1);
+  const std::string_view word = suffix_word.capture(suffix);
   if (word == "cold") return PartKind::cold;
   if (word == "part") return PartKind::split;
   if (is_one_of(word, {"isra", "constprop", "clone", "specialized", "argprom", "argelim"})) return PartKind::clone;

@@ -11,6 +11,23 @@ namespace {
 /// (debug, $(MODE)) after ifeq, or "debug" "$(MODE)"
 const Pattern comparison(R"re([("']([^,"']*)(?:,|["']\s+["'])?(.*)[)"'])re");
 
+/// ifeq (debug, $(MODE)), or else ifdef DEBUG
+const Pattern condition(R"(\s*(?:else\s+)?(ifn?(?:def|eq))\b\s*(.*?)\s*)");
+/// include config.mk
+const Pattern inclusion(R"((-?include|sinclude)\s(.*))");
+/// "profile: override FFLAGS += -pg", as its target, modifiers, name, operation and value
+const Pattern assignment(R"(([^:=;]*:)?\s*((?:[^\s=;]+\s+){0,2}?)([^\s=;]*[^\s=;:+?!])\s*([:+?!]*=)\s*(.*))");
+/// "app: main.o ; $(FC) -o $@ $^", as its target, needs and recipe
+const Pattern rule(R"(([^:]*):([^;]*)(?:;(.*))?)");
+/// .f90.o
+const Pattern suffix_rule(R"((\..*)\.o)");
+/// "@-" before a command
+const Pattern recipe_marks(R"(^[@+\- \t]+)");
+const Pattern leading_word(R"(^\s*([^\s(]*))");
+const Pattern before_comment(R"(^([^#]*))");
+/// More of a rule's names say nothing more about its language.
+constexpr std::size_t longest_names = 400;
+
 struct MakeLine {
   std::string text;
   std::size_t number;
@@ -29,19 +46,24 @@ std::vector<MakeLine> logical_lines(std::string_view text) {
   return lines;
 }
 
-std::string_view first_word(std::string_view line) { return trim(line).substr(0, trim(line).find_first_of(" \t(")); }
+std::string_view first_word(std::string_view line) { return leading_word.capture(line); }
 bool opens_conditional(std::string_view line) {
   return is_one_of(first_word(line), {"ifdef", "ifndef", "ifeq", "ifneq"});
 }
 
-/// Outside $(...).
-std::size_t find_mark(std::string_view line, char mark) {
+/// The marks within $(...) mean nothing to the line, and no pattern can count brackets: they are blanked first.
+std::optional<Pattern::Groups> match_outside_references(const Pattern& pattern, std::string_view line) {
+  std::string blanked(line);
   int depth = 0;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    depth += (line[at] == '(' || line[at] == '{' ? 1 : 0) - (line[at] == ')' || line[at] == '}' ? 1 : 0);
-    if (depth <= 0 && line[at] == mark) return at;
+  for (char& c : blanked) {
+    depth += (c == '(' || c == '{' ? 1 : 0) - (c == ')' || c == '}' ? 1 : 0);
+    if (depth > 0) c = '_';
   }
-  return std::string_view::npos;
+  std::optional<Pattern::Groups> groups = pattern.match(blanked);
+  if (!groups) return std::nullopt;
+  for (std::string_view& group : *groups)
+    group = group.empty() ? "" : line.substr(static_cast<std::size_t>(group.data() - blanked.data()), group.size());
+  return groups;
 }
 
 class MakefileReader {
@@ -91,7 +113,7 @@ class MakefileReader {
     for (int nested = 0; i < end && (nested > 0 || first_word(lines[i].text) != "endif"); ++i) {
       nested += (opens_conditional(lines[i].text) ? 1 : 0) - (first_word(lines[i].text) == "endif" ? 1 : 0);
       if (nested == 0 && first_word(lines[i].text) == "else") edges.push_back(i);
-      if (!profiling && contains(lines[i].text.substr(0, lines[i].text.find('#')), "-pg")) profiling = edges.size() - 1;
+      if (!profiling && contains(before_comment.capture(lines[i].text), "-pg")) profiling = edges.size() - 1;
     }
     edges.push_back(i);
     for (std::size_t branch = 0; branch + 1 < edges.size(); ++branch) {
@@ -103,27 +125,22 @@ class MakefileReader {
   }
 
   bool holds(std::string_view test) {
-    if (first_word(test) == "else") test = trim(test.substr(4));
-    if (!opens_conditional(test)) return true;
-    const std::string_view kind = first_word(test);
-    const std::string operands = variables_.expand(trim(test.substr(kind.size())));
+    const std::optional<Pattern::Groups> parts = condition.match(test);
+    if (!parts) return true;
+    const std::string_view kind = (*parts)[1];
+    const std::string operands = variables_.expand((*parts)[2]);
     if (kind.ends_with("def")) return variables_.is_defined(operands) == (kind == "ifdef");
     const Pattern::Groups sides = comparison.match(operands).value_or(Pattern::Groups());
     return (trim(sides[1]) == trim(sides[2])) == (kind == "ifeq");
   }
 
   bool read_assignment(std::string_view text) {
-    const std::size_t equals = find_mark(text, '=');
-    if (equals == std::string_view::npos) return false;
-    const std::size_t name_end = text.substr(0, equals).find_last_not_of(":+?!") + 1;
-    const std::size_t colon = find_mark(text.substr(0, name_end), ':');
-    const std::vector<std::string_view> left = split_fields(text.substr(colon + 1, name_end - colon - 1));
-    if (left.empty() || left.size() > 3 || contains(text.substr(0, equals), ";")) return false;
+    const std::optional<Pattern::Groups> parts = match_outside_references(assignment, text);
+    if (!parts) return false;
+    const auto [whole, target, modifiers, name, operation, value] = *parts;
     // A value for one target counts only if it is the one for profiling.
-    if (colon == std::string_view::npos || contains(text, "-pg")) {
-      variables_.assign(std::string(left.back()), text.substr(name_end, equals + 1 - name_end),
-                        trim(text.substr(equals + 1)), left[0] == "override");
-    }
+    if (target.empty() || contains(text, "-pg"))
+      variables_.assign(std::string(name), operation, value, modifiers.starts_with("override"));
     return true;
   }
 
@@ -144,26 +161,22 @@ class MakefileReader {
       recipes_.push_back({line, target_, needs_});
       return;
     }
-    const std::string_view text = trim(std::string_view(line.text).substr(0, line.text.find('#')));
+    const std::string_view text = trim(before_comment.capture(line.text));
     if (text.empty()) return;
     target_.clear();
-    if (is_one_of(first_word(text), {"include", "-include", "sinclude"}))
-      read_include(text.substr(first_word(text).size()), first_word(text) == "include", depth);
-    const std::size_t colon = find_mark(text, ':');
-    if (read_assignment(text) || colon == std::string_view::npos) return;
-    const std::size_t semicolon = std::min(text.find(';', colon), text.size());
-    target_ = std::string(text.substr(0, std::min<std::size_t>(colon, 400))) + " ";
-    needs_ = text.substr(colon + 1, std::min<std::size_t>(semicolon - colon - 1, 400));
-    if (semicolon < text.size())
-      recipes_.push_back({{std::string(text.substr(semicolon + 1)), line.number}, target_, needs_});
+    if (const auto parts = inclusion.match(text)) read_include((*parts)[2], (*parts)[1] == "include", depth);
+    const auto parts = read_assignment(text) ? std::nullopt : match_outside_references(rule, text);
+    if (!parts) return;
+    target_ = std::string((*parts)[1].substr(0, longest_names)) + " ";
+    needs_ = (*parts)[2].substr(0, longest_names);
+    if (!(*parts)[3].empty()) recipes_.push_back({{std::string((*parts)[3]), line.number}, target_, needs_});
   }
 
   void add_commands(const Recipe& recipe, std::vector<BuildCommand>& all) {
-    // A suffix rule, ".f90.o:", names the kind of its source in its target.
     const std::string target(first_word(variables_.expand(recipe.target)));
-    const bool by_suffix = target.starts_with('.') && target.ends_with(".o");
-    const std::string needs =
-        by_suffix ? "file" + target.substr(0, target.size() - 2) : variables_.expand(recipe.needs);
+    // A suffix rule names the kind of its source in its target.
+    const auto suffixes = suffix_rule.match(target);
+    const std::string needs = suffixes ? fmt::format("file{}", (*suffixes)[1]) : variables_.expand(recipe.needs);
     for (const auto& [name, value] : {std::pair<const char*, std::string_view>{"@", target},
                                       {"<", first_word(needs)},
                                       {"^", needs},
@@ -173,9 +186,7 @@ class MakefileReader {
       variables_.assign(name, "=", value, false);
     }
     Strings named;
-    const std::string expanded = variables_.expand(recipe.line.text, &named);
-    const std::string_view command =
-        std::string_view(expanded).substr(std::min(expanded.size(), expanded.find_first_not_of("@-+ \t")));
+    const std::string command = recipe_marks.replace_all(variables_.expand(recipe.line.text, &named), "");
     for (BuildCommand& found : read_script(command, ScriptKind::recipe, lookup_)) {
       found.line = recipe.line.number;
       found.variables = named;

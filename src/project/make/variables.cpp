@@ -1,10 +1,16 @@
 #include "project/make/variables.hpp"
 
+#include "base/pattern.hpp"
 #include "project/build_script.hpp"
 
 namespace fprofdoctor::project {
 
 namespace {
+
+/// "filter-out -O2,$(FFLAGS)", as the function and its arguments
+const Pattern function_call(R"((?s)([^ ]*) (.*))");
+/// "-O2,-g -O2", as the words to drop and the list
+const Pattern two_lists(R"((?s)(.*),(.*))");
 
 /// The length of the reference that starts at a dollar sign.
 std::size_t reference_length(std::string_view text) {
@@ -51,17 +57,15 @@ std::string MakeVariables::expand_at(std::string_view text, int depth, Strings* 
 }
 
 std::string MakeVariables::value_of(std::string_view reference, int depth) {
-  const std::string_view function = reference.substr(0, reference.find(' '));
-  if (function.size() < reference.size()) {
-    std::string arguments = expand_at(reference.substr(function.size() + 1), depth, nullptr);
+  if (const std::optional<Pattern::Groups> call = function_call.match(reference)) {
+    const std::string_view function = (*call)[1];
+    std::string arguments = expand_at((*call)[2], depth, nullptr);
     if (is_one_of(function, {"wildcard", "strip", "sort", "notdir", "abspath", "realpath"})) return arguments;
     if (is_one_of(function, {"info", "warning", "error"})) return "";
-    const std::size_t comma = arguments.rfind(',');
-    if (function == "filter-out" && comma != std::string::npos) {
+    if (const auto lists = function == "filter-out" ? two_lists.match(arguments) : std::nullopt) {
       Strings kept;
-      const std::vector<std::string_view> dropped =
-          split_fields(std::string_view(arguments).substr(0, std::min<std::size_t>(comma, 4096)));
-      for (const std::string_view word : split_fields(std::string_view(arguments).substr(comma + 1))) {
+      const std::vector<std::string_view> dropped = split_fields((*lists)[1].substr(0, 4096));
+      for (const std::string_view word : split_fields((*lists)[2])) {
         if (std::ranges::find(dropped, word) == dropped.end()) kept.emplace_back(word);
       }
       return join(kept);
@@ -72,8 +76,7 @@ std::string MakeVariables::value_of(std::string_view reference, int depth) {
     if (!makes_names) return std::string(unknown_value);
     return contains(arguments + " ", ".o,") || contains(arguments + " ", ".o ") ? "files.o" : "";
   }
-  const std::size_t colon = reference.find(':');
-  if (colon != std::string_view::npos) return reference.ends_with(".o") ? "files.o" : "";
+  if (contains(reference, ":")) return reference.ends_with(".o") ? "files.o" : "";
   const auto found = values_.find(expand_at(reference, depth, nullptr));
   return found == values_.end() ? "" : expand_at(found->second, depth, nullptr);
 }

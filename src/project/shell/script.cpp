@@ -18,8 +18,16 @@ const Pattern windows_prompt(R"(^((?:PS )?.:\\[^>]*>))");
 /// ${NAME:-default}, $(command), `command`, $NAME or $1
 const Pattern sh_reference(R"(^(?:\$\{(\w*)(:[-=])?([^}]*)\}?|(\$\(|`)[^)`]*[)`]?|\$(\w+|(?s:.)?)))");
 
-bool is_name_letter(char c) { return is_letter_or_digit(c) || c == '_'; }
-bool is_variable_name(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_name_letter); }
+/// %NAME%, !NAME!, %~dp0, %%f or %1
+const Pattern batch_reference(R"(^(?:%(\w+)%|!(\w+)!|%~dp0|[^ \\"]+))");
+/// FFLAGS=-pg, FFLAGS+=" -g"
+const Pattern shell_assignment(R"((?s)\s*(\w+)(\+?)\s*=(.*))");
+/// "set FFLAGS=-pg", or "if %1==profile set FFLAGS=-pg"
+const Pattern batch_assignment(R"((?is)(if .*?)?set (.*=.*))");
+/// for %%f in (*.f90) do gfortran -c %%f
+const Pattern batch_loop(R"((?is)^for .*? do (.*))");
+const Pattern says_nothing(R"((?i)^(?:rem |::|#|echo |$))");
+const Pattern starts_with_set(R"((?i)^set )");
 
 /// Splits at the separators that stand outside quotes and $(...), and drops redirections and comments.
 Strings simple_commands(std::string_view line, bool batch) {
@@ -81,11 +89,10 @@ class ScriptReader {
   void read_line(std::string_view line) {
     if (kind_ == ScriptKind::pasted) line = without_prompt(line);
     if (line.starts_with('@')) line.remove_prefix(1);
-    const std::string start = lower(line.substr(0, 5));
-    if (line.empty() || starts_with_any(start, {"rem ", "::", "#", "echo "})) return;
+    if (says_nothing.search(line)) return;
     const bool batch = kind_ == ScriptKind::batch ||
                        (kind_ == ScriptKind::pasted &&
-                        (start.starts_with("set ") || contains(line, "\\") || std::ranges::count(line, '%') > 1));
+                        (starts_with_set.search(line) || contains(line, "\\") || std::ranges::count(line, '%') > 1));
     if (kind_ == ScriptKind::pasted && std::ranges::count(line, '`') > 1) {
       const std::vector<std::string_view> parts = split(line, '`');
       for (std::size_t i = 1; i < parts.size(); i += 2) read_command(parts[i], batch);
@@ -101,17 +108,15 @@ class ScriptReader {
   }
 
   void read_command(std::string_view text, bool batch) {
-    const std::string start = lower(text.substr(0, 5));
-    if (!batch && starts_with_any(start, {"if ", "case "})) ++conditional_;
-    if (!batch && is_one_of(start, {"fi", "esac"})) conditional_ = std::max(0, conditional_ - 1);
-    const std::size_t set = starts_with_any(start, {"set ", "if "}) ? lower(text).find("set ") : std::string::npos;
-    if (batch && set != std::string::npos && contains(text, "=")) {
-      assign(replace_all(expand(text.substr(set + 4), true), "\"", ""), true, set > 0);
+    if (!batch && starts_with_any(text, {"if ", "case "})) ++conditional_;
+    if (!batch && is_one_of(text, {"fi", "esac"})) conditional_ = std::max(0, conditional_ - 1);
+    if (const auto set = batch ? batch_assignment.match(text) : std::nullopt) {
+      assign(replace_all(expand((*set)[2], true), "\"", ""), true, !(*set)[1].empty());
       return;
     }
-    const std::size_t body = batch && starts_with_any(start, {"for "}) ? lower(text).find(" do ") : std::string::npos;
-    const Strings words = split_command(expand(body == std::string::npos ? text : text.substr(body + 4), batch),
-                                        batch ? Shell::cmd : Shell::sh);
+    const std::string_view loop_body = batch ? batch_loop.capture(text) : "";
+    const Strings words =
+        split_command(expand(loop_body.empty() ? text : loop_body, batch), batch ? Shell::cmd : Shell::sh);
     if (words.size() > 3 && words[0] == "for" && words[2] == "in") variables_[words[1]] = words[3];
     if (std::optional<BuildCommand> command = as_build_command(words, lookup_, kind_ == ScriptKind::pasted)) {
       command->line = line_;
@@ -124,15 +129,13 @@ class ScriptReader {
     }
   }
 
-  bool assign(std::string_view assignment, bool batch, bool conditional) {
-    const std::size_t equals = assignment.find('=');
-    std::string name(trim(assignment.substr(0, equals)));
-    const bool appends = name.ends_with('+');
-    if (appends) name.pop_back();
-    if (equals == std::string_view::npos || !is_variable_name(name)) return false;
-    if (batch) name = lower(name);
+  bool assign(std::string_view text, bool batch, bool conditional) {
+    const std::optional<Pattern::Groups> parts = shell_assignment.match(text);
+    if (!parts) return false;
+    const std::string name = batch ? lower((*parts)[1]) : std::string((*parts)[1]);
+    const bool appends = !(*parts)[2].empty();
+    const std::string_view assigned = (*parts)[3];
     std::string& value = variables_[name];
-    const std::string_view assigned = assignment.substr(equals + 1);
     // Which branch runs is not known. The one for profiling is the one that matters here.
     if (!appends && (conditional || conditional_ > 0) && for_profiling_.contains(name) && !contains(assigned, "-pg"))
       return true;
@@ -154,15 +157,12 @@ class ScriptReader {
 
   /// The value of the reference at the start of `text`, which then loses it.
   std::string take_batch_reference(std::string_view& text) {
-    const std::size_t close = text.find(text[0], 1);
-    const std::string_view name = text.substr(1, close - 1);
-    if (close != std::string_view::npos && is_variable_name(name)) {
-      text.remove_prefix(close + 1);
-      return value_of(lower(name));
-    }
-    // A loop's variable is a file, and %~dp0 a folder; an argument can be anything.
-    const std::string_view mark = text.substr(0, text.starts_with("%~dp0") ? 5 : text.find_first_of(" \\\""));
+    const Pattern::Groups parts = batch_reference.search(text).value();
+    const std::string_view mark = parts[0];
     text.remove_prefix(mark.size());
+    if (const std::string_view name = parts[1].empty() ? parts[2] : parts[1]; !name.empty())
+      return value_of(lower(name));
+    // A loop's variable is a file, and %~dp0 a folder; an argument can be anything.
     if (mark.starts_with("%%")) return mark.ends_with(".o") ? "file.o" : "file.f90";
     return mark == "%~dp0" ? "" : std::string(mark[0] == '%' ? unknown_value : mark);
   }

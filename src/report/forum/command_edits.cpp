@@ -9,6 +9,9 @@ namespace fprofdoctor::report {
 
 namespace {
 
+/// 'my model'
+const Pattern single_quoted(R"(^'([^']*))");
+
 /// override FFLAGS += -pg, or add_link_options(-pg)
 const Pattern make_setting_or_call(R"(^\s*(?:override |[a-z_]*\())");
 
@@ -60,7 +63,7 @@ std::string with_bytes_escaped(std::string_view line, bool (*must_escape)(char))
       continue;
     }
     // shell_word never puts a quote mark inside a quotation of either kind.
-    const std::string_view inner = line.substr(at + 1, line.find('\'', at + 1) - at - 1);
+    const std::string_view inner = single_quoted.capture(line.substr(at));
     const bool escapes_already = result.ends_with('$');
     const bool must_change = std::ranges::any_of(inner, must_escape);
     result += must_change && !escapes_already ? "$'" : "'";

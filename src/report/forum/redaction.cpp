@@ -17,6 +17,14 @@ const Pattern home_owner(R"(^([^/'":;,()\n ]*))");
 /// "Jo Bloggs/". A name with spaces is plain only when the path goes on after it
 const Pattern windows_owner(R"(^([^/'":;,()\n]{0,40})/)");
 
+/// A text and the space or line break after it, as a shell word: 'text ' or $'text\x0a'
+const Pattern quoted_with_company(R"((?s)'(.*)(?: |\\x0a)'$)");
+const Pattern final_slashes(R"([/\\]+$)");
+/// node7, of node7.cluster.example
+const Pattern short_host_name(R"(^([^.]*))");
+/// The rest of a folder's name: "-data/"
+const Pattern rest_of_folder(R"(^[^ ]*/)");
+
 struct Secret {
   std::string text;  ///< As `comparable_path` spells it.
   std::string_view replacement;
@@ -34,20 +42,18 @@ std::vector<Secret> secrets_of(const host::Identity& identity) {
     // Snippets hold it as the shell's quoting spells it.
     for (const char* company : {" ", "\n"}) {
       const std::string word = shell_word(std::string(text) + company);
-      const std::size_t start = word.find('\'') + 1;
-      secrets.push_back({comparable_path(word.substr(start, word.size() - start - (*company == ' ' ? 2 : 5))),
-                         replacement, whole_word, is_home});
+      secrets.push_back({comparable_path(quoted_with_company.capture(word)), replacement, whole_word, is_home});
     }
   };
-  for (std::string_view home : identity.homes) {
-    home = home.substr(0, home.find_last_not_of("/\\") + 1);
+  for (const std::string& written : identity.homes) {
+    const std::string home = final_slashes.replace_all(written, "");
     add(home, "~", true);
     if (!is_one_of(base_name(home), {"home", "tmp"})) add(base_name(home), "USER");
   }
   for (const std::string& user : identity.users) add(user, "USER");
   for (const std::string& host : identity.hosts) {
     add(host, "HOST");
-    add(host.substr(0, host.find('.')), "HOST");
+    add(short_host_name.capture(host), "HOST");
   }
   std::ranges::stable_sort(secrets, std::greater(), [](const Secret& secret) { return secret.text.size(); });
   return secrets;
@@ -70,7 +76,7 @@ bool stands_at(std::string_view text, std::size_t at, const Secret& secret) {
   const auto joins = secret.whole_word ? is_letter_or_digit : is_letter;
   const bool stands_alone = (before.empty() || !joins(before.back())) && (after.empty() || !joins(after.front()));
   const bool is_option = ends_with_any(before, {" -", " --"}) || before == "-" || before == "--";
-  const bool in_folder_name = !secret.whole_word && after.find('/') < after.find(' ');
+  const bool in_folder_name = !secret.whole_word && rest_of_folder.search(after);
   // A home folder follows an option such as -I directly.
   const bool is_home = secret.is_home && (after.empty() || !joins(after.front())) && before.size() >= 2 &&
                        before[before.size() - 2] == '-';
