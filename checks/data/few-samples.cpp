@@ -35,8 +35,8 @@ Finding from_text(const Facts& /*facts*/) {
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {id::timer_disturbed, id::time_off_cpu, id::run_too_short, id::time_in_libraries, id::time_in_mpi,
-                     id::profiling_overhead},
+          .causes = {id::timer_disturbed, id::profiling_paused, id::ticks_lost, id::time_off_cpu, id::run_too_short,
+                     id::time_in_libraries, id::time_in_mpi, id::profiling_overhead},
           .from_text = from_text,
           .qualifies_profile = true};
 }

@@ -32,8 +32,8 @@ Finding from_text(const Facts& /*facts*/) { return {.summary = "No time was reco
 
 Rule rule() {
   return {.judge = judge,
-          .causes = {id::timer_disturbed, id::time_off_cpu, id::run_too_short, id::time_in_libraries, id::time_in_mpi,
-                     id::profiling_overhead, id::threads_distort},
+          .causes = {id::timer_disturbed, id::profiling_paused, id::time_off_cpu, id::run_too_short,
+                     id::time_in_libraries, id::time_in_mpi, id::profiling_overhead, id::threads_distort},
           .from_text = from_text,
           .qualifies_profile = true};
 }

@@ -43,7 +43,7 @@ Finding explain(const Facts& facts, const record::RunRecord& run, const record::
   Finding finding{
       .evidence =
           Strings{"gmon.out is written last of all, and only when the program returns, calls exit, or reaches STOP."} +
-          first_lines(run.execution.errors, 2)};
+          first_lines(run.execution.errors, 2) + saved_run(facts)};
   if (!process.replaced_by.empty()) {
     finding.summary =
         fmt::format("{} replaced itself with {} (exec), which skips the profile", who, base_name(process.replaced_by));

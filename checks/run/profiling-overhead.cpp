@@ -33,12 +33,12 @@ Outcome judge(const Facts& facts) {
   if (watched) seconds = ledger->seconds_of(record::Ledger::Kind::hooks);
   if (ledger != nullptr) whole = std::max(ledger->cpu, seconds);
   if (seconds < 0.02 * whole || seconds < (measured ? 0.025 : 0.005))
-    return passed("counting calls costs under 2% of the time");
+    return passed("counting calls costs under 2% of the CPU time");
 
   Finding finding{.severity = warning_if(measured && seconds >= 0.1 * whole),
                   .confidence = measured ? Confidence::proven : Confidence::likely,
-                  .summary = fmt::format("Counting calls for -pg takes {}{} of the time", measured ? "" : "roughly ",
-                                         percent(seconds, whole)),
+                  .summary = fmt::format("Counting calls for -pg takes {}{} of the CPU time",
+                                         measured ? "" : "roughly ", percent(seconds, whole)),
                   .fixes = {{"Let the optimiser inline the tiny routines: -O2, without -fno-inline",
                              {remove_flag("-fno-inline"), add_flag("-O2")}},
                             link_only_fix()},

@@ -43,7 +43,7 @@ Outcome judge(const Facts& facts) {
         fmt::format("The run took {:.2f} s of CPU time, and gmon.out holds {:.2f} s.", ledger->cpu, ledger->sampled));
     return finding;
   }
-  finding.summary = "With several threads, the call counts are too low; the times do not suffer from it";
+  finding.summary = "With several threads, the call counts are too low";
   finding.evidence.emplace_back("A call is not counted while another thread is counting one.");
   // The share of calls that is lost is about the share of the time that another thread is in the hook.
   const auto* ledger = facts.find<record::Ledger>();
@@ -51,7 +51,7 @@ Outcome judge(const Facts& facts) {
     finding.severity = Severity::warning;
     finding.fixes.back() = other_profiler_fix(facts);
     finding.evidence.push_back(
-        fmt::format("Counting takes {} of the time, so at least that share of the calls is lost.",
+        fmt::format("Counting takes {} of the CPU time, so at least that share of the calls is lost.",
                     percent(ledger->seconds_of(record::Ledger::Kind::hooks), ledger->cpu)));
   }
   return finding;

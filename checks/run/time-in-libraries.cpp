@@ -1,3 +1,6 @@
+#include <map>
+
+#include "base/short_name.hpp"
 #include "binary/code.hpp"
 #include "binary/image.hpp"
 #include "binary/library_routines.hpp"
@@ -9,6 +12,7 @@
 #include "profile/totals.hpp"
 #include "record/ledger.hpp"
 #include "record/make_ledger.hpp"
+#include "record/recording.hpp"
 #include "record/run_record.hpp"
 
 namespace fprofdoctor::checks::time_in_libraries {
@@ -42,12 +46,41 @@ Outcome judge_from_imports(const Facts& facts, const binary::Image& image) {
                  .wants_a_run = true};
 }
 
+/// "solver.f90:88, INDEX, 71% of the CPU time."
+Strings costliest_lines(const Facts& facts, double cpu_seconds) {
+  const auto* recording = facts.find<record::Recording>();
+  if (recording == nullptr) return {};
+  const profile::Profile& recorded = recording->profile;
+  std::map<std::string, double> by_line;
+  for (const auto& [index, seconds] : profile::seconds_by_stack(recorded)) {
+    const std::vector<profile::Profile::Index>& stack = recorded.stacks[index];
+    const std::size_t frame = recorded.users_frame(stack);
+    const std::optional<profile::Profile::Index> entry = recorded.library_entry(stack);
+    if (!entry || frame == stack.size() || recorded.function_at(stack[0]).module == 0 ||
+        recorded.functions[*entry].is_hook || recorded.runtime_of(stack) == profile::Profile::Runtime::mpi)
+      continue;
+    const profile::Profile::Location& call = recorded.locations[stack[frame]];
+    const std::string place = call.line
+                                  ? fmt::format("{}:{}", base_name(recorded.files[call.line->file]), call.line->number)
+                                  : short_name(recorded.names.at(call.function.value_or(0)).name, 40);
+    by_line[fmt::format("{}, {}", place, short_name(recorded.written_name(*entry), 40))] += seconds;
+  }
+  Strings lines;
+  for (const record::Ledger::Part& part : record::largest_parts(by_line, 3)) {
+    if (part.seconds >= 0.02 * cpu_seconds)
+      lines.push_back(
+          fmt::format("{}, {} of the CPU time.", part.name, percent(std::min(part.seconds, cpu_seconds), cpu_seconds)));
+  }
+  return lines;
+}
+
 Outcome judge_from_ticks(const Facts& facts, const record::Ledger& ledger) {
   const double seconds = ledger.seconds_of(record::Ledger::Kind::library);
   if (!ledger.exceeds(seconds, 0.03)) return passed(fmt::format("{:.2f} s is in shared libraries", seconds));
   Finding finding{.severity = warning_if(ledger.exceeds(seconds, 0.1)),
-                  .summary = fmt::format("{} of the computing is in shared libraries, which gprof does not see",
+                  .summary = fmt::format("{} of the CPU time is in shared libraries, which gprof does not see",
                                          percent(seconds, ledger.cpu)),
+                  .evidence = costliest_lines(facts, ledger.cpu),
                   .share = seconds / ledger.cpu};
   bool fortran = false;
   for (const record::Ledger::Entry& entry : ledger.entries) {
@@ -56,7 +89,8 @@ Outcome judge_from_ticks(const Facts& facts, const record::Ledger& ledger) {
         fmt::format("{} has {:.2f} s ({}).", entry.name, entry.seconds, parts_text(entry.parts)));
     fortran = fortran || entry.name.starts_with("libgfortran");
   }
-  finding.evidence.push_back(fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s.", ledger.sampled, ledger.cpu));
+  finding.evidence.push_back(
+      fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s of CPU time.", ledger.sampled, ledger.cpu));
   finding.fixes = static_link_fixes(facts, fortran);
   const auto largest = std::ranges::find(ledger.entries, record::Ledger::Kind::library, &record::Ledger::Entry::kind);
   if (starts_with_any(largest->name, {"libgomp", "libomp", "libiomp"})) {
@@ -84,7 +118,7 @@ std::optional<Finding> from_gap(const Facts& facts, const record::Ledger& ledger
   finding.severity = Severity::warning;
   finding.confidence = Confidence::likely;
   finding.share = gap / ledger.cpu;
-  finding.summary = fmt::format("{} of the computing is not in the profile, probably because it is in shared libraries",
+  finding.summary = fmt::format("{} of the CPU time is not in the profile, probably because it is in shared libraries",
                                 percent(gap, ledger.cpu));
   finding.evidence.push_back(
       fmt::format("The run took {:.2f} s of CPU time, and gmon.out holds {:.2f} s. Where the rest went could not be "

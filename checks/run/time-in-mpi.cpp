@@ -29,7 +29,7 @@ Outcome judge(const Facts& facts) {
     const auto part = std::ranges::find(entry->parts, process.title(), &record::Ledger::Part::name);
     const double seconds = part == entry->parts.end() ? 0 : part->seconds;
     if (finding.evidence.size() < 16)
-      finding.evidence.push_back(fmt::format("{}: {:.2f} s in MPI, {} of its time", process.title(), seconds,
+      finding.evidence.push_back(fmt::format("{}: {:.2f} s in MPI, {} of its CPU time", process.title(), seconds,
                                              percent(seconds, process.ending.cpu_seconds())));
   }
   finding.evidence.emplace_back("A rank that waits keeps its core busy. Linking MPI statically would not cure that.");
@@ -38,6 +38,6 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge}; }
+Rule rule() { return {.judge = judge, .causes = {id::ranks_share_cores}}; }
 
 }  // namespace fprofdoctor::checks::time_in_mpi

@@ -24,7 +24,7 @@ Outcome judge(const Facts& facts) {
       .severity = Severity::warning,
       .confidence = run.trace.traced() ? Confidence::proven : Confidence::likely,
       .summary =
-          fmt::format("The program spends {} of its time {}, which gprof does not see",
+          fmt::format("The program spends {} of its running time {}, which gprof does not see",
                       percent(waiting + kernel_outside, whole), mostly_kernel ? "in the operating system" : "waiting"),
       .evidence =
           {fmt::format(

@@ -29,6 +29,7 @@ std::optional<Finding> examine(const Facts& facts, const record::RunRecord& run,
   const double ticks_due = 100 * cpu;
   const auto ticks = static_cast<double>(process.ticks);
   const auto* profiles = facts.find<gprof::GmonFiles>();
+  if (profiles != nullptr && profiles->first_damaged() != nullptr) profiles = nullptr;
   const std::uint64_t samples = profiles != nullptr ? profiles->samples() : 0;
   Finding finding{
       .severity = samples > 0 ? Severity::warning : Severity::error,
@@ -41,6 +42,7 @@ std::optional<Finding> examine(const Facts& facts, const record::RunRecord& run,
   const auto verdict = [&](std::string summary, std::vector<Fix> fixes) {
     finding.summary = std::move(summary);
     finding.fixes = std::move(fixes);
+    finding.evidence += saved_run(facts);
     return finding;
   };
   if (process.ending.reason == "SIGPROF" && process.replaced_by.empty())
@@ -58,13 +60,15 @@ std::optional<Finding> examine(const Facts& facts, const record::RunRecord& run,
     return verdict("A forked child is not sampled: the timer does not survive a fork",
                    {restart_fix(facts, "in the child")});
   }
-  // Many threads on many cores lose ticks that arrive together, which is the concern of threads-distort.
-  if (ticks > 2.5 * ticks_due + 10 || (ticks < 0.35 * ticks_due - 2 && process.sampled_threads < 2)) {
+  // Ticks that merge, among threads or in long system calls, are the concern of ticks-lost.
+  const bool too_few =
+      ticks < 35 * process.ending.user_seconds - 2 && process.sampled_threads < 2 && !calls_moncontrol(facts);
+  if (ticks > 2.5 * ticks_due + 10 || too_few) {
     return verdict(ticks < 0.05 * ticks_due ? "The profiling timer was turned off"
                                             : "The profiling timer's rate was changed, so gprof's seconds are wrong",
                    {leave_alone});
   }
-  const std::uint64_t in_program = process.ticks_in_program();
+  const std::uint64_t in_program = process.ticks_in_program;
   if (run.trace.processes.size() == 1 && profiles != nullptr && in_program >= 10 && in_program < 60000 &&
       2 * profiles->samples() < in_program) {
     return verdict("Something else took the profiling timer's signal, so its ticks are not recorded",

@@ -109,8 +109,17 @@ Fix install_fix(Package package, const host::System& system) {
           {run_command(manager->install + Strings{manager->packages.at(index)})}};
 }
 
+std::vector<Fix> recording_fixes(const Facts& facts) {
+  const std::string summary = "Build with -g and without -pg, and let fprofdoctor record the run";
+  if (const auto* recorder = facts.find<WorkingRecorder>())
+    return {{summary, {{Change::Kind::use_profiler, Strings{recorder->name} + recorder->commands}}}};
+  const auto* post = facts.find<Clues>() != nullptr ? facts.find<posts::Pasted>() : nullptr;
+  if (post == nullptr || post->macos || post->windows) return {};
+  return {{summary, {run_command({"fprofdoctor", "profile", "./app", "--run"})}}};
+}
+
 std::vector<Fix> ways_around_gprof(const Facts& facts) {
-  std::vector<Fix> fixes;
+  std::vector<Fix> fixes = recording_fixes(facts);
   const auto& system = facts.need<host::System>();
   const auto* compiler = facts.find<toolchain::Compiler>();
   if (compiler != nullptr && !targets_macos(compiler->target)) {

@@ -23,6 +23,8 @@ Fix install_fix(Package package, const host::System& system);
 
 /// For a compiler with which gprof cannot work: another compiler on PATH, and then a profiler that needs no -pg.
 std::vector<Fix> ways_around_gprof(const Facts& facts);
+/// One, or none where a run cannot be recorded.
+std::vector<Fix> recording_fixes(const Facts& facts);
 
 /// Removes those of the user's link flags that pass the test. For a finished build, whose flags are unknown, `usual`.
 Changes without_link_flags(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual);

@@ -25,13 +25,15 @@ Outcome judge(const Facts& facts) {
   } else {
     finding.evidence.emplace_back(
         "The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
-    finding.fixes.insert(finding.fixes.begin(), times_only_fix());
+    finding.fixes.insert(finding.fixes.begin() + std::ssize(recording_fixes(facts)), times_only_fix());
   }
   return finding;
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = "ifx accepts -pg and counts no calls", .fixes = {times_only_fix(), other_profiler_fix(facts)}};
+  Finding finding{.summary = "ifx accepts -pg and counts no calls", .fixes = recording_fixes(facts)};
+  finding.fixes.insert(finding.fixes.end(), {times_only_fix(), other_profiler_fix(facts)});
+  return finding;
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = "This compiler or system does not support -pg", .fixes = {other_profiler_fix(facts)}};
+  Finding finding{.summary = "This compiler or system does not support -pg", .fixes = recording_fixes(facts)};
+  finding.fixes.push_back(other_profiler_fix(facts));
+  return finding;
 }
 
 }  // namespace

@@ -39,7 +39,9 @@ Outcome judge(const Facts& facts) {
 }
 
 Finding from_text(const Facts& facts) {
-  return {.summary = headline, .fixes = {{"Build against glibc when you profile"}, other_profiler_fix(facts)}};
+  Finding finding{.summary = headline, .fixes = recording_fixes(facts)};
+  finding.fixes.insert(finding.fixes.end(), {{"Build against glibc when you profile"}, other_profiler_fix(facts)});
+  return finding;
 }
 
 }  // namespace

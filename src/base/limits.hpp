@@ -9,6 +9,8 @@ namespace fprofdoctor::inline base {
 /// A post, log, build file or source.
 inline constexpr std::size_t largest_text = std::size_t{64} << 20U;
 inline constexpr std::uint64_t largest_profile = std::uint64_t{2} << 30U;
+/// Unpacked.
+inline constexpr std::size_t largest_recording = std::size_t{256} << 20U;
 /// A program, library, object or debug file.
 inline constexpr std::uint64_t largest_binary = std::uint64_t{8} << 30U;
 inline constexpr std::size_t most_input_files = 200000;

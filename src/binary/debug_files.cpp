@@ -19,6 +19,7 @@ namespace {
 const Pattern archive_member(R"((.*)\((.*)\))");
 
 using Gap = DebugInfo::Gap;
+constexpr const char* system_folder = "/usr/lib/debug";
 
 bool has_own_units(const Image& image) {
   return image.section(".debug_info") != nullptr || image.section(".zdebug_info") != nullptr;
@@ -39,22 +40,36 @@ std::optional<Path> find_recorded(const Path& recorded, const Image& image) {
   return std::nullopt;
 }
 
-void follow_debug_link(const Image& image, DebugInfo& info) {
+std::vector<Path> places_of_debug_file(const Image& image) {
   const Path folder = host::real_path(image.path).parent_path();
-  const Path system_folder = "/usr/lib/debug";
+
   std::vector<Path> places;
   if (const std::string name(base_name(image.debug.link)); !name.empty())
     places = {folder / name, folder / ".debug" / name, system_folder / folder.relative_path() / name};
   if (image.debug.build_id.size() > 2)
-    places.push_back(system_folder / ".build-id" / image.debug.build_id.substr(0, 2) /
+    places.push_back(Path(system_folder) / ".build-id" / image.debug.build_id.substr(0, 2) /
                      (image.debug.build_id.substr(2) + ".debug"));
+  std::erase_if(places, [&](const Path& place) { return host::same_file(place, image.path); });
+  return places;
+}
+
+bool is_found_by_id(const Path& place) { return contains(place.string(), ".build-id"); }
+
+/// Nothing if the file there is not the one that was split off this image.
+std::optional<Image> debug_file_at(const Path& place, const Image& image) {
+  std::optional<Image> file = try_read_image(place);
+  const bool fits = file && (is_found_by_id(place) ? file->debug.build_id == image.debug.build_id
+                                                   : checksum_of(place) == image.debug.link_checksum);
+  return fits ? std::move(file) : std::nullopt;
+}
+
+void follow_debug_link(const Image& image, DebugInfo& info) {
+  const Path folder = host::real_path(image.path).parent_path();
   std::optional<Gap> mismatch;
-  for (const Path& place : places) {
-    const std::optional<Image> file = host::same_file(place, image.path) ? std::nullopt : try_read_image(place);
-    if (!host::is_file(place) || host::same_file(place, image.path)) continue;
-    const bool by_id = contains(place.string(), ".build-id");
-    if (by_id ? file && file->debug.build_id == image.debug.build_id
-              : checksum_of(place) == image.debug.link_checksum) {
+  for (const Path& place : places_of_debug_file(image)) {
+    if (!host::is_file(place)) continue;
+    const bool by_id = is_found_by_id(place);
+    if (debug_file_at(place, image)) {
       info.file = place;
       info.units = read_units(place, image);
       return;
@@ -68,7 +83,7 @@ void follow_debug_link(const Image& image, DebugInfo& info) {
   if (mismatch || image.debug.link.empty()) return;
   info.gaps.push_back({Gap::Kind::link_missing, image.debug.link,
                        fmt::format("is in none of {}, {} and {}", folder.string(), (folder / ".debug").string(),
-                                   places[2].parent_path().string())});
+                                   (system_folder / folder.relative_path()).string())});
 }
 
 void follow_split_units(const Image& image, DebugInfo& info) {
@@ -158,6 +173,18 @@ void follow_debug_map(const Image& image, const Slice& slice, const std::optiona
 }
 
 }  // namespace
+
+void add_symbols_of_debug_file(Image& image) {
+  for (const Path& place : image.has_symbol_table ? std::vector<Path>() : places_of_debug_file(image)) {
+    std::optional<Image> file = debug_file_at(place, image);
+    if (!file || !file->has_symbol_table) continue;
+    image.symbols = std::move(file->symbols);
+    image.string_table = file->string_table;
+    image.has_symbol_table = true;
+    image.storage.insert(image.storage.end(), file->storage.begin(), file->storage.end());
+    return;
+  }
+}
 
 DebugInfo find_debug_info(const Image& image) {
   DebugInfo info{image.path};

@@ -6,5 +6,7 @@
 namespace fprofdoctor::binary {
 
 DebugInfo find_debug_info(const Image& image);
+/// For a stripped library, whose inner routines have no names of their own.
+void add_symbols_of_debug_file(Image& image);
 
 }  // namespace fprofdoctor::binary

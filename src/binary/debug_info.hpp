@@ -52,6 +52,8 @@ struct Scope {
 /// The user's inlined routines, and the Fortran routines, whose symbols do not tell their full names.
 struct Scopes {
   std::vector<Scope> scopes;
+  /// Code from system headers that was inlined in the user's. The file and line are those of the call.
+  std::vector<Scope> library_copies;
 };
 
 /// The same, with every routine of every language.

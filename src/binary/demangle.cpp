@@ -13,6 +13,8 @@ namespace {
 
 /// constprop, of .constprop.0
 const Pattern suffix_word(R"(^\.([^.]*))");
+/// NKSt8, before _Rb_tree
+const Pattern next_cxx_name(R"(^[ZNKLVRO]*(St)?(\d{1,3}))");
 /// The void or t12p that ends the name of one of Intel's stubs
 const Pattern call_stub(R"(void|t\d+p)");
 
@@ -51,9 +53,23 @@ Demangled member_of(std::string_view scope, std::string_view name, std::string d
   return {{lower(fmt::format("{}::{}", replace_all(scope, ".", "::"), name))}, std::move(doubt)};
 }
 
+/// The names at the start of a symbol that is too long for the demangler, which gives up or takes minutes.
+Reading read_start_of_cxx(std::string_view symbol) {
+  Strings names;
+  for (symbol.remove_prefix(2); names.size() < 16;) {
+    const std::optional<Pattern::Groups> next = next_cxx_name.search(symbol);
+    if (!next) break;
+    const auto [whole, standard, length, unused, also_unused, nor_this] = *next;
+    if (!standard.empty()) names.emplace_back("std");
+    names.emplace_back(symbol.substr(whole.size(), std::stoul(std::string(length))));
+    symbol.remove_prefix(whole.size() + names.back().size());
+  }
+  return Demangled{{(names.empty() ? "C++ routine" : join(names, "::")) + "<...>"}};
+}
+
 Reading read_cxx(std::string_view symbol) {
-  // The demangler's time and stack grow steeply with length.
-  if (!symbol.starts_with("_Z") || symbol.size() > 4096) return std::nullopt;
+  if (!symbol.starts_with("_Z")) return std::nullopt;
+  if (symbol.size() > 1024) return read_start_of_cxx(symbol);
   int status = 0;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, &status), std::free);

@@ -11,6 +11,7 @@ struct SymbolParts {
   Kind kind = Kind::whole;
 
   [[nodiscard]] bool is_whole() const { return kind == Kind::whole; }
+  [[nodiscard]] bool is_region() const { return kind == Kind::openmp_region || kind == Kind::parallel_loop; }
 };
 SymbolParts split_symbol(std::string_view symbol);
 

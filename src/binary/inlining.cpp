@@ -26,10 +26,10 @@ void paint(std::map<Address, InlinedStretch>& stretches, const InlinedStretch& t
 
 }  // namespace
 
-std::vector<InlinedStretch> inlined_stretches(const Scopes& scopes) {
+std::vector<InlinedStretch> inlined_stretches(const std::vector<Scope>& scopes) {
   std::map<Address, InlinedStretch> stretches;
   // An inner copy is listed after the one that holds it.
-  for (const Scope& scope : scopes.scopes) {
+  for (const Scope& scope : scopes) {
     if (!hides_a_routine(scope)) continue;
     for (const Range& range : scope.ranges) paint(stretches, {range, &scope});
   }

@@ -10,6 +10,6 @@ struct InlinedStretch {
   const Scope* scope;
 };
 /// Sorted, and without overlap.
-std::vector<InlinedStretch> inlined_stretches(const Scopes& scopes);
+std::vector<InlinedStretch> inlined_stretches(const std::vector<Scope>& scopes);
 
 }  // namespace fprofdoctor::binary

@@ -1,5 +1,8 @@
 #include "binary/library_routines.hpp"
 #include "base/pattern.hpp"
+#include "binary/demangle.hpp"
+#include "binary/runtime_code.hpp"
+#include "host/files.hpp"
 
 #include <algorithm>
 
@@ -13,6 +16,20 @@ const Pattern mathematical_routine(
 /// _gfortran_st_write: nearly every program prints, reads and looks at the clock
 const Pattern routine_of_every_program(
     R"(^_gfortrani?_(?:st_read|st_write|transfer_|cpu_time|system_clock|random_seed))");
+
+/// flang's _FortranAIndex1, and Intel's for_f90_index
+const Pattern other_fortran_routine(
+    R"((?i)^(?:_FortranA|for_(?:f90_)?)(index|scan|verify|len_?trim|trim|adjustl|adjustr|matmul|reshape|transpose|cshift|eoshift|spread|unpack|pack|sum|product|m(?:ax|in)(?:loc|val)|findloc|count|norm2|dot_?product|random_?number|allocate))");
+/// LenTrim
+const Pattern fortran_words(R"(([a-z])([A-Z]))");
+/// _FortranAioOutputReal64, for_write_seq_lis
+const Pattern other_fortran_output(R"(^(?:_FortranAio\w*Output|for_write_))");
+const Pattern other_fortran_input(R"(^(?:_FortranAio\w*Input|for_read_))");
+/// What headers and the linker make of a name: __printf_chk, __isoc99_sscanf, exp@GLIBC_2.29
+const Pattern decorated_c_name(R"((?:__isoc\d\d_(\w+)|__(\w+)_(?:chk|finite)|([^@]*))(?:@.*)?)");
+/// dgemm_, zheev_, idamax_: the kinds of matrix and the vector routines of BLAS and LAPACK
+const Pattern linear_algebra_routine(
+    R"([sdcz](?:(?:g[ebgt]|s[ybpt]|h[ebps]|t[rbp]|p[obpt]|or|un|la|bd)[a-z0-9]{1,3}|axpy|copy|scal|swap|dot[cu]?|rot[gm]?|nrm2|asum)_|i[sdcz]amax_)");
 
 std::string gfortran_intrinsic(std::string_view name) {
   // The first match wins, so a longer name stands before its own start.
@@ -33,7 +50,8 @@ std::string gfortran_intrinsic(std::string_view name) {
       {"internal_unpack", "array copy for a call"},
       {"st_read", "READ"},
       {"st_write", "WRITE"},
-      {"transfer_", "READ or WRITE"}};
+      {"transfer_", "READ"}};
+  if (name.starts_with("transfer_") && name.ends_with("_write")) return "WRITE";
   for (const auto& [start, intrinsic] : spelled_otherwise) {
     if (name.starts_with(start)) return std::string(intrinsic);
   }
@@ -60,16 +78,34 @@ std::string intrinsic_of(std::string_view symbol) {
   for (const std::string_view prefix : {"_gfortran_", "_gfortrani_"}) {
     if (symbol.starts_with(prefix)) return gfortran_intrinsic(symbol.substr(prefix.size()));
   }
+  if (other_fortran_output.search(symbol)) return "WRITE";
+  if (other_fortran_input.search(symbol)) return "READ";
+  if (symbol.starts_with("_FortranAio")) return "READ or WRITE";
+  if (const std::string_view name = other_fortran_routine.capture(symbol); !name.empty())
+    return upper(fortran_words.replace_all(name, "\\1_\\2"));
   return mathematical_intrinsic(symbol);
+}
+
+std::string written_name(std::string_view symbol, Language language) {
+  if (is_hook_machinery(symbol)) return "counting calls for -pg";
+  if (starts_with_any(symbol, {"GOMP_", "gomp_", "__kmpc_"})) return "OpenMP";
+  const Pattern::Groups parts = decorated_c_name.match(symbol).value_or(Pattern::Groups());
+  const std::string plain = fmt::format("{}{}{}", parts[1], parts[2], parts[3]);
+  const bool fortran = language == Language::fortran;
+  if (std::string intrinsic = intrinsic_of(plain); !intrinsic.empty() && (fortran || plain.starts_with('_')))
+    return intrinsic;
+  const std::optional<Demangled> reading = demangle(plain, fortran);
+  return reading ? reading->source.name : plain;
+}
+
+bool is_numerical_library_routine(std::string_view symbol) {
+  return linear_algebra_routine.match(symbol) ||
+         starts_with_any(symbol, {"cblas_", "LAPACKE_", "fftw", "dfftw_", "gsl_"});
 }
 
 bool can_be_costly(std::string_view symbol) {
   if (!intrinsic_of(symbol).empty()) return !routine_of_every_program.search(symbol);
-  const bool linear_algebra = symbol.size() > 3 && starts_with_any(symbol, {"s", "d", "c", "z"}) &&
-                              is_one_of(symbol.substr(1), {"gemm_", "gemv_", "axpy_", "dot_", "gesv_", "getrf_",
-                                                           "potrf_", "syev_", "heev_", "gesvd_", "trsm_"});
-  return linear_algebra || starts_with_any(symbol, {"cblas_", "LAPACKE_", "fftw", "dfftw_", "gsl_"}) ||
-         symbol == "qsort";
+  return is_numerical_library_routine(symbol) || symbol == "qsort";
 }
 
 bool uses_openmp(const Image& image) {
@@ -89,10 +125,23 @@ bool is_mpi_library(std::string_view file_name) {
                                      "libucp", "libucs", "libuct", "libfabric", "libpsm", "libhcoll"});
 }
 
-bool is_way_to_wait(std::string_view symbol) {
-  symbol.remove_prefix(std::min(symbol.size(), symbol.find_first_not_of('_')));
-  return is_one_of(symbol, {"sched_yield", "poll", "epoll_wait", "select", "clock_gettime", "clock_nanosleep",
-                            "nanosleep", "usleep"});
+bool is_openmp_library(std::string_view file_name) {
+  return starts_with_any(file_name, {"libgomp", "libomp", "libiomp"});
+}
+
+bool is_installed_library(const Image& library) {
+  if (std::ranges::any_of(library.imports, is_hook_name, &Import::name)) return false;
+  const std::string path = library.path.string();
+  return starts_with_any(path, {"/usr/", "/lib", "/opt/", "/nix/store/", "/gnu/store/", "/cvmfs/", "/snap/"}) ||
+         contains_any(lower(path),
+                      {"/spack/", "/easybuild/", "/site-packages/", "/oneapi/", "/sysroot/", "/lib/gcc/"}) ||
+         host::is_folder(library.path.parent_path().parent_path() / "conda-meta") || is_mpi_library(library.name()) ||
+         is_openmp_library(library.name()) ||
+         starts_with_any(
+             library.name(),
+             {"ld-",    "libc.",       "libc-",       "libm.",    "libm-",     "libpthread", "libgcc",  "libstdc++",
+              "libc++", "libgfortran", "libquadmath", "libflang", "libifcore", "libimf",     "libsvml", "libintlc",
+              "libmkl", "libopenblas", "libfftw",     "libhdf5",  "libnetcdf", "libcuda"});
 }
 
 }  // namespace fprofdoctor::binary

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/language.hpp"
 #include "binary/image.hpp"
 
 namespace fprofdoctor::binary {
@@ -7,13 +8,18 @@ namespace fprofdoctor::binary {
 /// The Fortran intrinsic or statement that a runtime's routine implements: "INDEX". Empty if none.
 std::string intrinsic_of(std::string_view symbol);
 
+/// What someone who writes that language wrote to call it: "INDEX", "dgemv", "printf".
+std::string written_name(std::string_view symbol, Language language);
+
+bool is_numerical_library_routine(std::string_view symbol);
 /// Whether programs often spend much of their time in this library routine.
 bool can_be_costly(std::string_view symbol);
 
 bool uses_openmp(const Image& image);
 bool uses_mpi(const Image& image);
 bool is_mpi_library(std::string_view file_name);
-/// The C library's routines in which a waiting rank passes its time.
-bool is_way_to_wait(std::string_view symbol);
+bool is_openmp_library(std::string_view file_name);
+/// It came with the system, a compiler or a package manager, and was not built for profiling. Any other is the user's.
+bool is_installed_library(const Image& library);
 
 }  // namespace fprofdoctor::binary

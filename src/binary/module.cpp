@@ -71,7 +71,7 @@ const LineTable& Module::lines() const {
 }
 
 const std::vector<InlinedStretch>& Module::inlined_code() const {
-  if (!inlined_code_) inlined_code_ = inlined_stretches(scopes());
+  if (!inlined_code_) inlined_code_ = inlined_stretches(scopes().scopes);
   return *inlined_code_;
 }
 

@@ -10,7 +10,7 @@ std::map<std::size_t, std::size_t> owners_of_regions(const Image& image, const C
   std::map<std::string_view, std::size_t> by_name;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
     const SymbolParts parts = split_symbol(map.routines[i].symbol);
-    if (parts.kind == SymbolParts::Kind::openmp_region || parts.kind == SymbolParts::Kind::parallel_loop) {
+    if (parts.is_region()) {
       regions[map.routines[i].range.start] = i;
     } else if (parts.is_whole()) {
       by_name[parts.owner] = i;

@@ -51,6 +51,11 @@ bool ends_start_files(const Routine& routine, const Image& image) {
 
 }  // namespace
 
+bool is_users_own(const Routine& routine) {
+  const bool from_header = routine.symbol.starts_with("_Z") && is_runtime_symbol(routine.symbol);
+  return routine.users && !from_header;
+}
+
 void mark_users_code(CodeMap& map, const Image& image, const std::vector<Unit>& units) {
   mark_from_units(map, units);
   const auto last_start_routine =

@@ -28,13 +28,8 @@ Strings flags_from(const Strings& texts) { return split_command(join(texts), hos
 facts::Setup setup_from(const CheckOptions& options, const host::Environment& environment) {
   facts::Setup setup{.compiler = toolchain::command_from(options.compiler, environment),
                      .gprof = toolchain::command_from(options.gprof, environment),
-                     .runner = toolchain::command_from(options.runner, environment),
-                     .run = options.run,
-                     .arguments = options.arguments,
-                     .wants_lines = options.lines,
-                     .timeout = options.timeout};
-  if (!setup.runner.empty() && !environment.find(setup.runner[0]))
-    throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
+                     .wants_lines = options.lines};
+  take_run_options(options.run, environment, setup);
   const auto add = [](Strings& flags, const Strings& more) {
     for (const std::string& flag : more) {
       if (flag != "-pg" && flag != "-g") flags.push_back(flag);
@@ -58,14 +53,12 @@ void choose_profiler(const CheckOptions& options, facts::Setup& setup) {
 
 void require_sense(const CheckOptions& options, const facts::Setup& setup) {
   if (options.all && !options.inputs.empty()) throw InputError("--all probes compilers, and takes no files");
-  if (options.run && setup.executable.empty() && setup.sources.empty())
+  if (options.run.wanted && setup.executable.empty() && setup.sources.empty())
     throw InputError("--run needs a program, or sources to build one from");
-  if (options.run && setup.profiler != "gprof")
+  if (options.run.wanted && setup.profiler != "gprof")
     throw InputError("--run watches a program that was built for gprof, and the profiler is " + setup.profiler);
-  if (options.verify && (!options.run || setup.sources.empty()))
+  if (options.verify && (!options.run.wanted || setup.sources.empty()))
     throw InputError("--verify builds and runs again, so it needs source files and --run");
-  if (!options.arguments.empty() && !options.run)
-    throw InputError("what follows -- is for the program, and needs --run");
 }
 
 std::string rendered(const findings::Report& report, const CheckOptions& options) {
@@ -82,7 +75,7 @@ ExitStatus conclude(const findings::Report& report, const CheckOptions& options)
     deliver(text, options.output);
   } catch (const InputError&) {
     // What was seen of a run cannot be had again without another.
-    if (options.run && !options.output.empty()) host::print_output(text);
+    if (options.run.wanted && !options.output.empty()) host::print_output(text);
     throw;
   }
   if (report.doctor_faulted) return exit_fault;
@@ -101,6 +94,7 @@ ExitStatus run_check(const CheckOptions& options) {
   choose_profiler(options, setup);
   require_sense(options, setup);
   protect_inputs(options.output, inputs_of(setup));
+  choose_recording(options.run, options.output, setup);
   // Better now than after the work is done.
   if (!options.output.empty() && !host::is_folder(host::folder_of(options.output))) {
     throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));

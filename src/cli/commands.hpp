@@ -7,22 +7,29 @@ namespace fprofdoctor::cli {
 
 enum ExitStatus : std::uint8_t { exit_clean = 0, exit_findings = 1, exit_bad_input = 2, exit_fault = 3 };
 
+/// What `check` and `profile` share.
+struct RunOptions {
+  bool wanted = false;
+  std::string runner;
+  Strings arguments;
+  std::optional<double> timeout;
+  std::string record;
+  bool no_record = false;
+};
+
 struct CheckOptions {
   Strings inputs;
   std::string compiler;
   Strings flags;
   Strings link_flags;
   std::string gprof;
-  std::string runner;
+  RunOptions run;
   bool all = false;
-  bool run = false;
   bool verify = false;
-  Strings arguments;
   std::string profiler;
   std::string build_system;
   bool lines = false;
   Strings ignored;
-  std::optional<double> timeout;
   std::string format = "text";
   std::string output;
   bool no_redact = false;
@@ -34,6 +41,10 @@ ExitStatus run_check(const CheckOptions& options);
 struct ProfileOptions {
   Strings inputs;
   bool lines = false;
+  RunOptions run;
+  std::optional<int> rank;
+  std::string baseline;
+  bool no_source = false;
   std::size_t top = 30;
   std::string gprof;
   std::string format = "text";

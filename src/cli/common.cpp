@@ -8,10 +8,41 @@
 #include "host/console.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
+#include "host/obstacle.hpp"
 #include "host/platform.hpp"
+#include "record/recording.hpp"
 #include "toolchain/find_tool.hpp"
 
 namespace fprofdoctor::cli {
+
+void take_run_options(const RunOptions& options, const host::Environment& environment, facts::Setup& setup) {
+  setup.runner = toolchain::command_from(options.runner, environment);
+  setup.run = options.wanted;
+  setup.arguments = options.arguments;
+  setup.timeout = options.timeout;
+  if (!setup.runner.empty() && !environment.find(setup.runner[0]))
+    throw InputError(fmt::format("--runner: there is no program named {}", setup.runner[0]));
+  if (!options.arguments.empty() && !options.wanted)
+    throw InputError("what follows -- is for the program, and needs --run");
+  if (!options.record.empty() && !options.wanted)
+    throw InputError("--record says where a run is saved, and needs --run");
+}
+
+void choose_recording(const RunOptions& options, const Path& output, facts::Setup& setup) {
+  if (!options.wanted || options.no_record || (options.record.empty() && setup.executable.empty())) return;
+  setup.recording = options.record.empty() ? record::usual_recording_of(setup.executable) : Path(options.record);
+  for (const Path& taken : {setup.executable, setup.launcher, output, Path("gmon.out")}) {
+    if (!taken.empty() && host::real_path(taken) == host::real_path(setup.recording))
+      throw InputError(
+          fmt::format("the recording would take the place of {}. Choose another with --record", taken.string()));
+  }
+  if (!options.record.empty()) protect_inputs(setup.recording, inputs_of(setup));
+  // Better now than after a night's run.
+  const std::optional<host::Obstacle> obstacle = host::obstacle_to_writing(setup.recording);
+  if (obstacle && obstacle != host::Obstacle::read_only_file && obstacle != host::Obstacle::link &&
+      !options.record.empty())
+    throw InputError(fmt::format("cannot write {}: {}", options.record, host::text_of(*obstacle)));
+}
 
 facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof) {
   facts::Setup setup{.gprof = toolchain::command_from(gprof, host::Environment::current())};
@@ -19,9 +50,10 @@ facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof) {
   if (setup.executable.empty())
     throw InputError("name the program as well: a profile holds only addresses, and the names are in the program");
   if (setup.profiles.empty()) {
-    throw InputError(fmt::format(
-        "there is no gmon.out here or beside {0}. Run the program, or see why it writes none: fprofdoctor check {0}",
-        setup.executable.string()));
+    throw InputError(
+        fmt::format("there is no gmon.out here or beside {0}. Record a run with: fprofdoctor profile {0} --run. Or see "
+                    "why it writes none: fprofdoctor check {0}",
+                    setup.executable.string()));
   }
   return setup;
 }

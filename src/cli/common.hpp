@@ -1,11 +1,16 @@
 #pragma once
 
 #include "checks/rule.hpp"
+#include "cli/commands.hpp"
 #include "diagnose/investigation.hpp"
 #include "host/user_files.hpp"
 #include "report/terminal/terminal.hpp"
 
 namespace fprofdoctor::cli {
+
+/// Both throw InputError. The second needs the Setup's inputs.
+void take_run_options(const RunOptions& options, const host::Environment& environment, facts::Setup& setup);
+void choose_recording(const RunOptions& options, const Path& output, facts::Setup& setup);
 
 /// For `profile` and `repair`: a Setup with an executable and profiles. Throws InputError.
 facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof);

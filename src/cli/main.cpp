@@ -13,6 +13,19 @@ namespace fprofdoctor::cli {
 
 namespace {
 
+void add_run_options(CLI::App& command, RunOptions& options) {
+  command.add_flag("--run", options.wanted, "Run the program once and record it; its arguments follow --");
+  command.add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\", \"mpirun -n 4\"")
+      ->type_name("CMD");
+  command.add_option("--timeout", options.timeout, "The deadline for each tool, and for --run")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+  CLI::Option* record =
+      command.add_option("--record", options.record, "Where --run saves its recording. Default: PROGRAM.pprof")
+          ->type_name("FILE");
+  command.add_flag("--no-record", options.no_record, "Save no recording")->excludes(record);
+}
+
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
   check
@@ -20,7 +33,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
                    "A program, its profiles, their folder, sources, objects, a build file, a log, or - for pasted "
                    "text. With none, the toolchain is checked")
       ->type_name("FILE");
-  check->add_flag("--run", options.run, "Run the program once and watch it; its arguments follow --");
+  add_run_options(*check, options.run);
   check->add_flag("--verify", options.verify, "With sources and --run: build and run again to try each fix");
   check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")
       ->type_name("CMD");
@@ -32,8 +45,6 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("FLAGS")
       ->allow_extra_args(false);
   check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
-  check->add_option("--runner", options.runner, "Starts the program: wine, \"qemu-aarch64 -L DIR\", \"mpirun -n 4\"")
-      ->type_name("CMD");
   check->add_option("--profiler", options.profiler, "Default: gprof, or instruments for a macOS program")
       ->check(CLI::IsMember({"gprof", "perf", "gprofng", "callgrind", "gcov", "vtune", "instruments"}))
       ->type_name("NAME");
@@ -50,9 +61,6 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("ID")
       ->allow_extra_args(false)
       ->delimiter(',');
-  check->add_option("--timeout", options.timeout, "The deadline for each tool, and for --run")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.001, 1e9).description(""));
   check->add_option("-o,--output", options.output, "Write the report to a file")->type_name("FILE");
   check->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a forum report");
   check->add_flag("-v,--verbose", options.verbose, "Show every check and every command that was run");
@@ -70,10 +78,17 @@ Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a f
 }
 
 CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
-  CLI::App* profile = app.add_subcommand("profile", "Print the flat profile as it should have been");
-  profile->add_option("inputs", options.inputs, "A program and any number of its profiles")
+  CLI::App* profile = app.add_subcommand("profile", "Show where the time really went");
+  profile->add_option("inputs", options.inputs, "A program to run, a recording, or a program and its gmon.out files")
       ->type_name("FILE")
       ->required();
+  add_run_options(*profile, options.run);
+  profile->add_option("--rank", options.rank, "Of a recording, this MPI rank alone")->type_name("N");
+  profile
+      ->add_option("--baseline", options.baseline,
+                   "Compare with this recording, or this folder with a program and its gmon.out")
+      ->type_name("OLD");
+  profile->add_flag("--no-source", options.no_source, "Leave the text of source lines out, of the recording too");
   profile->add_flag("--lines", options.lines, "Time by source line, and for inlined routines; needs -g");
   profile->add_option("--top", options.top, "Rows in each table of the text; 0 for all")
       ->type_name("N")
@@ -84,6 +99,9 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->type_name("NAME");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
   profile->footer(R"(Examples:
+  fprofdoctor profile app --run -- input.dat      run and record it; -pg is not needed
+  fprofdoctor profile app --run --runner "mpirun -n 4"
+  fprofdoctor profile new.pprof --baseline old.pprof
   fprofdoctor profile app gmon.out --lines
   fprofdoctor profile app gmon.out.*              one file for each MPI rank)");
   return profile;
@@ -159,11 +177,14 @@ ExitStatus run_command_line(Strings arguments) {
   app.require_subcommand(0, 1);
 
   CheckOptions check_options{.invocation = Strings{"fprofdoctor"} + arguments};
-  if (const auto dashes = std::ranges::find(arguments, "--"); dashes != arguments.end() && arguments[0] == "check") {
-    check_options.arguments.assign(dashes + 1, arguments.end());
+  ProfileOptions profile_options;
+  // For a `profile` without --run, the dashes only end the options.
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (dashes != arguments.end() &&
+      (arguments[0] == "check" || std::find(arguments.begin(), dashes, "--run") != dashes)) {
+    check_options.run.arguments = profile_options.run.arguments = {dashes + 1, arguments.end()};
     arguments.erase(dashes, arguments.end());
   }
-  ProfileOptions profile_options;
   RepairOptions repair_options;
   DemangleOptions demangle_options;
   std::string id;
@@ -177,7 +198,7 @@ ExitStatus run_command_line(Strings arguments) {
   app.footer(R"(Examples:
   fprofdoctor check                               does profiling work here at all?
   fprofdoctor check app gmon.out                  can I trust this profile?
-  fprofdoctor profile app gmon.out                where did the time really go?
+  fprofdoctor profile app --run                   where did the time really go?
   fprofdoctor check --help                        a command's options)");
 
   take_words_literally(app);

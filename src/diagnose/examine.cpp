@@ -15,6 +15,7 @@
 #include "host/files.hpp"
 #include "project/recipe.hpp"
 #include "record/ledger.hpp"
+#include "record/recording.hpp"
 #include "record/run_record.hpp"
 #include "toolchain/compilers.hpp"
 #include "toolchain/tool.hpp"
@@ -94,6 +95,8 @@ std::vector<CompilerRow> compiler_rows(Trial& original, bool probe_all, toolchai
 Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Context& context) {
   Trials trials(context);
   Trial& original = trials.of(setup);
+  // It is saved before anything else can go wrong.
+  const auto* recording = original.facts.find<record::Recording>();
   Verification verification = verify_fixes(original, trials, options);
 
   Report report{.findings = in_reading_order(std::move(verification.findings)),
@@ -112,8 +115,10 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
   if (const auto* ledger = original.facts.find<record::Ledger>()) report.ledger = *ledger;
   if (const auto* run = original.facts.find<record::RunRecord>(); run != nullptr)
     report.choices = first_lines(join(run->notices, "\n"), 20);
+  if (recording != nullptr) report.choices += recording->notices;
   const NextSteps steps(original.facts, options.invocation, recipe);
   add_scope(report, original.facts.target().coverage(original.facts, report, steps));
+  if (const std::optional<NextStep> step = steps.show_recording()) report.next.insert(report.next.begin(), *step);
   report.compilers = compiler_rows(original, options.all_compilers, context);
   report.details = details_of(original.facts);
   report.commands = context.commands;

@@ -166,6 +166,7 @@ class Verifier {
   /// The user's program runs once, unless more was asked for: a run may spend an allocation and overwrite results.
   Trial& trial_of(const Investigation& before, const Changes& changes) {
     Setup setup = with_changes(before.setup(), changes);
+    setup.recording.clear();
     if (setup.run && !run_again_) {
       setup.run = false;
       if (const auto* run = before.find<record::RunRecord>(); run != nullptr && !before.target().can_be_built())

@@ -17,5 +17,7 @@ struct ProfilerTrial {
 
 /// The first one that passes on this machine.
 struct WorkingProfiler : ProfilerTrial {};
+/// The doctor's own recording, if it passes with the user's compiler.
+struct WorkingRecorder : ProfilerTrial {};
 
 }  // namespace fprofdoctor::facts

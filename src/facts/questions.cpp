@@ -3,6 +3,7 @@
 #include <set>
 
 #include "binary/demangle.hpp"
+#include "binary/machine_code.hpp"
 #include "binary/runtime_code.hpp"
 #include "facts/tools.hpp"
 #include "gprof/gmon/fit.hpp"
@@ -11,6 +12,7 @@
 #include "host/tracer.hpp"
 #include "profile/totals.hpp"
 #include "record/make_ledger.hpp"
+#include "record/recording.hpp"
 
 namespace fprofdoctor::facts {
 
@@ -59,6 +61,21 @@ Strings rescued_files(const record::RunRecord& run) {
   return names.empty()
              ? names
              : Strings{fmt::format("This time, the doctor has saved what would be lost, as {}.", listed(names, 3))};
+}
+
+Strings saved_run(const Facts& facts) {
+  const auto* recording = facts.find<record::Recording>();
+  if (recording == nullptr || recording->file.empty() || recording->profile.samples.empty()) return {};
+  return {fmt::format("The run is not lost: all of its CPU time is saved in {}.", recording->file.string())};
+}
+
+bool calls_moncontrol(const Facts& facts) {
+  const auto& image = facts.need<binary::Image>();
+  const binary::Symbol* linked_in = image.is_static() ? image.symbol("moncontrol") : nullptr;
+  if (linked_in == nullptr) return image.import("moncontrol") != nullptr;
+  return std::ranges::any_of(facts.need<binary::CodeMap>().routines, [&](const binary::Routine& routine) {
+    return routine.users && binary::find_call_to(image, routine.range, linked_in->address);
+  });
 }
 
 std::string parts_text(const std::vector<record::Ledger::Part>& parts, std::size_t most) {
@@ -171,6 +188,10 @@ double calls_counted(const Facts& facts) {
 }
 
 std::vector<record::Ledger::Part> hook_time_by_routine(const Facts& facts, double seconds) {
+  if (const auto* ledger = facts.find<record::Ledger>()) {
+    const auto measured = std::ranges::find(ledger->entries, record::Ledger::Kind::hooks, &record::Ledger::Entry::kind);
+    if (measured != ledger->entries.end()) return measured->parts;
+  }
   const auto name_of = [&](std::size_t routine) {
     return name_in(facts, facts.need<binary::CodeMap>().routines[routine]);
   };

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "base/short_name.hpp"
 #include "binary/code.hpp"
 #include "binary/debug_info.hpp"
 #include "binary/image.hpp"
@@ -40,6 +41,10 @@ const record::RunRecord& need_users_run(const Facts& facts);
 const record::Trace& need_trace(const Facts& facts);
 /// The profiles that a run without the doctor would have lost, as evidence.
 Strings rescued_files(const record::RunRecord& run);
+/// That the run is saved, and where, as evidence.
+Strings saved_run(const Facts& facts);
+/// Whether the user's code stops or restarts the profiling itself.
+bool calls_moncontrol(const Facts& facts);
 /// "INDEX: 0.31 s; EXP: 0.02 s"
 std::string parts_text(const std::vector<record::Ledger::Part>& parts, std::size_t most = 3);
 
@@ -74,7 +79,9 @@ inline Confidence confidence_of(const gprof::Distortion& distortion) {
 
 /// For messages: "solver::relax (OpenMP region)".
 inline std::string name_in(const Facts& facts, const binary::Routine& routine) {
-  return binary::source_name(routine, facts.need<binary::Naming>()).text();
+  binary::SourceName name = binary::source_name(routine, facts.need<binary::Naming>());
+  name.name = short_name(name.name);
+  return name.text();
 }
 
 /// Zero without a profile.

@@ -33,6 +33,8 @@ struct Setup {
 
   bool run = false;
   Strings arguments;
+  Path recording;  ///< Where the run is saved; empty for nowhere.
+  bool records_source = true;
   Path launcher;  ///< A script that starts the executable.
 
   std::string profiler = "gprof";

@@ -72,6 +72,13 @@ bool is_folder(const Path& path) {
   return fs::is_directory(path, error);
 }
 
+bool gains_rights(const Path& program) {
+  using std::filesystem::perms;
+  std::error_code error;
+  const perms rights = std::filesystem::status(program, error).permissions();
+  return !error && (rights & (perms::set_uid | perms::set_gid)) != perms::none;
+}
+
 bool same_file(const Path& first, const Path& second) {
   std::error_code error;
   return fs::equivalent(first, second, error);

@@ -17,6 +17,8 @@ void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view ki
 
 bool is_file(const Path& path);
 bool is_folder(const Path& path);
+/// It is setuid or setgid.
+bool gains_rights(const Path& program);
 bool same_file(const Path& first, const Path& second);
 std::uint64_t size_of(const Path& file);
 /// Seconds since 1970; 0 if it does not exist.

@@ -1,7 +1,13 @@
 #include "host/proc.hpp"
 
+#include <bit>
 #include <cstdlib>
+#include <ctime>
 #include <map>
+#ifdef __linux__
+#include <sched.h>
+#include <sys/uio.h>
+#endif
 
 #include "base/pattern.hpp"
 #include "host/files.hpp"
@@ -12,12 +18,26 @@ namespace {
 
 /// Tgid: 4711
 const Pattern thread_group_line(R"((?m)^Tgid:\s*(\d+))");
+const Pattern parent_line(R"((?m)^PPid:\s*(\d+))");
 /// 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
 const Pattern mapping_line(R"((\w+)-(\w+) ..(.). \S+ \S+ \S+ *(.*))");
 
 std::string proc_file(int id, const char* name) { return try_read_file(proc_folder(id) / name).value_or(""); }
 std::uint64_t number_in(std::string_view text, int base = 10) {
   return std::strtoull(std::string(text).c_str(), nullptr, base);
+}
+
+std::optional<ProcessStatus> status_in(std::string_view text) {
+  // The name in brackets may hold anything. After it comes field 3 of proc(5).
+  const std::vector<std::string_view> fields = split_fields(text.substr(text.rfind(')') + 1));
+  if (fields.size() < 32) return std::nullopt;
+  const auto field = [&](std::size_t number) { return number_in(fields[number - 3]); };
+  // Linux fixes both of these on every processor that the doctor can trace.
+  constexpr double rate = 100;
+  constexpr unsigned sigprof = 27;
+  constexpr std::uint64_t timer = std::uint64_t{1} << (sigprof - 1);
+  return ProcessStatus{static_cast<double>(field(14)) / rate, static_cast<double>(field(15)) / rate,
+                       (field(32) & timer) != 0, (field(33) & timer) != 0, fields[0] == "R"};
 }
 
 }  // namespace
@@ -29,19 +49,44 @@ Path proc_link(int id, const char* name) {
   return std::filesystem::read_symlink(proc_folder(id) / name, error);
 }
 
-std::optional<ProcessStatus> process_status(int id) {
-  const std::string text = proc_file(id, "stat");
-  // The name in brackets may hold anything. After it comes field 3 of proc(5).
-  const std::vector<std::string_view> fields = split_fields(std::string_view(text).substr(text.rfind(')') + 1));
-  if (fields.size() < 32) return std::nullopt;
-  const auto field = [&](std::size_t number) { return number_in(fields[number - 3]); };
-  // Linux fixes both of these on every processor that the doctor can trace.
-  constexpr double rate = 100;
-  constexpr unsigned sigprof = 27;
-  constexpr std::uint64_t timer = std::uint64_t{1} << (sigprof - 1);
-  return ProcessStatus{static_cast<double>(field(14)) / rate, static_cast<double>(field(15)) / rate,
-                       (field(32) & timer) != 0, (field(33) & timer) != 0};
+std::optional<ProcessStatus> process_status(int id) { return status_in(proc_file(id, "stat")); }
+std::optional<ProcessStatus> thread_status(int thread) {
+  return status_in(proc_file(thread, fmt::format("task/{}/stat", thread).c_str()));
 }
+
+#ifdef __linux__
+
+double process_cpu_seconds(int id) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(id, &clock) == 0) clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+std::set<unsigned> allowed_cores(int id) {
+  cpu_set_t mask{};
+  std::set<unsigned> cores;
+  for (unsigned core = sched_getaffinity(id, sizeof mask, &mask) == 0 ? 0 : CPU_SETSIZE; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &mask)) cores.insert(core);
+  }
+  return cores;
+}
+
+std::string read_memory(int id, std::uint64_t address, std::size_t size) {
+  std::string bytes(size, '\0');
+  const iovec here{bytes.data(), size};
+  const iovec there{std::bit_cast<void*>(static_cast<std::uintptr_t>(address)), size};
+  bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(process_vm_readv(id, &here, 1, &there, 1, 0), 0)));
+  return bytes;
+}
+
+#else
+
+double process_cpu_seconds(int /*id*/) { return 0; }
+std::set<unsigned> allowed_cores(int /*id*/) { return {}; }
+std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*size*/) { return ""; }
+
+#endif
 
 ThreadTimes thread_times(const Path& proc_folder) {
   const std::string text = try_read_file(proc_folder / "schedstat").value_or("");
@@ -50,10 +95,11 @@ ThreadTimes thread_times(const Path& proc_folder) {
   return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};
 }
 
-int process_of_thread(int thread) {
+Lineage lineage_of(int thread) {
   const std::string text = proc_file(thread, "status");
-  const auto found = thread_group_line.search(text);
-  return found ? static_cast<int>(number_in((*found)[1])) : thread;
+  const std::string_view process = thread_group_line.capture(text);
+  return {process.empty() ? thread : static_cast<int>(number_in(process)),
+          static_cast<int>(number_in(parent_line.capture(text)))};
 }
 
 std::optional<std::string> process_variable(int id, std::string_view name) {

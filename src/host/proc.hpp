@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "base/path.hpp"
@@ -14,9 +16,17 @@ struct ProcessStatus {
   double system_seconds = 0;
   bool blocks_timer = false;
   bool ignores_timer = false;
+  bool is_runnable = false;
 };
 /// The times are those of all of its threads.
 std::optional<ProcessStatus> process_status(int id);
+std::optional<ProcessStatus> thread_status(int thread);
+/// Finer and quicker than the status.
+double process_cpu_seconds(int id);
+/// The cores that it may use.
+std::set<unsigned> allowed_cores(int id);
+/// Shorter than `size` where its memory ends.
+std::string read_memory(int id, std::uint64_t address, std::size_t size);
 
 struct ThreadTimes {
   double running = 0;
@@ -26,7 +36,12 @@ ThreadTimes thread_times(const Path& proc_folder);
 
 Path proc_folder(int id);
 Path proc_link(int id, const char* name);
-int process_of_thread(int thread);
+struct Lineage {
+  int process = 0;
+  int parent = 0;
+};
+Lineage lineage_of(int thread);
+inline int process_of_thread(int thread) { return lineage_of(thread).process; }
 std::optional<std::string> process_variable(int id, std::string_view name);
 
 struct Mapping {
@@ -34,6 +49,7 @@ struct Mapping {
   std::uint64_t end;
   std::uint64_t base;  ///< The start of the same file's first mapping.
   std::string file;
+  bool operator==(const Mapping&) const = default;
 };
 std::vector<Mapping> code_mappings(int id);
 

@@ -15,7 +15,8 @@ enum class Untraced : std::uint8_t {
   windows,
   would_disturb,
   bare_script,
-  started_elsewhere
+  started_elsewhere,
+  would_drop_rights
 };
 
 inline std::string text_of(Untraced reason) {
@@ -24,9 +25,21 @@ inline std::string text_of(Untraced reason) {
                              "Windows offers no way to watch the timer",
                              "tracing would disturb this program",
                              "the command is a script without a #! line",
-                             "the runner did not start the program as a process of its own here"};
+                             "the runner did not start the program as a process of its own here",
+                             "tracing would take away the rights of a setuid or setgid program"};
   return texts.at(static_cast<std::size_t>(reason));
 }
+
+/// A thread that stands still in the middle of its computing.
+struct Tick {
+  enum class Source : std::uint8_t { programs_timer, own_timer, interruption };
+  int thread = 0;
+  Source source = Source::programs_timer;
+  std::uint64_t address = 0;
+  std::uint64_t stack_pointer = 0;
+  unsigned word_size = 8;
+  std::vector<std::uint64_t> registers;  ///< By their numbers in DWARF.
+};
 
 /// Told of what happens to the processes and threads of a run, by their ids. None of these may throw.
 class TraceListener {
@@ -36,15 +49,17 @@ class TraceListener {
   TraceListener& operator=(const TraceListener&) = delete;
   virtual ~TraceListener() = default;
 
-  virtual void on_exec(int process) = 0;
-  /// A new thread or process, with the thread that made it.
-  virtual void on_birth(int parent, int child) = 0;
+  /// Both return whether the thread is to get a timer of the doctor's, since the program's own will not tick for it.
+  virtual bool on_exec(int process) = 0;
+  /// A new thread or process, before it has run.
+  virtual bool on_birth(int child) = 0;
   /// The thread stands still until `resume` is called.
-  virtual void on_tick(int thread, std::uint64_t address, const std::function<void()>& resume) = 0;
+  virtual void on_tick(const Tick& tick, const std::function<void()>& resume) = 0;
   /// While /proc still describes the thread, and its parent does not yet know. It may come again later.
   virtual void on_exiting(int thread, const Execution& ending) = 0;
-  /// Ten times a second, for what no event reports.
-  virtual void look_around() = 0;
+  /// Ten times a second, for what no event reports. Returns the threads that compute without ticks: each is
+  /// interrupted for one, and gets a timer.
+  virtual std::vector<int> look_around() = 0;
   /// The doctor has been killed, and the program has since ended. It is called in a forked copy of the doctor.
   virtual void on_unwatched_end() = 0;
   /// The run lasts as long as its command, and any of these.
@@ -59,7 +74,7 @@ struct TracedRun {
 };
 
 /// Runs the user's program as it would run alone, but with its output on standard error. Ctrl-C is the program's, and
-/// throws nothing.
-TracedRun run_traced(const Command& command, bool may_trace, TraceListener& listener);
+/// throws nothing. With an `objection`, it is not traced.
+TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener);
 
 }  // namespace fprofdoctor::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <vector>
@@ -14,17 +15,24 @@ namespace fprofdoctor::profile {
 struct Profile {
   using Index = std::uint32_t;
 
+  enum class Source : std::uint8_t { gmon, recording };
+  /// Time in these is mostly waiting for other ranks or threads.
+  enum class Runtime : std::uint8_t { other, mpi, openmp };
+
   struct Function {
     std::string symbol;  ///< Empty for code that has none.
     Index module = 0;
     bool users = false;
-    bool is_hook = false;  ///< It counts calls for -pg.
+    bool is_hook = false;    ///< It counts calls for -pg.
+    bool is_region = false;  ///< The body of a parallel region, which the threading library calls.
+    Runtime runtime = Runtime::other;
   };
   /// A function in the source's terms.
   struct Name {
     std::string name;
     std::string part;
-    Strings also_named;  ///< Routines that the compiler folded into this one.
+    Strings also_named;      ///< Routines that the compiler folded into this one.
+    std::string written_as;  ///< Of a library's routine, what the user wrote to call it: "INDEX".
 
     [[nodiscard]] std::string text() const { return part.empty() ? name : name + " (" + part + ")"; }
   };
@@ -55,6 +63,10 @@ struct Profile {
     Index part = 0;
     double weight = 0;  ///< In ticks of the timer.
     double kernel_seconds = 0;
+    double ticks = 0;  ///< How often it was seen, where ticks merged; zero if that is its weight.
+    bool cut = false;  ///< Its outer callers are not known.
+
+    [[nodiscard]] double variance() const { return ticks > 0 ? weight * weight / ticks : weight; }
   };
   /// Counted calls.
   struct Arc {
@@ -74,13 +86,42 @@ struct Profile {
   std::map<Index, Name> names;
   std::vector<InlinedCopy> inlined_copies;
   Strings files;
+  std::map<Line, std::string> source_text;
   std::vector<Location> locations;
   std::vector<std::vector<Index>> stacks;  ///< Of locations, innermost first.
   std::vector<Part> parts;
   std::vector<Sample> samples;
   std::vector<Arc> arcs;
+  Source source = Source::gmon;
+  Strings remarks;  ///< What a reader should know of the run.
 
   [[nodiscard]] const Location& location_of(const Sample& sample) const { return locations[stacks[sample.stack][0]]; }
+  [[nodiscard]] const Function& function_at(Index location) const {
+    static const Function none;
+    return locations[location].function ? functions[*locations[location].function] : none;
+  }
+  /// The place in the stack of the user's innermost frame; its size if there is none.
+  [[nodiscard]] std::size_t users_frame(const std::vector<Index>& stack) const {
+    const auto found = std::ranges::find_if(stack, [&](Index location) { return function_at(location).users; });
+    return static_cast<std::size_t>(found - stack.begin());
+  }
+  /// Whether the time is in MPI or the threading library, or in what they call.
+  [[nodiscard]] Runtime runtime_of(const std::vector<Index>& stack) const {
+    for (std::size_t i = users_frame(stack); i > 0; --i) {
+      if (function_at(stack[i - 1]).runtime != Runtime::other) return function_at(stack[i - 1]).runtime;
+    }
+    return Runtime::other;
+  }
+  /// The library's routine that the user's code called; without such code, the innermost. Nothing for the user's own
+  /// time.
+  [[nodiscard]] std::optional<Index> library_entry(const std::vector<Index>& stack) const {
+    const std::size_t users = users_frame(stack);
+    return users == 0 ? std::nullopt : locations[stack[users == stack.size() ? 0 : users - 1]].function;
+  }
+  [[nodiscard]] const std::string& written_name(Index function) const {
+    const Name& name = names.at(function);
+    return name.written_as.empty() ? name.name : name.written_as;
+  }
   /// Returns a new stack of one frame.
   Index add_stack(const Location& location) {
     stacks.push_back({static_cast<Index>(locations.size())});

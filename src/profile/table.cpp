@@ -4,85 +4,123 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <set>
 
+#include "profile/call_graph.hpp"
+#include "profile/call_tree.hpp"
+#include "profile/lines.hpp"
+#include "profile/rows.hpp"
 #include "profile/totals.hpp"
 
 namespace fprofdoctor::profile {
 
 namespace {
 
-/// A function, and the name of a copy inlined in it, if that is the row.
-using RowKey = std::pair<Profile::Index, std::string_view>;
-constexpr Profile::Index no_function = ~Profile::Index{0};
+struct Tally {
+  double own = 0;
+  double own_variance = 0;
+  double library = 0;
+  double library_variance = 0;
+  std::map<Profile::Index, double> by_worker;
+};
 
-ProfileTable::Function row_for(const RowKey& key, const Profile& profile, const Totals& totals) {
-  const auto [index, inlined] = key;
-  if (index == no_function) return {.name = "(in no routine)"};
-  const Profile::Function& function = profile.functions[index];
-  const Profile::Name& name = profile.names.at(index);
-  if (!inlined.empty())
-    return {.function = index, .symbol = function.symbol, .name = std::string(inlined), .inlined_into = name.name};
-  return {.function = index,
-          .symbol = function.symbol,
-          .name = name.name,
-          .part = function.is_hook && name.part.empty() ? "the cost of profiling" : name.part,
-          .also_named = name.also_named,
-          .calls = totals.calls[index] > 0 ? std::optional(totals.calls[index]) : std::nullopt,
-          .recursive_calls = totals.recursive_calls[index]};
+ProfileTable::Spread spread_of(const std::map<Profile::Index, double>& by_worker, std::size_t workers, double rate) {
+  std::vector<double> seconds(by_worker.size() < workers ? 1 : 0);
+  double sum = 0;
+  for (const auto& [worker, samples] : by_worker) {
+    seconds.push_back(samples / rate);
+    sum += samples;
+  }
+  const double mean = sum / rate / static_cast<double>(workers);
+  return {std::min(std::ranges::min(seconds), mean), mean, std::max(std::ranges::max(seconds), mean)};
 }
 
-void add_times(ProfileTable::Function& row, const std::map<Profile::Index, double>& by_part, const Profile& profile) {
-  std::vector<double> seconds;
-  for (const auto& [part, samples] : by_part) {
-    row.samples += static_cast<std::uint64_t>(samples);
-    seconds.push_back(samples / profile.rate);
+std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line, Rows::Pieces pieces) {
+  Rows rows(profile, by_line, pieces);
+  add_call_graph(rows, profile);
+  std::set<Profile::Index> processes;
+  for (const Profile::Part& part : profile.parts) processes.insert(part.process);
+  const std::size_t workers = processes.size() > 1 ? processes.size() : profile.parts.size();
+
+  std::vector<Tally> tallies(rows.size());
+  for (const Profile::Sample& sample : profile.samples) {
+    const std::vector<Profile::Index>& stack = profile.stacks[sample.stack];
+    const Profile::Index worker = processes.size() > 1 ? profile.parts[sample.part].process : sample.part;
+    Tally& innermost = tallies[rows.of_location(profile.location_of(sample))];
+    innermost.own += sample.weight;
+    innermost.own_variance += sample.variance();
+    innermost.by_worker[worker] += sample.weight;
+    const std::size_t frame = profile.users_frame(stack);
+    if (frame == 0 || frame == stack.size()) continue;
+    Tally& cause = tallies[rows.of_location(profile.locations[stack[frame]])];
+    cause.library += sample.weight;
+    cause.library_variance += sample.variance();
+    if (rows.are_folded()) cause.by_worker[worker] += sample.weight;
   }
-  row.seconds = static_cast<double>(row.samples) / profile.rate;
-  row.error_seconds = std::sqrt(static_cast<double>(row.samples)) / profile.rate;
-  if (profile.parts.size() < 2) return;
-  if (seconds.size() < profile.parts.size()) seconds.push_back(0);
-  const double mean = row.seconds / static_cast<double>(profile.parts.size());
-  row.spread = {std::min(std::ranges::min(seconds), mean), mean, std::max(std::ranges::max(seconds), mean)};
+  for (Rows::Row i = 0; i < rows.size(); ++i) {
+    ProfileTable::Function& row = rows[i];
+    row.samples = static_cast<std::uint64_t>(tallies[i].own);
+    row.seconds = static_cast<double>(row.samples) / profile.rate;
+    row.error_seconds = std::sqrt(tallies[i].own_variance) / profile.rate;
+    row.library_seconds = tallies[i].library / profile.rate;
+    row.library_error_seconds = std::sqrt(tallies[i].library_variance) / profile.rate;
+    if (workers > 1) row.spread = spread_of(tallies[i].by_worker, workers, profile.rate);
+  }
+  std::vector<ProfileTable::Function> all = std::move(rows).take();
+  std::erase_if(all, [](const ProfileTable::Function& row) {
+    return row.total_seconds == 0 && !row.calls && row.recursive_calls == 0;
+  });
+  return all;
+}
+
+std::vector<ProfileTable::Part> parts_of(const Profile& profile) {
+  std::vector<ProfileTable::Part> parts;
+  for (const Profile::Part& part : profile.parts) parts.push_back({part});
+  for (const Profile::Sample& sample : profile.samples) {
+    if (sample.part >= parts.size()) continue;
+    parts[sample.part].seconds += sample.weight;
+    if (profile.runtime_of(profile.stacks[sample.stack]) != Profile::Runtime::other)
+      parts[sample.part].waiting_seconds += sample.weight;
+  }
+  for (ProfileTable::Part& part : parts) {
+    part.seconds /= profile.rate;
+    part.waiting_seconds /= profile.rate;
+  }
+  return parts;
 }
 
 }  // namespace
 
 ProfileTable table_of(const Profile& profile, bool by_line) {
-  const Totals totals = totals_of(profile);
+  const bool is_recording = profile.source == Profile::Source::recording;
   ProfileTable table{.executable = profile.modules.at(0),
-                     .files = profile.parts.size(),
-                     .samples = totals.total,
-                     .rate = profile.rate};
-  std::map<RowKey, std::map<Profile::Index, double>> samples_by_part;
-  std::map<std::pair<std::optional<Profile::Line>, RowKey>, double> samples_by_line;
+                     .source = profile.source,
+                     .by_line = by_line,
+                     .files = is_recording ? 1 : profile.parts.size(),
+                     .samples = totals_of(profile).total,
+                     .rate = profile.rate,
+                     .functions = rows_of(profile, by_line, Rows::Pieces::apart),
+                     .routines = rows_of(profile, by_line, Rows::Pieces::folded),
+                     .library_routines = library_routines_of(profile),
+                     .inlined_seconds = inlined_time_of(profile).samples / profile.rate,
+                     .parts = parts_of(profile),
+                     .remarks = profile.remarks};
+  std::erase_if(table.routines, [](const ProfileTable::Function& row) { return !row.users; });
+  std::ranges::stable_sort(table.functions, std::greater(), [](const ProfileTable::Function& row) {
+    return std::tuple(row.samples, row.calls, row.total_seconds);
+  });
+  std::ranges::stable_sort(table.routines, std::greater(), [](const ProfileTable::Function& row) {
+    return std::tuple(row.cost(), row.total_seconds, row.calls);
+  });
   for (const Profile::Sample& sample : profile.samples) {
-    const Profile::Location& location = profile.location_of(sample);
-    const RowKey key{
-        location.function.value_or(no_function),
-        by_line && location.inlined ? std::string_view(profile.inlined_copies[*location.inlined].name) : ""};
-    samples_by_part[key][sample.part] += sample.weight;
-    if (by_line) samples_by_line[{location.line, key}] += sample.weight;
+    const std::vector<Profile::Index>& stack = profile.stacks[sample.stack];
+    table.error_seconds += sample.variance();
+    if (sample.cut) table.cut_samples += static_cast<std::uint64_t>(sample.weight);
+    if (profile.users_frame(stack) == stack.size()) table.ownerless_seconds += sample.weight / profile.rate;
   }
-  for (Profile::Index i = 0; i < profile.functions.size(); ++i) {
-    if (totals.calls[i] > 0 || totals.recursive_calls[i] > 0) samples_by_part[{i, ""}];
-  }
-  for (const auto& [key, by_part] : samples_by_part)
-    add_times(table.functions.emplace_back(row_for(key, profile, totals)), by_part, profile);
-  std::ranges::stable_sort(table.functions, std::greater(),
-                           [](const ProfileTable::Function& row) { return std::pair(row.samples, row.calls); });
-
-  // A line that was inlined in several places is one line; code without a line is told apart by its routine.
-  std::optional<Profile::Line> last;
-  for (const auto& [key, samples] : samples_by_line) {
-    const auto& [line, row] = key;
-    if (!line || line != last)
-      table.lines.push_back(
-          {line ? profile.files[line->file] : "", line ? line->number : 0, row_for(row, profile, totals).name});
-    table.lines.back().samples += static_cast<std::uint64_t>(samples);
-    last = line;
-  }
-  std::ranges::stable_sort(table.lines, std::greater(),
-                           [](const ProfileTable::Line& line) { return std::pair(line.samples, !line.file.empty()); });
+  table.error_seconds = std::sqrt(table.error_seconds) / profile.rate;
+  if (by_line || is_recording) table.lines = lines_of(profile);
+  if (is_recording) table.tree = call_tree_of(profile, by_line, 0.01 * table.seconds());
   return table;
 }
 

@@ -1,16 +1,25 @@
 #pragma once
 
+#include <cmath>
+
 #include "profile/profile.hpp"
 
 namespace fprofdoctor::profile {
 
 /// What `fprofdoctor profile` prints.
 struct ProfileTable {
-  /// Seconds in one file, over all the files.
+  enum class Change : std::uint8_t { same, faster, slower, added, gone };
+
+  /// Seconds in one process, over all of them; with one process, in one thread.
   struct Spread {
     double least = 0;
     double mean = 0;
     double greatest = 0;
+  };
+  struct Caller {
+    std::string name;
+    std::optional<std::uint64_t> calls;
+    double seconds = 0;
   };
   struct Function {
     std::optional<Profile::Index> function;
@@ -19,13 +28,32 @@ struct ProfileTable {
     std::string part;
     std::string inlined_into;
     Strings also_named;  ///< Routines that the compiler folded into this one.
+    std::string module;
+    bool users = false;
     std::uint64_t samples = 0;
     std::optional<std::uint64_t> calls;  ///< Nothing if its calls are not counted.
     std::uint64_t recursive_calls = 0;
     double seconds = 0;
     double error_seconds = 0;  ///< One standard error.
+    double library_seconds = 0;
+    double library_error_seconds = 0;
+    double total_seconds = 0;
+    std::vector<Caller> callers;  ///< Costliest first.
     std::optional<Spread> spread;
     std::string gprof_error;  ///< What gprof gets wrong about it.
+    std::optional<double> baseline_seconds;
+    std::optional<Change> change;
+    /// Of a routine, the kinds of piece that are folded into it.
+    Strings pieces;
+    std::vector<Profile::Index> members;
+
+    [[nodiscard]] double cost() const { return seconds + library_seconds; }
+    [[nodiscard]] double cost_error() const { return std::hypot(error_seconds, library_error_seconds); }
+  };
+  struct LibraryRoutine {
+    std::string name;  ///< As the user wrote it.
+    std::string module;
+    double seconds = 0;
   };
   struct Line {
     std::string file;
@@ -33,19 +61,52 @@ struct ProfileTable {
     std::string function;
     std::string text;
     std::uint64_t samples = 0;
+    double library_seconds = 0;
+    std::vector<LibraryRoutine> library_routines;
+  };
+  struct Part {
+    Profile::Part who;
+    double seconds = 0;
+    double waiting_seconds = 0;  ///< Of those, in MPI or the threading library.
+  };
+  /// The call tree is a list: each branch is followed by its own.
+  struct Branch {
+    std::string name;
+    std::size_t depth = 0;
+    double seconds = 0;
   };
 
   std::string executable;
+  Profile::Source source = Profile::Source::gmon;
+  bool by_line = false;
   std::size_t files = 0;
   std::uint64_t samples = 0;
+  std::uint64_t cut_samples = 0;
   std::uint32_t rate = 100;
+  double error_seconds = 0;
+  std::optional<double> baseline_seconds;
+  std::optional<Change> change;
+  /// One row for each symbol, by its own time.
   std::vector<Function> functions;
+  /// The user's, with their regions and clones folded in, by their own time and the library time that they cause.
+  std::vector<Function> routines;
+  /// All other code, by the routine that the user's code called.
+  std::vector<LibraryRoutine> library_routines;
+  double ownerless_seconds = 0;  ///< In other code, with none of the user's known to have called it.
+  double inlined_seconds = 0;
   std::vector<Line> lines;
+  std::vector<Branch> tree;
+  std::vector<Part> parts;
   Strings remarks;
+
+  [[nodiscard]] double seconds() const { return static_cast<double>(samples) / rate; }
+  [[nodiscard]] double cost_of(const Line& line) const {
+    return static_cast<double>(line.samples) / rate + line.library_seconds;
+  }
 };
 
-/// For a profile with names. With `by_line`, inlined routines get rows of their own, and `lines` is filled in, all but
-/// its text.
+/// For a profile with names. With `by_line`, inlined routines get rows of their own. `lines` is filled in then, and
+/// for a recording.
 ProfileTable table_of(const Profile& profile, bool by_line);
 
 }  // namespace fprofdoctor::profile

@@ -22,6 +22,13 @@ Totals totals_of(const Profile& profile) {
   return totals;
 }
 
+std::map<Profile::Index, double> seconds_by_stack(const Profile& profile) {
+  std::map<Profile::Index, double> seconds;
+  for (const Profile::Sample& sample : profile.samples) seconds[sample.stack] += sample.weight;
+  for (auto& [stack, weight] : seconds) weight /= profile.rate;
+  return seconds;
+}
+
 InlinedTime inlined_time_of(const Profile& profile) {
   InlinedTime time;
   for (const Profile::InlinedCopy& copy : profile.inlined_copies) time.entries.push_back({copy.name, copy.host});

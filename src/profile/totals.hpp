@@ -25,6 +25,9 @@ struct Totals {
 };
 Totals totals_of(const Profile& profile);
 
+/// Over all parts.
+std::map<Profile::Index, double> seconds_by_stack(const Profile& profile);
+
 /// The samples that lie in inlined copies of the user's routines.
 struct InlinedTime {
   struct Entry {

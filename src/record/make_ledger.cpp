@@ -1,10 +1,10 @@
+#include <span>
+
 #include "record/make_ledger.hpp"
 
-#include "binary/library_routines.hpp"
-#include "host/obstacle.hpp"
+#include "base/short_name.hpp"
 #include "host/tracer.hpp"
 #include "profile/profile.hpp"
-#include "record/tick_profile.hpp"
 #include "record/trace.hpp"
 
 namespace fprofdoctor::record {
@@ -14,35 +14,16 @@ namespace {
 using EntryKind = Ledger::Kind;
 using Tally = std::map<std::string, double>;
 
-std::vector<Ledger::Part> largest_parts(const Tally& tally, std::size_t most) {
-  std::vector<Ledger::Part> parts;
-  for (const auto& [name, seconds] : tally) {
-    if (seconds > 0) parts.push_back({name, seconds});
-  }
-  std::ranges::stable_sort(parts, std::greater(), &Ledger::Part::seconds);
-  parts.resize(std::min(parts.size(), most));
-  return parts;
-}
-
-/// The CPU time that a process's ticks stand for. A healthy timer runs a little fast or slow, so its ticks divide all
-/// of it. One that falls far short does not.
-double seconds_covered(const Trace::Process& process) {
-  const double cpu = process.ending.cpu_seconds();
-  const double at_face_value = 0.01 * static_cast<double>(process.ticks);
-  return at_face_value < 0.6 * cpu - 0.03 || process.ticks == 0 ? at_face_value : cpu;
-}
-
 class LedgerBuilder {
  public:
-  LedgerBuilder(const RunRecord& run, const profile::Profile& ticks, bool uses_mpi)
-      : run_(run), ticks_(ticks), uses_mpi_(uses_mpi) {}
+  LedgerBuilder(const RunRecord& run, const profile::Profile& recorded) : run_(run), recorded_(recorded) {}
 
   Ledger make(double sampled) && {
     ledger_.wall = run_.execution.wall_seconds;
     ledger_.sampled = sampled;
     if (run_.trace.traced()) {
       for (const Trace::Process& process : run_.trace.processes) book_process(process);
-      for (const profile::Profile::Sample& sample : ticks_.samples) book_sample(sample);
+      book_samples();
     } else {
       book_without_ticks();
     }
@@ -91,40 +72,66 @@ class LedgerBuilder {
     const double cpu = process.ending.cpu_seconds();
     ledger_.cpu += cpu;
     ledger_.kernel += process.ending.system_seconds;
-    ledger_.ticks += process.ticks;
-    book(EntryKind::seen, 0);
-    book(EntryKind::unsampled, cpu - seconds_covered(process));
+    for (const auto& [key, sample] : process.samples) ledger_.ticks += sample.ticks;
+
     // A child's time stands under its own name, if it is this program, and is otherwise not this profile's concern.
     book_idle(process.ending.wall_seconds - cpu - process.children_seconds,
               process.queued_seconds + run_.trace.watcher_seconds);
   }
 
-  void book_sample(const profile::Profile::Sample& sample) {
-    const Trace::Process& process = run_.trace.processes[ticks_.parts[sample.part].process];
-    const double seconds = seconds_covered(process) * sample.weight / static_cast<double>(process.ticks);
-    const profile::Profile::Index index = *ticks_.location_of(sample).function;
-    const profile::Profile::Function& function = ticks_.functions[index];
-    const std::string& module = ticks_.modules[function.module];
-    const std::string name = ticks_.names.at(index).text();
-    if (function.is_hook) {
-      book(EntryKind::hooks, seconds);
-    } else if (function.module == 0) {
-      const bool counted = !process.ignored_timer && ledger_.sampled > 0;
-      book(counted ? EntryKind::seen : EntryKind::unsampled, seconds, name);
-      if (counted && !name.empty()) kernel_in_rows_[name] += sample.kernel_seconds;
-    } else if (binary::is_mpi_library(module) ||
-               (uses_mpi_ && (module == kernel_helper_name || binary::is_way_to_wait(function.symbol)))) {
-      book(EntryKind::mpi, seconds, process.title());
-    } else {
-      const std::string intrinsic = binary::intrinsic_of(function.symbol);
-      const std::string part = function.symbol.empty() ? "code with no symbol" : name;
-      book(EntryKind::library, seconds, intrinsic.empty() ? part : fmt::format("{} ({})", intrinsic, part), module);
+  [[nodiscard]] EntryKind kind_of(const profile::Profile::Sample& sample) const {
+    const std::vector<profile::Profile::Index>& stack = recorded_.stacks[sample.stack];
+    const auto inner = std::span(stack).first(recorded_.users_frame(stack));
+    if (std::ranges::any_of(inner,
+                            [&](profile::Profile::Index location) { return recorded_.function_at(location).is_hook; }))
+      return EntryKind::hooks;
+    if (recorded_.function_at(stack[0]).module == 0) return EntryKind::seen;
+    return recorded_.runtime_of(stack) == profile::Profile::Runtime::mpi ? EntryKind::mpi : EntryKind::library;
+  }
+
+  [[nodiscard]] std::string part_of(const profile::Profile::Sample& sample, EntryKind kind) const {
+    if (kind == EntryKind::mpi) return run_.trace.processes[recorded_.parts[sample.part].process].title();
+    const std::vector<profile::Profile::Index>& stack = recorded_.stacks[sample.stack];
+    const std::size_t frame = kind == EntryKind::hooks ? recorded_.users_frame(stack) : 0;
+    if (frame == stack.size()) return "";
+    const std::optional<profile::Profile::Index> entry =
+        kind == EntryKind::library ? recorded_.library_entry(stack) : std::nullopt;
+    const profile::Profile::Index index = entry.value_or(recorded_.locations[stack[frame]].function.value_or(0));
+    if (kind == EntryKind::library) return short_name(recorded_.written_name(index));
+    const std::string name = short_name(recorded_.names.at(index).text());
+    if (kind != EntryKind::hooks) return name;
+    if (calls_[index] > 0) return fmt::format("{}, {}", name, counted(calls_[index], "call"));
+    return fmt::format("{} in {}", name, recorded_.modules[recorded_.functions[index].module]);
+  }
+
+  /// What gprof sees is what gmon.out holds, and the rest is scaled so that the whole is the CPU time.
+  void book_samples() {
+    double in_program = 0;
+    double all = 0;
+    for (const profile::Profile::Sample& sample : recorded_.samples) {
+      all += sample.weight / recorded_.rate;
+      if (recorded_.function_at(recorded_.stacks[sample.stack][0]).module == 0)
+        in_program += sample.weight / recorded_.rate;
     }
+    const double seen = std::min({ledger_.sampled, ledger_.cpu, 1.25 * in_program});
+    const double outside_scale = all > in_program ? std::min(1.0, (ledger_.cpu - seen) / (all - in_program)) : 0;
+    double booked = 0;
+    for (const profile::Profile::Sample& sample : recorded_.samples) {
+      const EntryKind kind = kind_of(sample);
+      const profile::Profile::Index module = recorded_.function_at(recorded_.stacks[sample.stack][0]).module;
+      const double seconds = sample.weight / recorded_.rate * (module == 0 ? seen / in_program : outside_scale);
+      const std::string part = part_of(sample, kind);
+      book(kind, seconds, part, recorded_.modules[module]);
+      booked += seconds;
+      if (kind == EntryKind::seen) kernel_in_rows_[part] += std::min(seconds, sample.kernel_seconds);
+    }
+    book(EntryKind::seen, 0);
+    book(EntryKind::unsampled, ledger_.cpu - booked);
   }
 
   const RunRecord& run_;
-  const profile::Profile& ticks_;
-  bool uses_mpi_;
+  const profile::Profile& recorded_;
+  std::vector<std::uint64_t> calls_ = profile::totals_of(recorded_).calls;
   Ledger ledger_;
   std::map<std::pair<EntryKind, std::string>, Tally> accounts_;
 
@@ -133,8 +140,18 @@ class LedgerBuilder {
 
 }  // namespace
 
-Ledger make_ledger(const RunRecord& run, const binary::Module& program, double sampled_seconds) {
-  return LedgerBuilder(run, tick_profile(run.trace, program), uses_mpi(program.image())).make(sampled_seconds);
+std::vector<Ledger::Part> largest_parts(const Tally& tally, std::size_t most) {
+  std::vector<Ledger::Part> parts;
+  for (const auto& [name, seconds] : tally) {
+    if (seconds > 0) parts.push_back({name, seconds});
+  }
+  std::ranges::stable_sort(parts, std::greater(), &Ledger::Part::seconds);
+  parts.resize(std::min(parts.size(), most));
+  return parts;
+}
+
+Ledger make_ledger(const RunRecord& run, const profile::Profile& recorded, double sampled_seconds) {
+  return LedgerBuilder(run, recorded).make(sampled_seconds);
 }
 
 std::vector<Ledger::Part> causes_of_hook_time(const profile::Totals& totals,

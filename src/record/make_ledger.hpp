@@ -1,16 +1,18 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
-#include "binary/module.hpp"
 #include "profile/totals.hpp"
 #include "record/ledger.hpp"
 #include "record/run_record.hpp"
 
 namespace fprofdoctor::record {
 
-/// `sampled_seconds` is what gmon.out holds.
-Ledger make_ledger(const RunRecord& run, const binary::Module& program, double sampled_seconds);
+/// `recorded` is empty for a run that was not traced. `sampled_seconds` is what gmon.out holds.
+Ledger make_ledger(const RunRecord& run, const profile::Profile& recorded, double sampled_seconds);
+
+std::vector<Ledger::Part> largest_parts(const std::map<std::string, double>& tally, std::size_t most);
 
 /// The hooks' cost for each call, where it cannot be measured. docs/runs.md has its origin.
 inline constexpr double seconds_per_hooked_call = 7e-9;

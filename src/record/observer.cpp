@@ -9,8 +9,9 @@ namespace fprofdoctor::record {
 
 namespace {
 
-constexpr std::size_t most_processes = 4096;
-constexpr std::size_t most_threads = 256;
+/// Beyond the first number, only those with samples are kept.
+constexpr std::size_t most_idle_processes = 4096;
+constexpr std::size_t most_processes = 65536;
 
 std::optional<int> rank_of(int process) {
   for (const std::string_view name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
@@ -23,7 +24,7 @@ std::optional<int> rank_of(int process) {
 }  // namespace
 
 Observer::Running& Observer::begin(int process) {
-  Running& running = running_[process];
+  Running& running = running_.try_emplace(process, trace_).first->second;
   const std::optional<std::string> prefix = host::process_variable(process, "GMON_OUT_PREFIX");
   running.seen = {.id = process,
                   .rank = rank_of(process),
@@ -42,7 +43,8 @@ void Observer::end(int process) {
   if (!running.children.empty()) running.seen.children_seconds += running.age.seconds() - running.children_since;
   // A copy that only starts another program, as system() makes, is no run of this one.
   const bool only_a_launcher = running.seen.forked && !running.seen.replaced_by.empty();
-  if (!only_a_launcher && trace_.processes.size() < most_processes) {
+  if (!only_a_launcher &&
+      trace_.processes.size() < (running.seen.samples.empty() ? most_idle_processes : most_processes)) {
     trace_.processes.push_back(std::move(running.seen));
   } else if (!only_a_launcher) {
     ++trace_.processes_left_out;
@@ -56,69 +58,40 @@ Observer::Running* Observer::owner_of(int thread) {
   return found == running_.end() ? nullptr : &found->second;
 }
 
-void Observer::on_exec(int process) {
+bool Observer::on_exec(int process) {
   const bool is_program = host::same_file(host::proc_folder(process) / "exe", program_);
+  if (host::gains_rights(host::proc_folder(process) / "exe"))
+    add_once(trace_.lost_rights, host::proc_link(process, "exe").string());
   if (const auto before = running_.find(process); before != running_.end()) {
     before->second.seen.replaced_by = host::proc_link(process, "exe").string();
     look_at(before->second);
     end(process);
   }
   if (is_program) begin(process);
+  return is_program && !has_timer_;
 }
 
-void Observer::on_birth(int parent, int child) {
-  Running* family = owner_of(parent);
-  // A child can be gone before its parent's event is read.
-  if (family == nullptr || host::proc_link(child, "exe").empty()) return;
-  if (host::process_of_thread(child) != child) {
-    family->threads.insert(child);
-    family->seen.threads = std::max(family->seen.threads, family->threads.size());
-    return;
-  }
-  if (family->children.empty()) family->children_since = family->age.seconds();
-  family->children.insert(child);
-  if (!running_.contains(child) && host::same_file(host::proc_folder(child) / "exe", program_))
-    begin(child).seen.forked = true;
-}
-
-void Observer::on_tick(int thread, std::uint64_t address, const std::function<void()>& resume) {
-  Running* running = owner_of(thread);
-  if (running == nullptr) {
-    resume();
-    return;
-  }
-  const auto find_mapping = [&] {
-    return std::ranges::find_if(running->mappings,
-                                [&](const host::Mapping& each) { return address >= each.start && address < each.end; });
-  };
-  if (find_mapping() == running->mappings.end()) {
-    running->mappings = host::code_mappings(thread);
-    running->program_names.clear();
-    for (const host::Mapping& mapping : running->mappings) {
-      if (mapping.file.starts_with('/') && host::same_file(mapping.file, program_))
-        running->program_names.insert(mapping.file);
+bool Observer::on_birth(int child) {
+  const auto [process, parent] = host::lineage_of(child);
+  if (const auto found = running_.find(process == child ? parent : process); found != running_.end()) {
+    Running& family = found->second;
+    family.started_something = true;
+    if (process != child) {
+      family.threads.insert(child);
+      family.seen.threads = std::max(family.seen.threads, family.threads.size());
+      return !has_timer_ || family.seen.forked;
     }
+    if (family.children.empty()) family.children_since = family.age.seconds();
+    family.children.insert(child);
   }
-  Trace::Site site;
-  if (const auto mapping = find_mapping(); mapping != running->mappings.end() && !mapping->file.empty()) {
-    using enum Trace::Site::Area;
-    site = {mapping->file == "[vdso]" ? kernel_helper : library, mapping->file, address - mapping->base};
-    if (running->program_names.contains(mapping->file)) site = {program, "", site.offset};
-  }
-  if (running->told_apart.size() < most_threads) running->told_apart.insert(thread);
-  if (running->told_apart.contains(thread)) site.thread = thread;
-  Trace::Ticks& ticks = running->seen.ticks_at[site];
-  ++ticks.count;
-  ++running->seen.ticks;
-  running->sampled_threads.insert(thread);
-  running->seen.sampled_threads = std::max(running->seen.sampled_threads, running->sampled_threads.size());
-  // The rest can be read while the program goes on.
-  resume();
-  if (const std::optional<host::ProcessStatus> status = host::process_status(thread)) {
-    ticks.kernel_seconds +=
-        status->system_seconds - std::exchange(running->kernel_seconds_at_last_tick, status->system_seconds);
-    running->seen.ignored_timer = running->seen.ignored_timer || status->ignores_timer;
-  }
+  if (process != child || !host::same_file(host::proc_folder(child) / "exe", program_)) return false;
+  // No timer survives a fork.
+  return begin(child).seen.forked = true;
+}
+
+void Observer::on_tick(const host::Tick& tick, const std::function<void()>& resume) {
+  Running* running = owner_of(tick.thread);
+  running == nullptr ? resume() : running->sampler.on_tick(tick, resume);
 }
 
 void Observer::look_at(Running& running) {
@@ -129,15 +102,25 @@ void Observer::look_at(Running& running) {
   seen.ending.user_seconds = status->user_seconds;
   seen.ending.system_seconds = status->system_seconds;
   seen.ignored_timer = seen.ignored_timer || status->ignores_timer;
-  // The signal is also blocked while its handler runs, so this counts only after a stretch of work without ticks.
+  if (std::set<unsigned> cores = seen.rank ? host::allowed_cores(seen.id) : std::set<unsigned>(); !cores.empty())
+    seen.cores = std::move(cores);
+  // The signal is also blocked while its handler runs, and while a thread is started. So this counts only after a
+  // stretch of work with neither.
   if (seen.ending.cpu_seconds() - running.cpu_at_last_look < 0.05) return;
-  seen.blocked_timer = seen.blocked_timer || (status->blocks_timer && seen.ticks == running.ticks_at_last_look);
+  const bool was_quiet = !std::exchange(running.started_something, false) && seen.ticks == running.ticks_at_last_look;
+  seen.blocked_timer = seen.blocked_timer || (status->blocks_timer && was_quiet);
   running.ticks_at_last_look = seen.ticks;
   running.cpu_at_last_look = seen.ending.cpu_seconds();
 }
 
-void Observer::look_around() {
-  for (auto& [id, running] : running_) look_at(running);
+std::vector<int> Observer::look_around() {
+  std::vector<int> neglected;
+  for (auto& [id, running] : running_) {
+    look_at(running);
+    std::ranges::copy(running.sampler.neglected(running.threads, running.seen.ending.cpu_seconds()),
+                      std::back_inserter(neglected));
+  }
+  return neglected;
 }
 
 void Observer::note_child_gone(int child) {
@@ -153,10 +136,11 @@ void Observer::on_exiting(int thread, const host::Execution& ending) {
   if (!directory.empty()) keeper_.on_exit(thread, directory);
   Running* running = owner_of(thread);
   if (running == nullptr) return;
-  running->seen.queued_seconds +=
-      host::thread_times(host::proc_folder(running->seen.id) / "task" / std::to_string(thread)).queued;
+  const host::ThreadTimes times =
+      host::thread_times(host::proc_folder(running->seen.id) / "task" / std::to_string(thread));
+  running->seen.queued_seconds += times.queued;
+  running->sampler.on_thread_end(thread, times.running);
   running->threads.erase(thread);
-  running->sampled_threads.erase(thread);
   if (!directory.empty()) running->seen.directory = directory;
   if (!running->threads.empty()) return;
   host::Execution& seen = running->seen.ending;

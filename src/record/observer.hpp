@@ -7,21 +7,24 @@
 #include "host/stopwatch.hpp"
 #include "host/tracer.hpp"
 #include "record/profile_keeper.hpp"
+#include "record/sampler.hpp"
 #include "record/trace.hpp"
 
 namespace fprofdoctor::record {
 
-/// Turns the events of a process tree into a Trace. It holds a fixed amount for each process and each address, however
-/// long the run.
+/// Turns the events of a process tree into a Trace. It holds a fixed amount for each process and each distinct stack,
+/// however long the run.
 class Observer final : public host::TraceListener {
  public:
-  explicit Observer(ProfileKeeper& keeper) : program_(keeper.program()), keeper_(keeper) {}
+  /// `has_timer`: the program was linked with -pg.
+  Observer(ProfileKeeper& keeper, bool has_timer)
+      : program_(keeper.program()), has_timer_(has_timer), keeper_(keeper) {}
 
-  void on_exec(int process) override;
-  void on_birth(int parent, int child) override;
-  void on_tick(int thread, std::uint64_t address, const std::function<void()>& resume) override;
+  bool on_exec(int process) override;
+  bool on_birth(int child) override;
+  void on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
   void on_exiting(int thread, const host::Execution& ending) override;
-  void look_around() override;
+  std::vector<int> look_around() override;
   void on_unwatched_end() override { keeper_.on_unwatched_end(); }
   [[nodiscard]] std::vector<int> running_processes() const override;
 
@@ -29,16 +32,15 @@ class Observer final : public host::TraceListener {
 
  private:
   struct Running {
+    explicit Running(Trace& trace) : sampler(trace, seen) {}
+
     Trace::Process seen;
+    Sampler sampler;
     host::Stopwatch age;
-    std::vector<host::Mapping> mappings;
-    std::set<std::string> program_names;  ///< Among the mappings.
-    std::set<int> told_apart;
     std::set<int> threads;
-    std::set<int> sampled_threads;
     std::set<int> children;
     double children_since = 0;
-    double kernel_seconds_at_last_tick = 0;
+    bool started_something = false;  ///< Since the last look.
     std::uint64_t ticks_at_last_look = 0;
     double cpu_at_last_look = 0;
   };
@@ -50,10 +52,10 @@ class Observer final : public host::TraceListener {
   void note_child_gone(int child);
 
   Path program_;
+  bool has_timer_;
   ProfileKeeper& keeper_;
-  std::map<int, Running> running_;
-
   Trace trace_;
+  std::map<int, Running> running_;
 };
 
 }  // namespace fprofdoctor::record

@@ -53,7 +53,10 @@ Path relative_to_here(const Path& file) {
 
 ProfileKeeper::ProfileKeeper(const binary::Image& program, const host::Environment& environment, Path scratch,
                              const std::function<void(std::string_view)>& tell)
-    : program_(program.path), environment_(environment), scratch_(std::move(scratch)) {
+    : program_(program.path),
+      environment_(environment),
+      scratch_(std::move(scratch)),
+      can_set_variables_(program.uses_any({"setenv", "putenv"})) {
   if (environment.has(prefix_variable)) users_prefix_ = environment.get(prefix_variable);
   if (!program.is_mingw()) redirect_by_prefix();
   if (program.is_mingw() && !scratch_.empty()) redirect_by_patch();
@@ -199,6 +202,29 @@ void ProfileKeeper::take_by_time(const Trace& trace) {
   }
 }
 
+/// glibc reads the variable at the end, so the program's own setenv counts, and cannot be seen from outside.
+void ProfileKeeper::take_by_process_number(Trace& trace) {
+  if (!can_set_variables_ || !readable_at_.empty() || trace.processes.empty()) return;
+  std::map<std::string, Trace::Process*> by_ending;
+  std::set<Path> folders = folders_nearby();
+  for (Trace::Process& process : trace.processes) {
+    by_ending[fmt::format(".{}", process.id)] = &process;
+    folders.insert(process.directory);
+  }
+  for (const Path& folder : folders) {
+    for (const std::string& name : host::names_in(folder)) {
+      const Path file = folder / name;
+      const auto writer = by_ending.find(file.extension().string());
+      if (writer == by_ending.end() || host::modified_time(file) < started_ - 2 ||
+          host::try_read_file(file, 4) != "gmon")
+        continue;
+      readable_at_[file] = relative_to_here(file);
+      writer->second->prefix = (folder / file.stem()).string();
+      writers_.insert(writer->second->id);
+    }
+  }
+}
+
 void ProfileKeeper::release_copies() {
   for (const auto& [file, copy] : std::exchange(copies_, {})) {
     try {
@@ -215,6 +241,7 @@ void ProfileKeeper::collect(RunRecord& run) {
     if (!process.directory.empty()) folders.insert(process.directory);
   }
   take_all_in(folders);
+  take_by_process_number(run.trace);
   take_by_time(run.trace);
   release_copies();
 

@@ -42,6 +42,7 @@ class ProfileKeeper {
   void take(const Path& own);
   void take_all_in(const std::set<Path>& folders);
   void take_by_time(const Trace& trace);
+  void take_by_process_number(Trace& trace);
   void release_copies();
   void note(const std::vector<host::KeptFile>& files);
 
@@ -49,6 +50,7 @@ class ProfileKeeper {
   Path program_;
   host::Environment environment_;
   Path scratch_;
+  bool can_set_variables_;
   std::optional<std::string> users_prefix_;
   /// How the names of the run's files start; empty if the program cannot be given one.
   std::string own_prefix_;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <map>
+#include <set>
 
+#include "base/interned.hpp"
 #include "host/execution.hpp"
 #include "host/tracer.hpp"
 
@@ -9,18 +11,35 @@ namespace fprofdoctor::record {
 
 /// What was seen of a run from outside.
 struct Trace {
-  /// The profiling timer's signals that arrived at one address.
-  struct Ticks {
-    std::uint64_t count = 0;
-    double kernel_seconds = 0;  ///< Kernel time in the intervals that these ticks ended.
-  };
-  struct Site {
-    enum class Area : std::uint8_t { program, library, kernel_helper, elsewhere };
+  /// A file whose code was on some stack.
+  struct CodeFile {
+    enum class Area : std::uint8_t { elsewhere, program, library, kernel_helper };
     Area area = Area::elsewhere;
-    std::string library;
-    std::uint64_t offset = 0;  ///< From the start of the file's first mapping.
-    int thread = 0;            ///< Zero for the threads beyond those that are told apart.
-    auto operator<=>(const Site&) const = default;
+    std::string path;
+    std::string first_page;  ///< Of a library, as it was loaded: the file may have been replaced since.
+    auto operator<=>(const CodeFile&) const = default;
+  };
+  struct Frame {
+    std::uint32_t file = 0;
+    /// From the start of the file's first mapping. For a caller, it is the last byte of the call.
+    std::uint64_t offset = 0;
+    auto operator<=>(const Frame&) const = default;
+  };
+  struct Stack {
+    std::vector<Frame> frames;  ///< Innermost first.
+    bool cut = false;
+    auto operator<=>(const Stack&) const = default;
+  };
+  /// The ticks that found one thread with one stack.
+  struct Sample {
+    std::uint64_t ticks = 0;
+    std::uint64_t weight = 0;   ///< The CPU time that they stand for, in hundredths of a second.
+    double kernel_seconds = 0;  ///< Kernel time in the intervals that they ended.
+  };
+  struct SampleKey {
+    int thread = 0;  ///< Zero for the threads beyond those that are told apart.
+    std::uint32_t stack = 0;
+    auto operator<=>(const SampleKey&) const = default;
   };
 
   /// A process that ran the program.
@@ -42,14 +61,11 @@ struct Trace {
     double children_seconds = 0;  ///< While a child of its own was running.
     bool blocked_timer = false;
     bool ignored_timer = false;
-    std::uint64_t ticks = 0;
-    std::map<Site, Ticks> ticks_at;
+    std::set<unsigned> cores;  ///< Those that a rank may use.
+    std::uint64_t ticks = 0;   ///< Of the program's own timer, as is the next.
+    std::uint64_t ticks_in_program = 0;
+    std::map<SampleKey, Sample> samples;
 
-    [[nodiscard]] std::uint64_t ticks_in_program() const {
-      std::uint64_t count = 0;
-      for (const auto& [site, here] : ticks_at) count += site.area == Site::Area::program ? here.count : 0;
-      return count;
-    }
     [[nodiscard]] std::string title() const {
       return rank ? fmt::format("rank {}", *rank) : fmt::format("process {}", id);
     }
@@ -58,6 +74,9 @@ struct Trace {
   /// If set, there are no ticks, and at most the first process is known.
   std::optional<host::Untraced> untraced;
   std::vector<Process> processes;
+  Interned<CodeFile> files;
+  Interned<Stack> stacks;
+  Strings lost_rights;  ///< The setuid programs that the run started.
   std::uint64_t processes_left_out = 0;
   double watcher_seconds = 0;  ///< How long the program may have stood still for the watcher.
   bool interrupted = false;

@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "host/files.hpp"
+#include "host/platform.hpp"
 #include "host/tracer.hpp"
 #include "record/observer.hpp"
 #include "record/profile_keeper.hpp"
@@ -14,15 +15,22 @@ namespace fprofdoctor::record {
 namespace {
 
 /// Emulators, debuggers and the leak checker each need ptrace or SIGPROF for themselves.
-bool may_trace(const binary::Image& image, const WatchPlan& plan) {
-  const auto needs_ptrace = [](const std::string& word) {
-    return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
-  };
-  return plan.is_native && std::ranges::none_of(plan.runner, needs_ptrace) && !image.needs_library("libasan") &&
-         !image.needs_library("liblsan") && image.symbol("__asan_init") == nullptr;
+bool needs_ptrace(const std::string& word) {
+  return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
 }
 
 }  // namespace
+
+std::optional<host::Untraced> objection_to_tracing(const binary::Image& image, const WatchPlan& plan) {
+  if (host::host_shell == Shell::cmd) return host::Untraced::windows;
+  if (!plan.is_native || std::ranges::any_of(plan.runner, needs_ptrace) || image.needs_library("libasan") ||
+      image.needs_library("liblsan") || image.symbol("__asan_init") != nullptr)
+    return host::Untraced::would_disturb;
+  const std::optional<Path> runner = plan.runner.empty() ? std::nullopt : plan.environment.find(plan.runner[0]);
+  if (host::gains_rights(image.path) || (runner && host::gains_rights(*runner)))
+    return host::Untraced::would_drop_rights;
+  return std::nullopt;
+}
 
 RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
   const auto as_command = [&](const Path& file) {
@@ -34,12 +42,12 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
                                  (plan.launcher.empty() ? program.path : plan.launcher).string()));
 
   ProfileKeeper keeper(program, plan.environment, plan.scratch, plan.tell);
-  Observer observer(keeper);
+  Observer observer(keeper, plan.has_timer);
   host::TracedRun traced = host::run_traced({plan.runner + Strings{as_command(keeper.program())} + plan.arguments,
                                              {},
                                              keeper.environment(),
                                              plan.timeout.value_or(std::numeric_limits<double>::infinity())},
-                                            may_trace(program, plan), observer);
+                                            objection_to_tracing(program, plan), observer);
 
   RunRecord run{.execution = std::move(traced.execution),
                 .directory = host::working_directory(),
@@ -49,6 +57,10 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
   run.trace.watcher_seconds = traced.tracer_seconds;
   run.trace.interrupted = traced.interrupted;
   keeper.collect(run);
+  if (!run.trace.lost_rights.empty())
+    run.notices.push_back(
+        fmt::format("{} ran without its setuid or setgid rights, unless you are root: tracing takes them away",
+                    listed(run.trace.lost_rights)));
   return run;
 }
 

@@ -17,7 +17,11 @@ struct WatchPlan {
   bool is_native = true;  ///< The program needs no emulator here.
   Path scratch;           ///< If set, the program is the doctor's own build, and its profiles end up there.
   std::function<void(std::string_view news)> tell;
+  bool has_timer = true;  ///< It was linked with -pg.
 };
+
+/// What is known beforehand.
+std::optional<host::Untraced> objection_to_tracing(const binary::Image& image, const WatchPlan& plan);
 
 /// Runs the user's program once, in their folder, and loses none of their profiles. Throws InputError.
 RunRecord watch(const binary::Image& program, const WatchPlan& plan);

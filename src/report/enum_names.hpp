@@ -6,6 +6,7 @@
 
 #include "base/shell.hpp"
 #include "findings/report.hpp"
+#include "profile/table.hpp"
 #include "record/ledger.hpp"
 #include "report/vocabulary.hpp"
 
@@ -26,6 +27,12 @@ constexpr auto names_of(Verdict /*kind*/) {
 }
 constexpr auto names_of(record::Ledger::Kind /*kind*/) {
   return std::to_array<std::string_view>({"seen", "library", "hooks", "mpi", "unsampled", "queued", "waiting"});
+}
+constexpr auto names_of(profile::Profile::Source /*kind*/) {
+  return std::to_array<std::string_view>({"gmon", "recording"});
+}
+constexpr auto names_of(profile::ProfileTable::Change /*kind*/) {
+  return std::to_array<std::string_view>({"same", "faster", "slower", "new", "gone"});
 }
 constexpr auto names_of(Shell /*kind*/) { return std::to_array<std::string_view>({"sh", "cmd", "powershell"}); }
 

@@ -1,22 +1,42 @@
+#include <algorithm>
+
 #include "report/ledger.hpp"
 
 #include "report/terminal/profile_text.hpp"
 
 namespace fprofdoctor::report {
 
+namespace {
+
+bool is_computing(const record::Ledger::Entry& entry) {
+  return entry.kind != record::Ledger::Kind::queued && entry.kind != record::Ledger::Kind::waiting;
+}
+
+}  // namespace
+
 Strings ledger_lines(const record::Ledger& ledger) {
   Strings lines{fmt::format("{:.2f} s by the clock, {:.2f} s of CPU time, {:.2f} s in gmon.out", ledger.wall,
                             ledger.cpu, ledger.sampled)};
-  if (ledger.whole > 1.1 * ledger.wall + 0.05)
-    lines.push_back(fmt::format("{:.2f} s in all, over its processes and threads", ledger.whole));
-  for (const record::Ledger::Entry& entry : ledger.entries) {
-    const double share = ledger.whole > 0 ? entry.seconds / ledger.whole : 0;
-    if (entry.seconds < 0.005 && entry.kind != record::Ledger::Kind::seen) continue;
-    lines.push_back(fmt::format("{:4.0f}%  {}  {:7.2f} s  {}", 100 * share, bar(share), entry.seconds, entry.name));
-    for (const record::Ledger::Part& part : entry.parts) {
-      if (part.seconds >= 0.02 * ledger.whole || entry.kind == record::Ledger::Kind::mpi)
-        lines.push_back(fmt::format("{:29}{:7.2f} s    {}", "", part.seconds, part.name));
+  const auto add_entries = [&](bool computing, double whole) {
+    for (const record::Ledger::Entry& entry : ledger.entries) {
+      if (is_computing(entry) != computing || (entry.seconds < 0.005 && entry.kind != record::Ledger::Kind::seen))
+        continue;
+      const double share = whole > 0 ? std::min(1.0, entry.seconds / whole) : 0;
+      lines.push_back(fmt::format("{:4.0f}%  {}  {:7.2f} s  {}", 100 * share, bar(share), entry.seconds, entry.name));
+      for (const record::Ledger::Part& part : entry.parts) {
+        if (part.seconds >= 0.02 * whole || entry.kind == record::Ledger::Kind::mpi)
+          lines.push_back(fmt::format("{:29}{:7.2f} s    {}", "", part.seconds, part.name));
+      }
     }
+  };
+  lines.emplace_back("Shares of the CPU time:");
+  add_entries(true, ledger.cpu);
+  if (std::ranges::any_of(ledger.entries, [](const record::Ledger::Entry& entry) {
+        return !is_computing(entry) && entry.seconds >= 0.005;
+      })) {
+    lines.push_back(
+        fmt::format("Shares of the {:.2f} s of computing and waiting together, over all processes:", ledger.whole));
+    add_entries(false, ledger.whole);
   }
   if (ledger.ticks > 0)
     lines.push_back(fmt::format("Shares of CPU time are within {:.2f} s ({}).", ledger.error_seconds(),

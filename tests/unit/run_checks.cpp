@@ -46,7 +46,7 @@ TEST_CASE("profiling-overhead") {
   Example check(id::profiling_overhead, Example::watched_run);
   check.is_quiet_and_needs<Totals>();
   check.spend(0.5, Ledger::Kind::hooks);
-  check.fires(Severity::warning, "25% of the time");
+  check.fires(Severity::warning, "25% of the CPU time");
 }
 
 TEST_CASE("run-too-short") {
@@ -96,7 +96,7 @@ TEST_CASE("time-off-cpu") {
   check.spend(1.5, Ledger::Kind::queued);
   check.is_quiet();
   check.edit<Ledger>().entries[1].kind = Ledger::Kind::waiting;
-  check.fires(Severity::warning, "75% of its time waiting");
+  check.fires(Severity::warning, "75% of its running time waiting");
 }
 
 TEST_CASE("timer-disturbed") {

@@ -42,6 +42,16 @@ if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
   string(APPEND missing "\n  toml++ 3.3 (conda-forge: tomlplusplus; Debian: libtomlplusplus-dev)")
 endif()
 
+need(ZLIB "zlib (conda-forge: zlib; Debian: zlib1g-dev)")
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  find_path(LIBDW_INCLUDE_DIR elfutils/libdwfl.h)
+  find_library(LIBDW_LIBRARY dw)
+  find_library(LIBELF_LIBRARY elf)
+  if(NOT LIBDW_INCLUDE_DIR OR NOT LIBDW_LIBRARY OR NOT LIBELF_LIBRARY)
+    string(APPEND missing "\n  libdw (conda-forge: elfutils; Debian: libdw-dev)")
+  endif()
+endif()
+
 if(missing)
   message(FATAL_ERROR "These libraries were not found:${missing}\n"
                       "Install them, or install micromamba and run tools/build, which fetches them all.")
@@ -50,6 +60,14 @@ endif()
 add_library(libdwarf::dwarf UNKNOWN IMPORTED)
 set_target_properties(libdwarf::dwarf PROPERTIES IMPORTED_LOCATION "${LIBDWARF_LIBRARY}"
                                                  INTERFACE_INCLUDE_DIRECTORIES "${LIBDWARF_INCLUDE_DIR}")
+
+if(LIBDW_LIBRARY)
+  add_library(libdw UNKNOWN IMPORTED)
+  set_target_properties(libdw PROPERTIES IMPORTED_LOCATION "${LIBDW_LIBRARY}" INTERFACE_LINK_LIBRARIES "${LIBELF_LIBRARY}"
+                                         INTERFACE_INCLUDE_DIRECTORIES "${LIBDW_INCLUDE_DIR}")
+  # Both export names such as dwarf_tag, with other arguments. This puts libdwarf first; libdw's unwinder uses none.
+  target_link_libraries(libdwarf::dwarf INTERFACE libdw)
+endif()
 
 # Later versions of RE2 need Abseil, which their own CMake files bring along.
 find_package(re2 CONFIG QUIET)

@@ -32,6 +32,9 @@ add_library(re2 STATIC ${re2_sources} perl_groups.cc "${CMAKE_CURRENT_LIST_DIR}/
 target_include_directories(re2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/re2")
 add_library(re2::re2 ALIAS re2)
 
+add_library(ZLIB::ZLIB INTERFACE IMPORTED)
+target_link_libraries(ZLIB::ZLIB INTERFACE z)
+
 # An archive of its many sections would take a minute to index.
 add_library(catch2 OBJECT EXCLUDE_FROM_ALL "${FPROFDOCTOR_SOURCES}/catch2/extras/catch_amalgamated.cpp")
 target_compile_options(catch2 PRIVATE -O0)

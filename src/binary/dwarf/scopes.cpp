@@ -29,6 +29,8 @@ struct Instance {
   std::uint64_t host;
   unsigned inline_depth;
   std::vector<Range> ranges;
+  std::string call_file;  ///< Of an inlined copy, if it is the user's.
+  std::uint32_t call_line = 0;
 };
 
 class ScopeReader {
@@ -37,6 +39,8 @@ class ScopeReader {
 
   void read_unit(const Die& unit, bool fortran) {
     files_ = unit.source_files();
+    is_users_file_.clear();
+    for (const std::string& file : files_) is_users_file_.push_back(!is_system_file(file));
     unit_base_ = unit.low_address();
     fortran_ = fortran;
     read_children(unit, {});
@@ -46,6 +50,9 @@ class ScopeReader {
     Scopes result;
     for (Instance& instance : instances_) {
       const Declaration routine = merged(instance.declaration);
+      if (!instance.call_file.empty() && is_system_file(routine.file))
+        result.library_copies.push_back(
+            {routine.name, instance.call_file, instance.call_line, instance.ranges, instance.inline_depth});
       if (routine.name.empty() || (instance.inline_depth > 0 && (routine.artificial || is_system_file(routine.file))))
         continue;
       result.scopes.push_back({qualified(instance.declaration), routine.file, routine.line, std::move(instance.ranges),
@@ -107,7 +114,12 @@ class ScopeReader {
       place.inline_depth = 0;
     }
     std::vector<Range> ranges = die.ranges(image_, unit_base_);
-    if (!ranges.empty()) instances_.push_back({declaration, place.host, place.inline_depth, std::move(ranges)});
+    if (ranges.empty()) return;
+    instances_.push_back({declaration, place.host, place.inline_depth, std::move(ranges)});
+    const std::uint64_t call_file = inlined ? die.number(DW_AT_call_file).value_or(files_.size()) : files_.size();
+    if (call_file >= files_.size() || !is_users_file_[call_file]) return;
+    instances_.back().call_file = files_[call_file];
+    instances_.back().call_line = static_cast<std::uint32_t>(die.number(DW_AT_call_line).value_or(0));
   }
 
   /// An entry with its gaps filled from those that it points to. The last of them stands in the true parent.
@@ -143,6 +155,7 @@ class ScopeReader {
 
   const Image& image_;
   Strings files_;
+  std::vector<bool> is_users_file_;
   Address unit_base_ = 0;
   bool fortran_ = false;
   std::unordered_map<std::uint64_t, Declaration> declarations_;

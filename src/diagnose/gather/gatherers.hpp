@@ -29,6 +29,7 @@
 #include "profile/totals.hpp"
 #include "project/build_script.hpp"
 #include "record/ledger.hpp"
+#include "record/recording.hpp"
 #include "record/run_record.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/probe.hpp"
@@ -57,6 +58,7 @@ BuildFault gather_build_fault(const Investigation& facts);
 
 // run.cpp
 record::RunRecord gather_run(const Investigation& facts);
+record::Recording gather_recording(const Investigation& facts);
 record::Ledger gather_ledger(const Investigation& facts);
 
 // libraries.cpp
@@ -80,6 +82,7 @@ binary::LinkInputs gather_link_inputs(const Investigation& facts);
 
 // profilers.cpp
 ProfilerTrial gather_profiler_trial(const Investigation& facts);
+WorkingRecorder gather_working_recorder(const Investigation& facts);
 WorkingProfiler gather_working_profiler(const Investigation& facts);
 
 // texts.cpp
@@ -110,12 +113,12 @@ gprof::RepairCheck gather_repair_check(const Investigation& facts);
 inline constexpr auto all_gatherers = std::make_tuple(
     gather_system, gather_compiler_choice, gather_compiler, gather_compilers_on_path, gather_shadowed_compilers,
     gather_matching_compiler, gather_gprof_choice, gather_gprof, gather_linker, gather_own_tools, gather_build,
-    gather_build_fault, gather_run, gather_ledger, gather_library_search, gather_image, gather_instrumentation,
-    gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table, gather_optimisation, gather_code_map,
-    gather_naming, gather_build_script, gather_pasted, gather_clues, gather_source_files, gather_link_inputs,
-    gather_profiler_trial, gather_working_profiler, gather_gmon_files, gather_fits, gather_known_answer, gather_profile,
-    gather_totals, gather_module, gather_gprof_failure, gather_inlined_time, gather_predicted_distortion,
-    gather_confirmed_distortion, gather_distortion, gather_neighbours, gather_gprof_run, gather_other_gprofs,
-    gather_repair, gather_repair_check);
+    gather_build_fault, gather_run, gather_recording, gather_working_recorder, gather_ledger, gather_library_search,
+    gather_image, gather_instrumentation, gather_debug_info, gather_scopes, gather_all_scopes, gather_line_table,
+    gather_optimisation, gather_code_map, gather_naming, gather_build_script, gather_pasted, gather_clues,
+    gather_source_files, gather_link_inputs, gather_profiler_trial, gather_working_profiler, gather_gmon_files,
+    gather_fits, gather_known_answer, gather_profile, gather_totals, gather_module, gather_gprof_failure,
+    gather_inlined_time, gather_predicted_distortion, gather_confirmed_distortion, gather_distortion, gather_neighbours,
+    gather_gprof_run, gather_other_gprofs, gather_repair, gather_repair_check);
 
 }  // namespace fprofdoctor::diagnose

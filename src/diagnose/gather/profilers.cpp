@@ -11,6 +11,8 @@
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "host/scratch.hpp"
+#include "profile/pprof/pprof.hpp"
+#include "profile/table.hpp"
 #include "toolchain/find_tool.hpp"
 #include "toolchain/profiler_output.hpp"
 #include "toolchain/tool_identity.hpp"
@@ -29,6 +31,7 @@ class ProfilerTester {
 
   ProfilerTrial run() && {
     facts_.announce("trying " + trial_.name);
+    if (trial_.name == "fprofdoctor") try_recording();
     if (trial_.name == "perf") try_perf();
     if (trial_.name == "gprofng") try_gprofng();
     if (trial_.name == "callgrind") try_callgrind();
@@ -51,7 +54,10 @@ class ProfilerTester {
   }
 
   bool prepare(const Strings& command, const Strings& extra_flags = {}) {
-    if (!locate(command)) return false;
+    return locate(command) && prepare_probe(extra_flags);
+  }
+
+  bool prepare_probe(const Strings& extra_flags) {
     if (!binary::runs_natively(facts_.need<binary::Image>(), facts_.need<host::System>()))
       not_applicable("the probe is for another system");
     const Setup& setup = facts_.setup();
@@ -106,6 +112,23 @@ class ProfilerTester {
         calls == heavy.calls || (calls == 0 && !has_heavy_routine()) ? TrialResult::passed : TrialResult::misreports;
     trial_.evidence = {
         fmt::format("{} is called {} times, and {} reports {}.", heavy.name, heavy.calls, trial_.name, calls)};
+  }
+
+  void try_recording() {
+    if (!prepare_probe({})) return;
+    trial_.commands = {"fprofdoctor profile ./app --run"};
+    const std::string probe = "./" + probe_.filename().string();
+    if (!call({host::own_program().string(), "profile", probe, "--run"})) return;
+    const std::optional<std::string> bytes =
+        host::try_read_file(probe_.parent_path() / record::usual_recording_of(probe_));
+    if (!bytes) return;
+    double seconds = 0;
+    double heavy_seconds = 0;
+    for (const auto& row : profile::table_of(profile::read_pprof(*bytes, probe), false).functions) {
+      seconds += row.seconds;
+      if (contains(row.symbol, heavy.name)) heavy_seconds += row.total_seconds;
+    }
+    judge_times(seconds, heavy_seconds);
   }
 
   void try_perf() {
@@ -171,6 +194,14 @@ class ProfilerTester {
   Path probe_;
 };
 
+Setup probe_without_pg(const Investigation& facts) {
+  if (!facts.target().is_here()) not_applicable("the text is about another machine");
+  const Setup probe{.compiler = facts.need<MatchingCompiler>().command,
+                    .path_first = facts.setup().path_first,
+                    .timeout = facts.setup().timeout};
+  return with_changes(probe, {{Change::Kind::use_profiler, {"perf"}}});
+}
+
 }  // namespace
 
 ProfilerTrial gather_profiler_trial(const Investigation& facts) {
@@ -179,12 +210,15 @@ ProfilerTrial gather_profiler_trial(const Investigation& facts) {
   return ProfilerTester(facts, facts.setup().profiler).run();
 }
 
+WorkingRecorder gather_working_recorder(const Investigation& facts) {
+  const Investigation plain(probe_without_pg(facts), facts.context());
+  ProfilerTrial trial = ProfilerTester(plain, "fprofdoctor").run();
+  if (trial.result != TrialResult::passed) not_known("the probe cannot be recorded on this machine");
+  return {std::move(trial)};
+}
+
 WorkingProfiler gather_working_profiler(const Investigation& facts) {
-  if (!facts.target().is_here()) not_applicable("the text is about another machine");
-  const Setup probe{.compiler = facts.need<MatchingCompiler>().command,
-                    .path_first = facts.setup().path_first,
-                    .timeout = facts.setup().timeout};
-  const Investigation plain(with_changes(probe, {{Change::Kind::use_profiler, {"perf"}}}), facts.context());
+  const Investigation plain(probe_without_pg(facts), facts.context());
   for (const char* name : {"perf", "gprofng", "callgrind"}) {
     if (name == facts.setup().profiler) continue;
     if (ProfilerTrial trial = ProfilerTester(plain, name).run(); trial.result == TrialResult::passed)

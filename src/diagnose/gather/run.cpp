@@ -34,6 +34,19 @@ record::RunRecord gather_run(const Investigation& facts) {
   return run;
 }
 
+record::Recording gather_recording(const Investigation& facts) {
+  need_users_code(facts);
+  const auto& run = facts.need<record::RunRecord>();
+  if (run.execution.ending == host::Execution::Ending::not_started)
+    not_applicable("the program " + run.execution.how_it_ended());
+  if (!run.trace.traced()) not_known("the run could not be recorded, since " + text_of(*run.trace.untraced));
+  facts.announce("naming the stacks");
+  record::Recording recording = record::make_recording(run, facts.need<binary::Module>(),
+                                                       facts.find<profile::Profile>(), facts.setup().records_source);
+  if (!facts.setup().recording.empty()) record::save(recording, facts.setup().recording);
+  return recording;
+}
+
 record::Ledger gather_ledger(const Investigation& facts) {
   need_users_code(facts);
   if (facts.need<record::RunRecord>().execution.ending == host::Execution::Ending::not_started)
@@ -41,14 +54,10 @@ record::Ledger gather_ledger(const Investigation& facts) {
   if (facts.need<host::System>().under_wine) not_known("Wine does not tell the CPU time of another process");
   facts.announce("accounting for the time");
   const auto* files = facts.find<gprof::GmonFiles>();
-  record::Ledger ledger =
-      record::make_ledger(facts.need<record::RunRecord>(), facts.need<binary::Module>(),
-                          files == nullptr ? 0 : static_cast<double>(files->samples()) / files->files[0].gmon.rate);
-  for (record::Ledger::Entry& entry : ledger.entries) {
-    if (entry.kind == record::Ledger::Kind::hooks && facts.find<profile::Totals>() != nullptr)
-      entry.parts = hook_time_by_routine(facts, entry.seconds);
-  }
-  return ledger;
+  const auto* recording = facts.find<record::Recording>();
+  return record::make_ledger(facts.need<record::RunRecord>(),
+                             recording != nullptr ? recording->profile : profile::Profile(),
+                             files == nullptr ? 0 : static_cast<double>(files->samples()) / files->files[0].gmon.rate);
 }
 
 }  // namespace fprofdoctor::diagnose

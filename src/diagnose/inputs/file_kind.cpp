@@ -11,6 +11,7 @@ FileKind kind_of_file(const Path& file, std::string_view start) {
   if (binary::is_object_or_archive(start)) return FileKind::object;
   if (binary::is_image(start)) return FileKind::executable;
   const std::string name = lower(file.filename().string());
+  if (name.ends_with(".pprof")) return FileKind::recording;
   const bool named_as_text = ends_with_any(name, {".txt", ".log"});
   if (gprof::looks_like_gmon(start) || ((name.starts_with("gmon.") || name.ends_with(".gmon")) && !named_as_text))
     return FileKind::profile;

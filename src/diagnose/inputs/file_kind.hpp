@@ -4,7 +4,7 @@
 
 namespace fprofdoctor::diagnose {
 
-enum class FileKind : std::uint8_t { executable, object, profile, source, text, unknown };
+enum class FileKind : std::uint8_t { executable, object, profile, recording, source, text, unknown };
 
 /// By content; a damaged profile, by its name.
 FileKind kind_of_file(const Path& file, std::string_view start);

@@ -62,6 +62,9 @@ void take_file(const Path& file, Setup& setup) {
   switch (kind_of_file(file, start)) {
     case FileKind::executable: take_executable(file, setup); break;
     case FileKind::profile: setup.profiles.push_back(file); break;
+    case FileKind::recording:
+      throw InputError(fmt::format("{0} is a recording, which has no need of gprof. To see it: fprofdoctor profile {0}",
+                                   file.string()));
     case FileKind::source:
       host::refuse_if_larger(file, largest_text, "a source");
       setup.sources.push_back(file);

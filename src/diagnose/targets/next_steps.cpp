@@ -5,11 +5,40 @@
 #include "base/shell.hpp"
 #include "base/triple.hpp"
 #include "binary/platforms.hpp"
+#include "diagnose/targets/users_run.hpp"
 #include "host/files.hpp"
 #include "host/system.hpp"
+#include "record/recording.hpp"
 #include "toolchain/tool.hpp"
 
 namespace fprofdoctor::diagnose {
+
+std::optional<Path> newer_recording(const Setup& setup) {
+  if (setup.profiles.empty() || setup.executable.empty() || setup.run) return std::nullopt;
+  const Path name = record::usual_recording_of(setup.executable);
+  for (const Path& file : {host::in_folder(host::folder_of(setup.profiles[0]), name.string()), name}) {
+    if (host::is_file(file) && host::modified_time(file) >= host::modified_time(setup.profiles[0])) return file;
+  }
+  return std::nullopt;
+}
+
+std::optional<NextStep> NextSteps::show_recording() const {
+  const auto show = [&](const Path& file, const char* why) {
+    return command({"fprofdoctor", "profile", file_argument(file.string())}, why);
+  };
+  if (const std::optional<Path> file = newer_recording(facts_.setup()))
+    return show(*file, "this recording is newer than gmon.out, and has the time in libraries too");
+  const auto* recording = facts_.find<record::Recording>();
+  if (recording == nullptr || recording->file.empty() || recording->profile.samples.empty()) return std::nullopt;
+  return show(recording->file, "the run is saved there, with all of its CPU time by routine and line");
+}
+
+std::optional<NextStep> NextSteps::record_as_it_is(const binary::Image& image) const {
+  if (record::objection_to_tracing(image, plan_of_run(facts_, {}))) return std::nullopt;
+  const Path& file = facts_.setup().launcher.empty() ? facts_.setup().executable : facts_.setup().launcher;
+  return command({"fprofdoctor", "profile", file_argument(file.string()), "--run"},
+                 "it records the program as it is, with no -pg; its arguments go after --");
+}
 
 NextStep NextSteps::command(const Strings& words, std::string why) const {
   return {.command = command_text(words, recipe_.shell), .why = std::move(why)};

@@ -9,6 +9,9 @@
 
 namespace fprofdoctor::diagnose {
 
+/// It was made no earlier than the profiles, and lies beside them or in the working directory.
+std::optional<Path> newer_recording(const Setup& setup);
+
 /// Spells the commands and questions that would settle what a report leaves open.
 class NextSteps {
  public:
@@ -22,6 +25,11 @@ class NextSteps {
   [[nodiscard]] NextStep run_again(const binary::Image& image, Strings options, const std::string& why) const;
   /// A watched run of the user's program.
   [[nodiscard]] NextStep watch(const binary::Image& image, const std::string& why) const;
+
+  /// The recording that this run has saved, or one that is newer than the gmon.out at hand.
+  [[nodiscard]] std::optional<NextStep> show_recording() const;
+  /// For a program that writes no profile.
+  [[nodiscard]] std::optional<NextStep> record_as_it_is(const binary::Image& image) const;
 
  private:
   [[nodiscard]] NextStep again_with(const Strings& options, std::string why) const;

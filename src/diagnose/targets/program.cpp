@@ -36,6 +36,9 @@ Coverage coverage_of_program(const binary::Image& image, const Investigation& fa
   Coverage coverage{"the build", "the build is sound", "no profile was examined"};
   // A run would only be wasted until the errors are mended.
   if (report.verdict != Verdict::broken) coverage.next = {steps.watch(image, "most faults show only in a run")};
+  const bool lacks_pg = facts.need<binary::Instrumentation>().linked == binary::Known::no;
+  if (const auto step = coverage.next.empty() && lacks_pg ? steps.record_as_it_is(image) : std::nullopt)
+    coverage.next = {*step};
   return coverage;
 }
 

@@ -4,9 +4,23 @@
 #include "binary/image.hpp"
 #include "binary/platforms.hpp"
 #include "host/system.hpp"
+#include "record/recording.hpp"
 #include "record/watch.hpp"
 
 namespace fprofdoctor::diagnose {
+
+record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch) {
+  const Setup& setup = facts.setup();
+  return {setup.runner,
+          setup.launcher,
+          setup.arguments,
+          facts.environment(),
+          setup.timeout,
+          binary::runs_natively(facts.need<binary::Image>(), facts.need<host::System>()),
+          scratch,
+          facts.context().tell,
+          facts.need<binary::Instrumentation>().linked == binary::Known::yes};
+}
 
 record::RunRecord run_users_program(const Investigation& facts, const Path& scratch) {
   const Setup& setup = facts.setup();
@@ -18,9 +32,9 @@ record::RunRecord run_users_program(const Investigation& facts, const Path& scra
                                      settings.empty() ? "no flags of yours" : command_text(settings)));
   }
   facts.announce("");
-  record::RunRecord run =
-      record::watch(image, {setup.runner, setup.launcher, setup.arguments, facts.environment(), setup.timeout,
-                            binary::runs_natively(image, facts.need<host::System>()), scratch, facts.context().tell});
+  const record::WatchPlan plan = plan_of_run(facts, scratch);
+  if (!record::objection_to_tracing(image, plan)) record::read_before_the_run(facts.need<binary::Module>());
+  record::RunRecord run = record::watch(image, plan);
   facts.log(run.execution.command, run.execution);
   return run;
 }

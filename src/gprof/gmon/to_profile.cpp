@@ -6,11 +6,14 @@
 #include <tuple>
 
 #include "binary/code.hpp"
+#include "binary/demangle.hpp"
 #include "binary/folding.hpp"
 #include "binary/image.hpp"
 #include "binary/inlining.hpp"
+#include "binary/library_routines.hpp"
 #include "binary/machine_code.hpp"
 #include "binary/naming.hpp"
+#include "binary/ownership.hpp"
 #include "binary/runtime_code.hpp"
 #include "gprof/gmon/buckets.hpp"
 #include "profile/totals.hpp"
@@ -136,7 +139,7 @@ profile::Profile empty_profile(const binary::Module& module) {
   profile.functions.reserve(module.code().routines.size());
   for (const binary::Routine& routine : module.code().routines)
     profile.functions.push_back({.symbol = binary::symbol_text(routine),
-                                 .users = routine.users,
+                                 .users = binary::is_users_own(routine),
                                  .is_hook = binary::is_hook_machinery(routine.symbol)});
   std::set<std::pair<std::string_view, std::string_view>> copies;
   for (const binary::InlinedStretch& stretch : module.inlined_code())
@@ -188,13 +191,18 @@ profile::Profile to_profile(const GmonFiles& profiles, const Fits& fits, const b
 
 void add_names(profile::Profile& profile, const binary::Module& module) {
   const profile::Totals totals = profile::totals_of(profile);
+  std::vector<bool> calls_some(profile.functions.size());
+  for (const profile::Profile::Arc& arc : profile.arcs) calls_some[arc.caller.value_or(arc.callee)] = true;
   for (profile::Profile::Index i = 0; i < profile.functions.size(); ++i) {
-    if (totals.samples[i] == 0 && totals.calls[i] == 0 && totals.recursive_calls[i] == 0) continue;
+    if (totals.samples[i] == 0 && totals.calls[i] == 0 && !calls_some[i]) continue;
     const binary::Routine& routine = module.code().routines[i];
     const binary::SourceName name = module.name_of(routine);
     Strings twins = binary::folded_names(routine, module.code(), module.naming());
     std::erase(twins, name.name);
     profile.names[i] = {name.name, name.part, twins};
+    profile.functions[i].is_region = binary::split_symbol(routine.symbol).is_region();
+    if (!profile.functions[i].users)
+      profile.names[i].written_as = binary::written_name(routine.symbol, module.naming().language);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/short_name.hpp"
 #include "binary/image.hpp"
 #include "binary/naming.hpp"
 #include "gprof/gmon/buckets.hpp"
@@ -132,13 +133,17 @@ profile::Profile with_symbols(profile::Profile profile, const binary::Module& mo
 }
 
 void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortion, const binary::Module& module) {
+  // gprof prints Fortran's symbols as they are, and C++'s as names.
+  const auto readable = [](const std::string& symbol) {
+    return symbol.starts_with("_Z") ? short_name(binary::source_name(symbol, {}).name) : symbol;
+  };
   std::map<std::size_t, profile::ProfileTable::Function*> by_routine;
   std::map<std::size_t, double> with_inlined;
   for (profile::ProfileTable::Function& row : table.functions) {
     if (!row.function) continue;
     with_inlined[*row.function] += static_cast<double>(row.samples);
     if (row.inlined_into.empty()) by_routine[*row.function] = &row;
-    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + row.symbol;
+    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + readable(row.symbol);
   }
   for (const Transfer& transfer : distortion.transfers) {
     const auto row = by_routine.find(transfer.routine);
@@ -147,7 +152,7 @@ void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortio
     if (partly && transfer.samples < 0.05 * with_inlined[transfer.routine]) continue;
     const std::string what = fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
     row->second->gprof_error =
-        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, transfer.shown_as);
+        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, readable(transfer.shown_as));
   }
   std::map<std::string_view, profile::ProfileTable::Function*> by_symbol;
   for (const auto& [routine, row] : by_routine) by_symbol.emplace(module.image().without_prefix(row->symbol), row);
@@ -155,8 +160,16 @@ void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortio
     const auto gainer = by_symbol.find(transfer.shown_as);
     if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
     if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
-    gainer->second->gprof_error = fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
-                                              module.name_of(module.code().routines[transfer.routine]).text());
+    gainer->second->gprof_error =
+        fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
+                    short_name(module.name_of(module.code().routines[transfer.routine]).text()));
+  }
+  for (profile::ProfileTable::Function& routine : table.routines) {
+    if (!routine.inlined_into.empty()) routine.gprof_error = "counts it as " + readable(routine.symbol);
+    for (const profile::Profile::Index member : routine.members) {
+      if (routine.gprof_error.empty() && by_routine.contains(member))
+        routine.gprof_error = by_routine[member]->gprof_error;
+    }
   }
 }
 

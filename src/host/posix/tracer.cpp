@@ -1,5 +1,5 @@
 // glibc throws away each tick of the profiling timer that finds the program outside its own file. A tracer is told of
-// every tick, and can read the address before it passes the signal on. That needs no privilege and no preloaded
+// every tick, and can read the stack before it passes the signal on. That needs no privilege and no preloaded
 // library.
 
 #include <poll.h>
@@ -69,7 +69,9 @@ class Tracer {
       : listener_(listener), deadline_(deadline), errors_(errors) {}
 
   /// Before the process has called exec.
-  void attach(pid_t root, bool may_trace) { untraced_ = may_trace ? start_tracing(root) : Untraced::would_disturb; }
+  void attach(pid_t root, std::optional<Untraced> objection) {
+    untraced_ = objection ? objection : tracees_.attach(root);
+  }
 
   TracedRun follow(pid_t root, bool was_attached) && {
     root_ = root;
@@ -77,16 +79,18 @@ class Tracer {
     if (untraced_) listener_.on_exec(root);
     for (double last_look = 0; !finished();) {
       drain_wakeups();
-      collect_events();
+      const bool more_events = collect_events();
       messages_.add(errors_.take());
       if (clock_.seconds() - last_look > 0.1) {
-        listener_.look_around();
+        for (const int thread : listener_.look_around()) {
+          if (!untraced_) tracees_.interrupt(thread);
+        }
         last_look = clock_.seconds();
       }
       pass_on_interruption();
       enforce_deadline();
       std::array<pollfd, 2> inputs{{{wakeup_descriptor(), POLLIN, 0}, {errors_.read_end(), POLLIN, 0}}};
-      if (!finished()) poll(inputs.data(), inputs.size(), 100);
+      if (!finished() && !more_events) poll(inputs.data(), inputs.size(), 100);
     }
     return std::move(*this).result();
   }
@@ -97,26 +101,32 @@ class Tracer {
            (killed_ || (listener_.running_processes().empty() && !signals_.some_are_ending()));
   }
 
-  void collect_events() {
+  /// Returns whether more may be waiting.
+  bool collect_events() {
     if (untraced_) {
       // Looked at while it is still a zombie, it tells how long it waited for a core.
       siginfo_t news{};
-      if (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0) return;
+      if (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOHANG | WNOWAIT) != 0 || news.si_pid == 0)
+        return false;
       listener_.on_exiting(root_, ending_of(news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status));
     }
     int status = 0;
     rusage usage{};
-    for (pid_t id = 0; (id = wait4(-1, &status, WNOHANG | threads_too, &usage)) > 0;) {
+    // Busy threads can keep events coming, and the deadline must still be looked at.
+    const Stopwatch busy;
+    for (pid_t id = 0; busy.seconds() < 0.05 && (id = wait4(-1, &status, WNOHANG | threads_too, &usage)) > 0;) {
       if (WIFSTOPPED(status)) {
-        signals_.note_delivery(id, handle_stop(id, status, listener_));
+        signals_.note_delivery(id, tracees_.handle_stop(id, status, listener_));
         continue;
       }
+      tracees_.forget(id);
       listener_.on_exiting(id, ending_of(status));
       if (id != root_) continue;
       record_ending(execution_, status);
       record_usage(execution_, usage);
       root_ended_ = true;
     }
+    return busy.seconds() >= 0.05;
   }
 
   /// A terminal's Ctrl-C reaches the program by itself. Its hang-up need not, nor does a signal from a process.
@@ -157,6 +167,7 @@ class Tracer {
   }
 
   TraceListener& listener_;
+  Tracees tracees_;
   RunSignals signals_;
   double deadline_;
   Pipe& errors_;
@@ -183,7 +194,7 @@ std::string await(Pipe& pipe) {
 
 }  // namespace
 
-TracedRun run_traced(const Command& command, bool may_trace, TraceListener& listener) {
+TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener) {
   stop_if_interrupted();
   wakeup_descriptor();
   // Each run that --verify makes reads the same input, where it is a file.
@@ -209,7 +220,7 @@ TracedRun run_traced(const Command& command, bool may_trace, TraceListener& list
   std::future<TracedRun> followed = std::async(std::launch::async, [&] {
     Tracer tracer(listener, command.deadline_seconds, relayed_errors);
     const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
-    if (first > 0) tracer.attach(first, may_trace);
+    if (first > 0) tracer.attach(first, objection);
     go.close_write_end();
     const std::optional<pid_t> root = start.get();
     return root ? std::move(tracer).follow(*root, *root == first) : TracedRun();

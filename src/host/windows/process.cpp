@@ -181,7 +181,7 @@ Execution execute(const Command& command) {
   return execution;
 }
 
-TracedRun run_traced(const Command& command, bool /*may_trace*/, TraceListener& /*listener*/) {
+TracedRun run_traced(const Command& command, std::optional<Untraced> /*objection*/, TraceListener& /*listener*/) {
   Pipe errors;
   Job job(false);
   TracedRun run{.untraced = Untraced::windows};

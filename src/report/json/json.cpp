@@ -143,51 +143,7 @@ void describe(Fields& fields, Report& report) {
   fields.left_out_if_empty("time", report.ledger);
 }
 
-template <class Fields>
-void describe(Fields& fields, profile::ProfileTable::Spread& spread) {
-  fields.field("least", spread.least);
-  fields.field("mean", spread.mean);
-  fields.field("greatest", spread.greatest);
-}
-
-template <class Fields>
-void describe(Fields& fields, profile::ProfileTable::Function& row) {
-  fields.field("symbol", row.symbol);
-  fields.field("name", row.name);
-  fields.field("samples", row.samples);
-  fields.field("seconds", row.seconds);
-  fields.field("calls", row.calls);
-  fields.field("recursive_calls", row.recursive_calls);
-  fields.field("error_seconds", row.error_seconds);
-  fields.null_if_empty("part", row.part);
-  fields.null_if_empty("inlined_into", row.inlined_into);
-  fields.field("also_named", row.also_named);
-  fields.null_if_empty("gprof_error", row.gprof_error);
-  fields.left_out_if_empty("seconds_per_file", row.spread);
-}
-
-template <class Fields>
-void describe(Fields& fields, profile::ProfileTable::Line& line) {
-  fields.field("file", line.file);
-  fields.field("line", line.line);
-  fields.field("samples", line.samples);
-  fields.field("function", line.function);
-  fields.null_if_empty("text", line.text);
-}
-
-template <class Fields>
-void describe(Fields& fields, profile::ProfileTable& table) {
-  fields.derived("schema", json_schema);
-  fields.field("samples", table.samples);
-  fields.derived("seconds", static_cast<double>(table.samples) / table.rate);
-  fields.field("files", table.files);
-  fields.field("functions", table.functions);
-  fields.field("lines", table.lines);
-  fields.field("remarks", table.remarks);
-}
-
 std::string render_json(const Report& report) { return json_text(report); }
-std::string render_json(const profile::ProfileTable& table) { return json_text(table); }
 
 std::optional<Report> read_stored_report(std::string_view text, const std::string& file) {
   if (!trim(text).starts_with('{') || !contains(text, "\"schema\"") || !contains(text, "\"verdict\""))

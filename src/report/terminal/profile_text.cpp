@@ -1,52 +1,199 @@
 #include "report/terminal/profile_text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
-#include "base/printable.hpp"
+#include "base/short_name.hpp"
+#include "report/enum_names.hpp"
+#include "report/terminal/profile_page.hpp"
 
 namespace fprofdoctor::report {
 
 namespace {
 
-/// The share, one standard error of it, its bar and its seconds.
-std::string share_columns(std::uint64_t samples, const profile::ProfileTable& table, const TerminalStyle& style) {
-  const double total = std::max(1.0, static_cast<double>(table.samples));
-  const double share = static_cast<double>(samples) / total;
-  // Agresti and Coull's estimate, which does not claim certainty at 0% and 100%.
-  const double centre = (static_cast<double>(samples) + 0.5) / (total + 1);
-  const double error = std::sqrt(centre * (1 - centre) / (total + 1));
-  return fmt::format("{:5.1f}% +-{:4.1f}  {}  {:9.2f}", 100 * share, 100 * error,
-                     style.tinted(TerminalStyle::Tint::cyan, bar(share)), static_cast<double>(samples) / table.rate);
+using profile::ProfileTable;
+
+bool is_recorded(const ProfileTable& table) { return table.source == profile::Profile::Source::recording; }
+std::string place_of(const ProfileTable::Line& line) { return fmt::format("{}:{}", base_name(line.file), line.line); }
+
+void add_headline(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  page.sentence(fmt::format("{}: {}, {:.2f} s{}{}. Every share is of that time.", table.executable,
+                            counted(table.samples, "sample"), table.seconds(),
+                            is_recorded(table) ? " of CPU time" : " as gmon.out has it",
+                            table.files > 1 ? " in " + counted(table.files, "file") : ""));
+  if (table.baseline_seconds && table.change) {
+    page.sentence(fmt::format(
+        "The baseline took {:.2f} s: this is {}.", *table.baseline_seconds,
+        table.change == ProfileTable::Change::same ? "the same, within the sampling error" : name_of(*table.change)));
+  }
+  if (!table.lines.empty() && !table.lines[0].file.empty()) {
+    const ProfileTable::Line& line = table.lines[0];
+    const bool for_library =
+        !line.library_routines.empty() && line.library_routines[0].seconds > table.cost_of(line) / 2;
+    page.sentence(
+        fmt::format("The costliest line: {}, {}, {}.", place_of(line),
+                    short_name(for_library ? line.library_routines[0].name : "in " + line.function),
+                    percent(for_library ? line.library_routines[0].seconds : table.cost_of(line), table.seconds())));
+  }
 }
 
-std::string function_text(const profile::ProfileTable::Function& row, const TerminalStyle& style) {
-  std::string text = row.name;
+std::string notes_on(const ProfileTable::Function& row) {
+  std::string text;
   if (!row.part.empty()) text += " (" + row.part + ")";
-  if (!row.inlined_into.empty()) text += " (inlined into " + row.inlined_into + ")";
+  if (!row.pieces.empty()) text += " (with " + listed(row.pieces) + ")";
+  if (!row.inlined_into.empty()) text += " (inlined into " + short_name(row.inlined_into, 30) + ")";
   if (!row.also_named.empty()) text += " (the same code as " + listed(row.also_named) + ")";
   if (row.recursive_calls > 0) text += fmt::format(" (and {} from itself)", counted(row.recursive_calls, "call"));
-  text = printable(text);
-  return row.gprof_error.empty()
-             ? text
-             : text + style.tinted(TerminalStyle::Tint::yellow, "   ! gprof " + printable(row.gprof_error));
+  return text;
 }
 
-template <class Row>
-std::string table_text(const std::vector<Row>& rows, std::string_view headings, const auto& describe,
-                       const profile::ProfileTable& table, const TerminalStyle& style, std::size_t most_rows) {
-  std::string text =
-      "\n" +
-      style.tinted(TerminalStyle::Tint::bold, fmt::format("{:<35}  {:>9}  {}", " share  error", "seconds", headings)) +
-      "\n";
-  const std::size_t shown = most_rows == 0 ? rows.size() : std::min(rows.size(), most_rows);
-  for (const Row& row : std::span(rows).first(shown))
-    text += share_columns(row.samples, table, style) + "  " + describe(row) + "\n";
-  if (shown == rows.size()) return text;
-  std::uint64_t rest = 0;
-  for (const Row& row : std::span(rows).subspan(shown)) rest += row.samples;
-  return text + fmt::format("{}  in {} more (--top 0 shows all)\n", share_columns(rest, table, style),
-                            with_commas(rows.size() - shown));
+/// A column is left out where no row has anything for it.
+void add_function_table(ProfilePage& page, std::string_view title, const std::vector<ProfileTable::Function>& all,
+                        std::size_t usual) {
+  const std::span rows = page.shown(all, usual);
+  if (rows.empty()) return;
+  const bool library =
+      std::ranges::any_of(rows, [](const ProfileTable::Function& row) { return row.library_seconds > 0; });
+  const bool baseline = page.table().change.has_value() && rows[0].users;
+  const std::optional<std::uint64_t> most_calls = std::ranges::max(rows, {}, &ProfileTable::Function::calls).calls;
+  const std::size_t calls_width =
+      most_calls && !baseline ? std::max<std::size_t>(5, with_commas(*most_calls).size()) : 0;
+  const auto columns = [&](const Strings& cells) {
+    return (baseline ? fmt::format(" {:>8} {:<6}", cells[0], cells[1]) : "") +
+           (library ? fmt::format(" {:>8} {:>8}", cells[2], cells[3]) : "") + fmt::format(" {:>8}", cells[4]) +
+           (calls_width > 0 ? fmt::format("  {:>{}}", cells[5], calls_width) : "");
+  };
+  page.share_heading(title, columns({"before", "change", "own", "library", "+callees", "calls"}) + "  routine");
+  const auto text = [](double seconds) { return fmt::format("{:.2f}", seconds); };
+  double rest = 0;
+  for (const ProfileTable::Function& row : std::span(all).subspan(rows.size())) rest += row.cost();
+  for (const ProfileTable::Function& row : rows) {
+    page.share_row(row.cost(),
+                   columns({text(row.baseline_seconds.value_or(0)), std::string(row.change ? name_of(*row.change) : ""),
+                            text(row.seconds), text(row.library_seconds), text(row.total_seconds),
+                            row.calls ? with_commas(*row.calls) : ""}),
+                   row.name, notes_on(row));
+    if (!row.gprof_error.empty()) page.warn("! gprof " + row.gprof_error);
+  }
+  page.rest_row(all.size() - rows.size(), rest);
+}
+
+void add_routines(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  std::vector<ProfileTable::Function> rows = table.routines;
+  // What has shrunk or gone is news too.
+  if (table.change)
+    std::ranges::stable_sort(rows, std::greater(), [](const ProfileTable::Function& row) {
+      return std::max(row.cost(), row.baseline_seconds.value_or(0));
+    });
+  const auto matter = std::ranges::count_if(rows, [&](const ProfileTable::Function& row) {
+    return std::max(row.cost(), row.baseline_seconds.value_or(0)) >= 0.002 * table.seconds();
+  });
+  add_function_table(page,
+                     is_recorded(table) ? "Your routines, each with the library time that it causes"
+                                        : "Your routines; the time with callees is an estimate, shared out by calls",
+                     rows,
+                     is_recorded(table) ? std::max<std::size_t>(static_cast<std::size_t>(matter), 5) : rows.size());
+  if (is_recorded(table) && table.ownerless_seconds > 0)
+    page.share_row(table.ownerless_seconds, "", "in other code, under none of your routines");
+}
+
+void add_lines(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  if (std::ranges::all_of(table.lines, [](const ProfileTable::Line& line) { return line.file.empty(); })) return;
+  const std::span lines = page.shown(table.lines, table.by_line ? table.lines.size() : 8);
+  page.share_heading("Your lines", "  line");
+  for (const ProfileTable::Line& line : lines) {
+    if (line.file.empty()) {
+      page.share_row(table.cost_of(line), "", line.function, " (no line information)");
+    } else {
+      page.share_row(table.cost_of(line), "", fmt::format("{:<22}", place_of(line)),
+                     "  " + (line.text.empty() ? "in " + short_name(line.function, 56) : line.text));
+    }
+    for (const ProfileTable::LibraryRoutine& routine : at_most(3, line.library_routines)) {
+      if (routine.seconds >= 0.1 * table.cost_of(line))
+        page.row(fmt::format("{:25} {:8.2f}    in ", "", routine.seconds), routine.name);
+    }
+  }
+  double rest = 0;
+  for (const ProfileTable::Line& line : std::span(table.lines).subspan(lines.size())) rest += table.cost_of(line);
+  page.rest_row(table.lines.size() - lines.size(), rest);
+}
+
+void add_other_code(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  if (!is_recorded(table)) {
+    std::vector<ProfileTable::Function> rows = table.functions;
+    std::erase_if(rows,
+                  [](const ProfileTable::Function& row) { return row.users || (row.samples == 0 && !row.calls); });
+    add_function_table(page, "Other code in the program", rows, table.routines.empty() ? rows.size() : 10);
+    return;
+  }
+  if (table.library_routines.empty()) return;
+  const std::span rows = page.shown(table.library_routines, 8);
+  page.share_heading("Library time, by the routine that was called", "  routine");
+  for (const ProfileTable::LibraryRoutine& row : rows)
+    page.share_row(row.seconds, "", row.name, " [" + row.module + "]");
+  double rest = 0;
+  for (const ProfileTable::LibraryRoutine& row : std::span(table.library_routines).subspan(rows.size()))
+    rest += row.seconds;
+  page.rest_row(table.library_routines.size() - rows.size(), rest);
+}
+
+void add_callers(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  bool has_heading = false;
+  for (const ProfileTable::Function& row : page.shown(table.routines, 5)) {
+    if (row.callers.empty() || row.cost() == 0) continue;
+    if (!std::exchange(has_heading, true))
+      page.heading(is_recorded(table) ? "Callers, with the time that each causes"
+                                      : "Callers, with gprof's estimate of the time that each causes",
+                   "");
+    page.row("", row.name);
+    const std::span callers = page.shown(row.callers, 4);
+    for (const ProfileTable::Caller& caller : callers)
+      page.row(fmt::format("{:10.2f} s  from ", caller.seconds), caller.name,
+               caller.calls ? ", " + counted(*caller.calls, "call") : "");
+    if (callers.size() < row.callers.size())
+      page.row(std::string(14, ' '), fmt::format("and {} more", row.callers.size() - callers.size()));
+  }
+}
+
+void add_tree(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  if (table.tree.empty()) return;
+  std::vector<double> sizes;
+  for (const ProfileTable::Branch& branch : table.tree) sizes.push_back(branch.seconds);
+  std::ranges::sort(sizes, std::greater());
+  const double least = page.shown(sizes, 25).back();
+  page.share_heading("The call tree, with the time of callees", "");
+  for (const ProfileTable::Branch& branch : table.tree) {
+    // A deep branch would run off the page.
+    const std::string indent = branch.depth < 20 ? std::string(2 * branch.depth, ' ')
+                                                 : fmt::format("{:>39} ", fmt::format("depth {}:", branch.depth));
+    if (branch.seconds >= least) page.share_row(branch.seconds, indent, branch.name);
+  }
+}
+
+void add_remarks(ProfilePage& page) {
+  const ProfileTable& table = page.table();
+  Strings remarks = table.remarks;
+  if (table.cut_samples > 0) {
+    remarks.push_back(fmt::format("{} ({}) had a stack that was cut short, so some callers lack that time.",
+                                  counted(table.cut_samples, "sample"),
+                                  percent(static_cast<double>(table.cut_samples), static_cast<double>(table.samples))));
+  }
+  if (is_recorded(table) && table.samples < 100)
+    remarks.emplace_back("With so few samples the shares are rough. Give the program work for ten seconds or more.");
+  if (is_recorded(table) && !table.by_line && table.inlined_seconds > 0.1 * table.seconds())
+    remarks.push_back(
+        fmt::format("{} of the time is in routines that were inlined in these. --lines gives them rows of their own.",
+                    percent(table.inlined_seconds, table.seconds())));
+  if (!remarks.empty()) page.sentence("");
+  for (const std::string& remark : remarks) page.sentence(remark);
 }
 
 }  // namespace
@@ -56,30 +203,17 @@ std::string bar(double share, std::size_t width) {
   return std::string(filled, '#') + std::string(width - filled, '.');
 }
 
-std::string render_profile_text(const profile::ProfileTable& table, const TerminalStyle& style, std::size_t most_rows) {
-  const bool merged = table.files > 1;
-  std::string text = printable(fmt::format("{}: {}, {:.2f} s{}", table.executable, counted(table.samples, "sample"),
-                                           static_cast<double>(table.samples) / table.rate,
-                                           merged ? " in " + counted(table.files, "file") : "")) +
-                     "\n";
-  const auto function_columns = [&](const profile::ProfileTable::Function& row) {
-    const std::string spread =
-        row.spread ? fmt::format("{:8.2f} {:8.2f} {:8.2f}  ", row.spread->least, row.spread->mean, row.spread->greatest)
-                   : "";
-    return fmt::format("{}{:>13}  {}", spread, row.calls ? with_commas(*row.calls) : "", function_text(row, style));
-  };
-  const std::string headings = fmt::format("{}{:>13}  routine", merged ? "   least     mean greatest  " : "", "calls");
-  text += table_text(table.functions, headings, function_columns, table, style, most_rows);
-
-  const auto line_columns = [](const profile::ProfileTable::Line& line) {
-    if (line.file.empty()) return printable(line.function + " (no line information)");
-    const std::string place = fmt::format("{}:{}", base_name(line.file), line.line);
-    return printable(fmt::format("{:<22}  {}", place, line.text.empty() ? "in " + line.function : line.text));
-  };
-  if (!table.lines.empty()) text += table_text(table.lines, "line", line_columns, table, style, most_rows);
-  if (!table.remarks.empty()) text += "\n";
-  for (const std::string& remark : table.remarks) text += printable(remark) + "\n";
-  return text;
+std::string render_profile_text(const ProfileTable& table, const TerminalStyle& style, std::size_t most_rows) {
+  ProfilePage page(table, style, most_rows);
+  add_headline(page);
+  add_routines(page);
+  add_lines(page);
+  add_other_code(page);
+  add_callers(page);
+  add_tree(page);
+  add_workers(page);
+  add_remarks(page);
+  return std::move(page).text();
 }
 
 }  // namespace fprofdoctor::report

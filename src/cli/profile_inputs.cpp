@@ -1,0 +1,145 @@
+#include "cli/profile_inputs.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "base/errors.hpp"
+#include "base/limits.hpp"
+#include "base/shell.hpp"
+#include "binary/module.hpp"
+#include "checks/rule.hpp"
+#include "cli/common.hpp"
+#include "diagnose/inputs/inputs.hpp"
+#include "diagnose/investigation.hpp"
+#include "diagnose/judge.hpp"
+#include "diagnose/targets/next_steps.hpp"
+#include "diagnose/targets/users_run.hpp"
+#include "gprof/gmon/fit.hpp"
+#include "gprof/gmon/to_profile.hpp"
+#include "gprof/model/distortion.hpp"
+#include "host/console.hpp"
+#include "host/files.hpp"
+#include "profile/pprof/pprof.hpp"
+#include "profile/selection.hpp"
+#include "record/recording.hpp"
+#include "record/source_text.hpp"
+#include "toolchain/find_tool.hpp"
+
+namespace fprofdoctor::cli {
+
+namespace {
+
+/// What makes even the corrected profile doubtful.
+Strings remarks_on(const facts::Facts& facts) {
+  std::vector<checks::Check> checks = checks::all_checks();
+  std::erase_if(checks, [](const checks::Check& check) { return !check.rule.qualifies_profile; });
+  // What is wrong with the data comes before what is wrong with the build.
+  std::ranges::stable_partition(checks, [](const checks::Check& check) { return check.area == "data"; });
+  Strings remarks;
+  for (const findings::Finding& finding : diagnose::judge(facts, checks).findings) {
+    const std::string remark = finding.profile_remark.value_or(finding.summary);
+    if (!remark.empty()) remarks.push_back(fmt::format("{}  [{}]", remark, finding.id));
+  }
+  return remarks;
+}
+
+bool is_recording(const std::string& file) {
+  return host::is_file(file) &&
+         (file.ends_with(".pprof") || profile::looks_like_pprof(host::try_read_file(file, 2).value_or("")));
+}
+
+profile::ProfileTable table_of_recording(profile::Profile recorded, const ProfileOptions& options) {
+  if (options.no_source) recorded.source_text.clear();
+  return profile::table_of(options.rank ? profile::only_rank(std::move(recorded), *options.rank) : std::move(recorded),
+                           options.lines);
+}
+
+LoadedTable table_of_gmon(const diagnose::Investigation& facts, const ProfileOptions& options) {
+  require_fitting_data(facts);
+  if (options.rank)
+    throw InputError("--rank needs a recording: gmon.out does not know its rank. Name that rank's file alone");
+  if (options.lines && facts.find<binary::LineTable>() == nullptr) {
+    throw InputError(
+        fmt::format("{} has no line information. Compile it with -g and run it again, or leave out --lines",
+                    facts.setup().executable.string()));
+  }
+  if (options.lines) facts.need<binary::Scopes>();
+  const auto& module = facts.need<binary::Module>();
+  profile::Profile profile = facts.need<profile::Profile>();
+  gprof::add_names(profile, module);
+  profile.remarks = remarks_on(facts);
+  if (facts.need<gprof::Fits>().first(gprof::Fit::Kind::shifted))
+    profile.remarks.emplace_back("The program was moved when it ran. That is undone here; gprof gets every row wrong.");
+  if (const std::optional<Path> recording = diagnose::newer_recording(facts.setup()))
+    profile.remarks.push_back(fmt::format("A newer recording has the time in libraries too: fprofdoctor profile {}",
+                                          shell_word(file_argument(recording->string()))));
+  if (!options.no_source) record::add_source_text(profile, 0, module.image());
+  profile::ProfileTable table = profile::table_of(profile, options.lines);
+  const auto* distortion = facts.find<gprof::Distortion>();
+  gprof::mark_gprof_errors(table, distortion != nullptr ? *distortion : gprof::Distortion(), module);
+  return {std::move(table), facts.need<gprof::GmonFiles>().first_damaged() != nullptr};
+}
+
+/// No run is spent that is known to give nothing.
+void require_a_way_to_profile(const diagnose::Investigation& facts) {
+  const auto& image = facts.need<binary::Image>();
+  if (image.is_library)
+    throw InputError(fmt::format("{} is a library. Name the program that uses it", image.path.string()));
+  const std::optional<host::Untraced> objection = record::objection_to_tracing(image, diagnose::plan_of_run(facts, {}));
+  if (objection && facts.need<binary::Instrumentation>().linked == binary::Known::no) {
+    throw InputError(fmt::format("{} cannot be recorded, since {}. Build it with -pg, and its gmon.out is read instead",
+                                 image.path.string(), text_of(*objection)));
+  }
+}
+
+}  // namespace
+
+LoadedTable table_from_files(const Strings& inputs, const ProfileOptions& options) {
+  Strings recordings = inputs;
+  std::erase_if(recordings, std::not_fn(is_recording));
+  if (recordings.size() > 1)
+    throw InputError(fmt::format("{} are each a recording. Name one, and another with --baseline", listed(recordings)));
+  if (!recordings.empty()) {
+    protect_inputs(options.output, {inputs.begin(), inputs.end()});
+    host::refuse_if_larger(recordings[0], largest_recording, "a recording");
+    return {table_of_recording(profile::read_pprof(host::read_file(recordings[0]), recordings[0]), options)};
+  }
+  facts::Setup setup = setup_for_data(inputs, options.gprof);
+  setup.wants_lines = options.lines;
+  protect_inputs(options.output, inputs_of(setup));
+  toolchain::Context context{.show_step = host::show_step};
+  return table_of_gmon(diagnose::Investigation(setup, context), options);
+}
+
+LoadedTable table_from_run(const ProfileOptions& options) {
+  toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
+  facts::Setup setup{.gprof = toolchain::command_from(options.gprof, context.environment),
+                     .compile_flags = {"-g"},
+                     .link_flags = {"-g"},
+                     .records_source = !options.no_source,
+                     .wants_lines = options.lines};
+  take_run_options(options.run, context.environment, setup);
+  for (const std::string& choice : diagnose::take_inputs(options.inputs, setup)) host::print_message(choice);
+  if (setup.executable.empty()) throw InputError("--run needs a program. Build it with -g, and name that file");
+  protect_inputs(options.output, inputs_of(setup));
+  choose_recording(options.run, options.output, setup);
+  const diagnose::Investigation facts(setup, context);
+  require_a_way_to_profile(facts);
+
+  for (const std::string& notice : facts.need<record::RunRecord>().notices) host::print_message(notice);
+  const std::optional<host::Untraced> untraced = facts.need<record::RunRecord>().trace.untraced;
+  if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
+    LoadedTable loaded = table_of_gmon(facts, options);
+    loaded.table.remarks.insert(
+        loaded.table.remarks.begin(),
+        fmt::format("This is gmon.out, without the time in libraries: the run could not be recorded, since {}.",
+                    text_of(*untraced)));
+    return loaded;
+  }
+  const auto& recording = facts.need<record::Recording>();
+  for (const std::string& notice : recording.notices) host::print_message(notice);
+  if (!recording.file.empty()) host::print_message(fmt::format("the run is saved as {}", recording.file.string()));
+  return {table_of_recording(recording.profile, options)};
+}
+
+}  // namespace fprofdoctor::cli

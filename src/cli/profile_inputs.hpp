@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "profile/table.hpp"
+
+namespace fprofdoctor::cli {
+
+struct LoadedTable {
+  profile::ProfileTable table;
+  bool is_damaged = false;
+};
+
+// Each throws InputError.
+/// From a recording, or from a program and its gmon.out files.
+LoadedTable table_from_files(const Strings& inputs, const ProfileOptions& options);
+/// Runs the program, and saves the recording.
+LoadedTable table_from_run(const ProfileOptions& options);
+
+}  // namespace fprofdoctor::cli

@@ -1,0 +1,183 @@
+#include "profile/pprof/pprof.hpp"
+
+#include <map>
+#include <tuple>
+
+#include "base/errors.hpp"
+#include "base/interned.hpp"
+#include "base/limits.hpp"
+#include "profile/pprof/fields.hpp"
+#include "profile/pprof/gzip.hpp"
+#include "profile/pprof/wire.hpp"
+
+namespace fprofdoctor::profile {
+
+namespace {
+
+std::uint64_t format_of(const MessageReader& file) {
+  try {
+    return file.number(in_profile::format);
+  } catch (const std::invalid_argument&) {
+    return 0;
+  }
+}
+
+/// The writer numbers each kind of part from 1, in order. A reference to none throws std::out_of_range.
+class PprofReader {
+ public:
+  explicit PprofReader(const MessageReader& file)
+      : file_(file), texts_(file.parts(in_profile::text)), period_(file.number(in_profile::period)) {}
+
+  Profile read() && {
+    if (period_ < 1000 || period_ > 1'000'000'000) throw std::invalid_argument("it has no sampling period");
+    profile_.source = Profile::Source::recording;
+    profile_.rate = static_cast<std::uint32_t>(1'000'000'000 / period_);
+    for (const MessageReader& mapping : file_.parts(in_profile::mapping))
+      profile_.modules.push_back(text(mapping.number(in_mapping::file)));
+    if (profile_.modules.empty()) throw std::invalid_argument("it names no program");
+    for (const MessageReader& function : file_.parts(in_profile::function)) add_function(function);
+    for (const MessageReader& location : file_.parts(in_profile::location)) add_location(location);
+    for (const MessageReader& sample : file_.parts(in_profile::sample)) add_sample(sample);
+    for (const std::uint64_t comment : file_.numbers(in_profile::comment)) profile_.remarks.push_back(text(comment));
+    profile_.files = files_.values();
+    profile_.stacks = stacks_.values();
+    return std::move(profile_);
+  }
+
+ private:
+  /// What pprof calls a function.
+  struct Entry {
+    std::uint64_t name = 0;
+    std::optional<Profile::Index> file;
+    std::optional<Profile::Index> function;
+  };
+
+  /// Many parts can refer to one long text, so the copies count against the limit.
+  std::string text(std::uint64_t index) {
+    const std::string_view found = texts_.at(index).bytes;
+    bytes_copied_ += found.size();
+    if (bytes_copied_ > largest_recording) throw std::length_error("too large");
+    return std::string(found);
+  }
+
+  void add_function(const MessageReader& message) {
+    Entry& entry = entries_.emplace_back(Entry{message.number(in_function::name)});
+    if (const std::uint64_t file = message.number(in_function::file); file != 0)
+      entry.file = files_.number_of(text(file));
+    const std::uint64_t own_number = message.number(in_function::own_number);
+    if (own_number == 0) return;
+    entry.function = own_numbers_.number_of(own_number);
+    if (*entry.function < profile_.functions.size()) return;
+    const std::uint64_t runtime = message.number(in_function::runtime);
+    profile_.functions.push_back({text(message.number(in_function::symbol)), 0, message.number(in_function::users) != 0,
+                                  message.number(in_function::is_hook) != 0,
+                                  message.number(in_function::is_region) != 0,
+                                  runtime <= 2 ? static_cast<Profile::Runtime>(runtime) : Profile::Runtime::other});
+    Profile::Name& name = profile_.names[*entry.function];
+    name = {text(message.number(in_function::source_name)),
+            text(message.number(in_function::part)),
+            {},
+            text(message.number(in_function::written_as))};
+    for (const std::uint64_t twin : message.numbers(in_function::also_named)) name.also_named.push_back(text(twin));
+  }
+
+  void add_location(const MessageReader& message) {
+    const std::vector<MessageReader> lines = message.parts(in_location::line);
+    const Entry& inner = entries_.at(lines.at(0).number(in_line::function) - 1);
+    const Entry& outer = entries_.at(lines.back().number(in_line::function) - 1);
+    Profile::Location& location = profile_.locations.emplace_back(Profile::Location{outer.function});
+    const std::uint64_t module = message.number(in_location::mapping) - 1;
+    if (module >= profile_.modules.size()) throw std::out_of_range("mapping");
+    if (outer.function) profile_.functions[*outer.function].module = static_cast<Profile::Index>(module);
+    if (lines.size() > 1) {
+      location.inlined = copies_.number_of({inner.name, outer.name});
+      if (*location.inlined == profile_.inlined_copies.size())
+        profile_.inlined_copies.push_back({text(inner.name), text(outer.name)});
+    }
+    if (!inner.file) return;
+    location.line = {*inner.file, static_cast<std::uint32_t>(lines[0].number(in_line::number))};
+    if (const std::uint64_t source = lines[0].number(in_line::text); source != 0)
+      profile_.source_text[*location.line] = text(source);
+  }
+
+  void add_sample(const MessageReader& message) {
+    std::vector<Profile::Index> stack;
+    for (const std::uint64_t id : message.numbers(in_sample::locations)) {
+      if (id - 1 >= profile_.locations.size()) throw std::out_of_range("location");
+      stack.push_back(static_cast<Profile::Index>(id - 1));
+    }
+    const std::optional<Profile::Index> innermost = profile_.locations[stack.at(0)].function;
+    const std::vector<std::uint64_t> values = message.numbers(in_sample::values);
+    if (values.at(in_values::calls) > 0 && innermost)
+      profile_.arcs.push_back({.count = values[in_values::calls],
+                               .callee = *innermost,
+                               .caller = stack.size() > 1 ? profile_.locations[stack[1]].function : std::nullopt});
+    const std::uint64_t weight = values.at(in_values::nanoseconds) / period_;
+    if (weight == 0) return;
+    all_weight_ += weight;
+    if (all_weight_ > std::uint64_t{1} << 50U) throw std::invalid_argument("it claims more time than any run takes");
+
+    std::map<std::string_view, std::string_view> labels;
+    for (const MessageReader& label : message.parts(in_sample::label))
+      labels[texts_.at(label.number(in_pair::first)).bytes] = texts_.at(label.number(in_pair::second)).bytes;
+    profile_.samples.push_back({.stack = stacks_.number_of(stack),
+                                .part = part_of(labels),
+                                .weight = static_cast<double>(weight),
+                                .ticks = static_cast<double>(values[in_values::ticks]),
+                                .cut = labels.contains("stack")});
+  }
+
+  Profile::Index part_of(std::map<std::string_view, std::string_view>& labels) {
+    const auto number = [&](std::string_view key) {
+      const std::string_view digits = labels[key];
+      return digits.size() < 10 && is_digits(digits) ? std::optional(std::stoi(std::string(digits))) : std::nullopt;
+    };
+    const Profile::Part part{processes_.number_of({number("rank"), number("process")}), number("process"),
+                             number("thread"), number("rank")};
+    const Profile::Index index = threads_.number_of({part.process, part.thread});
+    if (index == profile_.parts.size()) profile_.parts.push_back(part);
+    return index;
+  }
+
+  MessageReader file_;
+  std::vector<MessageReader> texts_;
+  std::uint64_t period_;
+  std::uint64_t bytes_copied_ = 0;
+  std::uint64_t all_weight_ = 0;
+  Profile profile_;
+  std::vector<Entry> entries_;
+  Interned<std::uint64_t> own_numbers_;
+  Interned<std::string> files_;
+  Interned<std::pair<std::uint64_t, std::uint64_t>> copies_;
+  Interned<std::vector<Profile::Index>> stacks_;
+  Interned<std::pair<std::optional<int>, std::optional<int>>> processes_;
+  Interned<std::pair<Profile::Index, std::optional<int>>> threads_;
+};
+
+}  // namespace
+
+Profile read_pprof(std::string_view bytes, const std::string& file) {
+  if (!looks_like_pprof(bytes))
+    throw InputError(
+        fmt::format("{} is {}", file, bytes.empty() ? "empty" : "not a recording: those start as gzip files do"));
+  try {
+    if (bytes.size() > largest_recording) throw std::length_error("too large");
+    const std::string plain = gunzipped(bytes, largest_recording);
+    const std::uint64_t format = format_of({plain});
+    if (format == 0)
+      throw InputError(fmt::format(
+          "{} is a gzip file, but not a recording of fprofdoctor's. For another program's profile, use go tool pprof",
+          file));
+    if (format > recording_format) throw InputError(fmt::format("{} is from a later version of fprofdoctor", file));
+    return PprofReader({plain}).read();
+  } catch (const std::length_error&) {
+    throw InputError(
+        fmt::format("{} holds more than {}, the limit for a recording", file, size_text(largest_recording)));
+  } catch (const std::out_of_range&) {
+    throw InputError(fmt::format("the recording {} cannot be read: it refers to a part that it lacks", file));
+  } catch (const std::invalid_argument& fault) {
+    throw InputError(fmt::format("the recording {} cannot be read: {}", file, fault.what()));
+  }
+}
+
+}  // namespace fprofdoctor::profile

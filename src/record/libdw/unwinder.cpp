@@ -1,0 +1,141 @@
+#include "record/unwinder.hpp"
+
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <unistd.h>
+#include <cstdlib>
+#include <map>
+
+namespace fprofdoctor::record {
+
+struct CodeSource {
+  std::string path;
+  std::uint64_t end = 0;
+  std::string image;  ///< For code that has no file.
+};
+
+struct Walk {
+  const host::Tick& start;
+  StackMemory& memory;
+  const std::function<bool(const CallStep&)>& visit;
+  /// The words that were read for the next frame, each with its address.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> words;
+  bool missed_a_word = false;
+  std::uint64_t last_address = 0;
+};
+
+namespace {
+
+/// libdw would keep the file open, and 64 ranks would use up the descriptors.
+int open_code(Dwfl_Module* /*module*/, void** data, const char* /*name*/, Dwarf_Addr /*base*/, char** /*file*/,
+              Elf** elf) {
+  auto& source = *static_cast<CodeSource*>(*data);
+  elf_version(EV_CURRENT);
+  if (!source.image.empty()) {
+    *elf = elf_memory(source.image.data(), source.image.size());
+  } else if (const int file = open(source.path.c_str(), O_RDONLY | O_CLOEXEC); file >= 0) {
+    *elf = elf_begin(file, ELF_C_READ_MMAP, nullptr);
+    elf_cntl(*elf, ELF_C_FDDONE);
+    close(file);
+  }
+  return -1;
+}
+
+/// The unwind tables are in the code's own file. libdw's usual search would ask a server.
+int find_no_debug_file(Dwfl_Module* /*module*/, void** /*data*/, const char* /*name*/, Dwarf_Addr /*base*/,
+                       const char* /*file*/, const char* /*link*/, GElf_Word /*checksum*/, char** /*found*/) {
+  return -1;
+}
+
+bool read_word(Dwfl* /*session*/, Dwarf_Addr address, Dwarf_Word* result, void* data) {
+  Walk& walk = **static_cast<Walk**>(data);
+  const std::optional<std::uint64_t> word = walk.memory.word_at(address);
+  walk.missed_a_word = walk.missed_a_word || !word;
+  walk.words.emplace_back(address, *result = word.value_or(0));
+  return word.has_value();
+}
+
+bool give_registers(Dwfl_Thread* thread, void* data) {
+  const host::Tick& start = (*static_cast<Walk**>(data))->start;
+  dwfl_thread_state_register_pc(thread, start.address);
+  return dwfl_thread_state_registers(thread, 0, static_cast<unsigned>(start.registers.size()), start.registers.data());
+}
+
+int visit_frame(Dwfl_Frame* frame, void* data) {
+  Walk& walk = *static_cast<Walk*>(data);
+  CallStep step;
+  dwfl_frame_pc(frame, &step.address, nullptr);
+  for (const auto& [address, word] : walk.words) {
+    if (word == step.address) step.slot = address;
+  }
+  walk.words.clear();
+  walk.missed_a_word = false;
+  // To answer this, libdw unwinds the next frame.
+  bool was_interrupted = false;
+  dwfl_frame_pc(frame, &step.address, &was_interrupted);
+  if (!was_interrupted) --step.address;
+  walk.last_address = step.address;
+  return walk.visit(step) ? DWARF_CB_OK : DWARF_CB_ABORT;
+}
+
+}  // namespace
+
+struct Unwinder::State {
+  std::map<std::uint64_t, CodeSource> sources;
+  std::unique_ptr<Dwfl, void (*)(Dwfl*)> session{nullptr, dwfl_end};
+  Walk* walk = nullptr;
+};
+
+Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_shared<State>()) {
+  static constexpr Dwfl_Callbacks file_callbacks{.find_elf = open_code, .find_debuginfo = find_no_debug_file};
+  static constexpr Dwfl_Thread_Callbacks thread_callbacks{
+      .next_thread = [](Dwfl* /*session*/, void* /*walk*/, void** /*out*/) { return pid_t{0}; },
+      .get_thread =
+          [](Dwfl* /*session*/, pid_t /*thread*/, void* walk, void** out) {
+            *out = walk;
+            return true;
+          },
+      .memory_read = read_word,
+      .set_initial_registers = give_registers};
+  state_->session.reset(dwfl_begin(&file_callbacks));
+  for (const auto& [mapping, file, is_program] : space.areas()) {
+    if (mapping.file != "[vdso]" && !mapping.file.starts_with('/')) continue;
+    CodeSource& source = state_->sources[mapping.base];
+    source.end = mapping.end;
+    // A program that is rebuilt while it runs can still be opened under this name.
+    source.path = is_program ? (host::proc_folder(host::process_of_thread(thread)) / "exe").string() : mapping.file;
+    if (mapping.file == "[vdso]") source.image = host::read_memory(thread, mapping.start, mapping.end - mapping.start);
+  }
+  for (auto& [base, source] : state_->sources) {
+    void** slot = nullptr;
+    dwfl_module_info(dwfl_report_module(state_->session.get(), source.path.c_str(), base, source.end), &slot, nullptr,
+                     nullptr, nullptr, nullptr, nullptr, nullptr);
+    if (slot != nullptr) *slot = &source;
+  }
+  dwfl_report_end(state_->session.get(), nullptr, nullptr);
+  dwfl_attach_state(state_->session.get(), nullptr, thread, &thread_callbacks, static_cast<void*>(&state_->walk));
+}
+
+bool Unwinder::walk(const host::Tick& start, StackMemory& memory, const std::function<bool(const CallStep&)>& visit) {
+  Walk walk{start, memory, visit};
+  state_->walk = &walk;
+  // libdw also takes a return address that it cannot read for the end of the stack.
+  const bool ended = dwfl_getthread_frames(state_->session.get(), start.thread, visit_frame, &walk) == 0;
+  state_->walk = nullptr;
+  return ended && !walk.missed_a_word && has_table_for(walk.last_address);
+}
+
+bool Unwinder::has_table_for(std::uint64_t address) {
+  Dwfl_Module* module = dwfl_addrmodule(state_->session.get(), address);
+  for (const auto table_of : {dwfl_module_eh_cfi, dwfl_module_dwarf_cfi}) {
+    Dwarf_Addr bias = 0;
+    Dwarf_CFI* table = table_of(module, &bias);
+    Dwarf_Frame* rules = nullptr;
+    if (table == nullptr || dwarf_cfi_addrframe(table, address - bias, &rules) != 0) continue;
+    const std::unique_ptr<Dwarf_Frame, void (*)(void*)> owned(rules, std::free);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "binary/module.hpp"
+#include "record/trace.hpp"
+
+namespace fprofdoctor::record {
+
+/// The program, or a library that a run had loaded.
+struct LoadedModule {
+  std::string name;
+  const binary::Module* module = nullptr;  ///< Null if it cannot be read.
+  bool is_users = false;
+  /// It has BLAS or the like linked in. Its code that has neither lines nor hooks is then not the user's.
+  bool holds_static_libraries = false;
+  std::vector<binary::InlinedStretch> library_copies;
+  std::map<std::size_t, std::size_t> owners_of_regions;
+
+  [[nodiscard]] bool is_users_code(const binary::Routine& routine) const;
+};
+
+/// Reads each file of a Trace when it is first needed.
+class LoadedModules {
+ public:
+  LoadedModules(const Trace& trace, const binary::Module& program);
+
+  /// The program is 0.
+  std::uint32_t number_of(std::uint32_t file);
+  const LoadedModule& operator[](std::uint32_t number) const { return modules_[number]; }
+  [[nodiscard]] std::size_t size() const { return modules_.size(); }
+  /// Libraries that were removed or rebuilt while the program ran.
+  [[nodiscard]] const Strings& replaced() const { return replaced_; }
+
+ private:
+  const Trace& trace_;
+  std::map<std::uint32_t, std::uint32_t> numbers_;
+  std::deque<LoadedModule> modules_;
+  std::deque<binary::Module> libraries_;
+  Strings replaced_;
+};
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,175 @@
+#include "record/naming/stack_namer.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "binary/attribute.hpp"
+#include "binary/demangle.hpp"
+#include "binary/folding.hpp"
+#include "binary/library_routines.hpp"
+#include "binary/machine_code.hpp"
+#include "binary/naming.hpp"
+#include "binary/runtime_code.hpp"
+
+namespace fprofdoctor::record {
+
+namespace {
+
+using profile::Profile;
+
+/// Code from a system header belongs to the user's line that it was inlined in.
+std::pair<std::string, std::uint32_t> users_line(const LoadedModule& loaded, const binary::LineTable::Row& row,
+                                                 Address address) {
+  const std::string& file = loaded.module->lines().files[row.file];
+  const auto copy = std::ranges::partition_point(
+      loaded.library_copies, [&](const binary::InlinedStretch& each) { return each.range.end <= address; });
+  if (copy == loaded.library_copies.end() || !copy->range.holds(address) || !binary::is_system_file(file))
+    return {file, row.line};
+  return {copy->scope->file, copy->scope->line};
+}
+
+}  // namespace
+
+StackNamer::Index StackNamer::add_function(std::uint32_t module, std::string symbol, Profile::Name name) {
+  const auto index = static_cast<Index>(profile_.functions.size());
+  const std::string& home = modules_[module].name;
+  Profile::Function& function = profile_.functions.emplace_back(Profile::Function{std::move(symbol), module});
+  function.is_hook = binary::is_hook_machinery(function.symbol);
+  if (binary::is_mpi_library(home) || starts_with_any(function.symbol, {"PMPI_", "pmpi_"}))
+    function.runtime = Profile::Runtime::mpi;
+  if (binary::is_openmp_library(home) || starts_with_any(function.symbol, {"GOMP_", "gomp_", "__kmp"}))
+    function.runtime = Profile::Runtime::openmp;
+  profile_.names[index] = std::move(name);
+  return index;
+}
+
+StackNamer::Index StackNamer::function_of(std::uint32_t module, std::optional<std::size_t> index) {
+  if (const auto known = functions_.find({module, index}); known != functions_.end()) return known->second;
+  const LoadedModule& loaded = modules_[module];
+  if (!index) return functions_[{module, index}] = add_function(module, "", {"unnamed code in " + loaded.name});
+  const binary::Module& home = *loaded.module;
+  const binary::Routine& routine = home.code().routines[*index];
+  const binary::SourceName source = home.name_of(routine);
+  const Index added = functions_[{module, index}] =
+      add_function(module, binary::symbol_text(routine), {source.name, source.part});
+  routines_[added] = *index;
+  Profile::Function& function = profile_.functions[added];
+  Profile::Name& name = profile_.names[added];
+  function.users = loaded.is_users_code(routine);
+  function.is_region = binary::split_symbol(routine.symbol).is_region();
+  if (function.users) {
+    name.also_named = binary::folded_names(routine, home.code(), home.naming());
+    std::erase(name.also_named, name.name);
+  } else if (function.runtime == Profile::Runtime::openmp) {
+    name.written_as = "OpenMP";
+  } else {
+    function.is_hook = binary::is_hook_machinery(routine.symbol);
+    name.written_as = binary::written_name(routine.symbol, modules_[0].module->naming().language);
+  }
+  if (name.written_as.empty() && routine.kind == binary::Routine::Kind::unnamed && !loaded.is_users)
+    name.written_as = "unnamed code in " + loaded.name;
+  if (const auto owner = loaded.owners_of_regions.find(*index);
+      owner != loaded.owners_of_regions.end() && binary::split_symbol(routine.symbol).owner.empty())
+    name.name = home.name_of(home.code().routines[owner->second]).name;
+  return added;
+}
+
+std::optional<StackNamer::Index> StackNamer::owner_of_region(Index function) {
+  const std::uint32_t module = profile_.functions[function].module;
+  const auto owner = modules_[module].owners_of_regions.find(routines_.at(function));
+  if (owner == modules_[module].owners_of_regions.end()) return std::nullopt;
+  return location_of({function_of(module, owner->second)});
+}
+
+StackNamer::Index StackNamer::location_of(const Profile::Location& location) {
+  const Index index = locations_.number_of({location.function, location.inlined, location.line});
+  if (index == profile_.locations.size()) profile_.locations.push_back(location);
+  return index;
+}
+
+StackNamer::Index StackNamer::location_at(const Trace::Frame& frame) {
+  if (const auto known = frames_.find(frame); known != frames_.end()) return known->second;
+  const std::uint32_t module = modules_.number_of(frame.file);
+  const LoadedModule& loaded = modules_[module];
+  if (loaded.module == nullptr) return frames_[frame] = location_of({function_of(module, std::nullopt)});
+  const Address address = loaded.module->image().base + frame.offset;
+  const binary::Place place = binary::attribute(*loaded.module, {address, address + 1}, 1, binary::Grain::lines).at(0);
+  Profile::Location location{function_of(module, place.routine)};
+  if (!profile_.functions[*location.function].users) return frames_[frame] = location_of(location);
+  if (place.inlined != nullptr) {
+    location.inlined = copies_.number_of({place.inlined->name, place.inlined->host});
+    if (*location.inlined == profile_.inlined_copies.size())
+      profile_.inlined_copies.push_back({place.inlined->name, place.inlined->host});
+  }
+  if (place.line != nullptr) {
+    const auto [file, number] = users_line(loaded, *place.line, address);
+    location.line = {files_.number_of(file), number};
+    if (location.line->file == profile_.files.size()) profile_.files.push_back(file);
+  }
+  return frames_[frame] = location_of(location);
+}
+
+const StackNamer::Call& StackNamer::call_at(const Trace::Frame& frame) {
+  const auto [entry, is_new] = calls_.try_emplace(frame, Call{modules_.number_of(frame.file)});
+  Call& call = entry->second;
+  if (!is_new) return call;
+  const binary::Module& module = *modules_[call.module].module;
+  const binary::Branch branch =
+      binary::call_ending_at(module.image(), module.image().base + frame.offset + 1).value_or(binary::Branch());
+  if (const std::optional<std::size_t> index = branch.target ? module.code().index_at(*branch.target) : std::nullopt) {
+    const binary::Routine& routine = module.code().routines[*index];
+    if (routine.kind == binary::Routine::Kind::stub) call.import = routine.symbol;
+    if (routine.kind != binary::Routine::Kind::stub && routine.range.start == branch.target) call.routine = index;
+  }
+  for (std::size_t i = 0; branch.slot && i < module.image().imports.size(); ++i) {
+    if (std::ranges::count(module.image().imports[i].slots, *branch.slot) > 0)
+      call.import = module.image().imports[i].name;
+  }
+  return call;
+}
+
+/// A routine that ends by jumping to another leaves no frame, and memcpy runs under another name on each processor. The
+/// user's call instruction still tells what was called.
+std::optional<StackNamer::Index> StackNamer::skipped_callee(const Trace::Frame& caller, Index callee_location) {
+  const Call& call = call_at(caller);
+  if (call.routine) {
+    const Index called = function_of(call.module, call.routine);
+    return called == profile_.locations[callee_location].function ? std::nullopt : std::optional(location_of({called}));
+  }
+  const Profile::Function callee = profile_.function_at(callee_location);
+  if (call.import.empty() || callee.users || callee.module == call.module || callee.symbol == call.import)
+    return std::nullopt;
+  const auto [entry, is_new] = imports_.try_emplace({callee.module, call.import});
+  if (is_new) {
+    entry->second =
+        add_function(callee.module, std::string(call.import),
+                     {.name = binary::source_name(call.import, {}).name,
+                      .written_as = binary::written_name(call.import, modules_[0].module->naming().language)});
+  }
+  return location_of({entry->second});
+}
+
+std::vector<StackNamer::Index> StackNamer::name(const Trace::Stack& stack) {
+  std::span<const Trace::Frame> frames = stack.frames;
+  // Cut off first, so that the C library need not be read just for them.
+  const auto is_start_up = [&](const Trace::Frame& frame) {
+    const Trace::CodeFile& file = trace_.files[frame.file];
+    return file.area == Trace::CodeFile::Area::program
+               ? !profile_.function_at(location_at(frame)).users
+               : starts_with_any(base_name(file.path), {"libc.", "libc-", "libpthread", "ld-"});
+  };
+  const auto outermost = std::ranges::find_if_not(frames.rbegin(), frames.rend(), is_start_up);
+  if (outermost != frames.rend()) frames = frames.first(static_cast<std::size_t>(frames.rend() - outermost));
+
+  std::vector<Index> locations;
+  for (const Trace::Frame& frame : frames) {
+    const Index location = location_at(frame);
+    const bool is_users_call = !locations.empty() && profile_.function_at(location).users;
+    if (const std::optional<Index> skipped = is_users_call ? skipped_callee(frame, locations.back()) : std::nullopt)
+      locations.push_back(*skipped);
+    locations.push_back(location);
+  }
+  return locations;
+}
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "binary/module.hpp"
+#include "profile/profile.hpp"
+#include "record/run_record.hpp"
+
+namespace fprofdoctor::record {
+
+/// Where all the CPU time of a traced run went, with stacks. Its parts' processes are the Trace's.
+struct Recording {
+  profile::Profile profile;
+  Path file;        ///< Empty if it was not saved.
+  Strings notices;  ///< What became of earlier files, or why it was not saved.
+};
+
+/// The program may be rebuilt while it runs, so what will name its addresses is read first.
+void read_before_the_run(const binary::Module& program);
+/// `counted` is the run's gmon.out, if it wrote one, for its calls.
+Recording make_recording(const RunRecord& run, const binary::Module& program, const profile::Profile* counted,
+                         bool with_source);
+/// A failure becomes a notice: the report is still wanted.
+void save(Recording& recording, const Path& file);
+
+/// In the working directory.
+inline Path usual_recording_of(const Path& program) { return program.filename().string() + ".pprof"; }
+
+}  // namespace fprofdoctor::record

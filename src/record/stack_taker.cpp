@@ -1,0 +1,134 @@
+#include "record/stack_taker.hpp"
+
+#include <set>
+#include <span>
+
+namespace fprofdoctor::record {
+
+namespace {
+
+constexpr std::size_t most_call_sites = 2048;
+constexpr std::size_t deepest = 2'000'000;
+/// A deep recursion is unwound whole only so often that this is its mean cost.
+constexpr std::size_t frames_for_each_tick = 64;
+constexpr std::size_t repeats_before_short_cut = 24;
+constexpr std::uint64_t widest_search = 96 << 10U;
+constexpr std::uint64_t widest_frame = 64 << 20U;
+
+/// In a recursion that was unwound before, and whose callers' return addresses all lie where they lay then.
+bool add_outer_part(CallChain& chain, std::span<const CallStep> known, StackMemory& memory) {
+  const CallStep here = chain.steps().back();
+  const auto joint = std::ranges::adjacent_find(known, [&](const CallStep& step, const CallStep& caller) {
+    return step.address == here.address && caller.slot > here.slot;
+  });
+  if (joint == known.end() || here.slot == 0) return false;
+  const std::span outer(joint + 1, known.end());
+  const auto is_in_place = [&](const CallStep& step) { return memory.word_at(step.slot) == step.address + 1; };
+  if (!std::ranges::all_of(outer, is_in_place)) return false;
+  for (const CallStep& step : outer) chain.add(step);
+  return true;
+}
+
+/// On x86-64: a direct call, or one of any length through a register or memory.
+bool follows_a_call(int thread, std::uint64_t address) {
+  const std::string code = host::read_memory(thread, address - 7, 7);
+  const ByteView bytes{code};
+  return bytes.u8(2) == 0xe8 || std::ranges::any_of(std::array{0U, 1U, 3U, 4U, 5U}, [&](unsigned at) {
+           return bytes.u8(at) == 0xff && (bytes.u8(at + 1) & 0x38U) == 0x10;
+         });
+}
+
+}  // namespace
+
+bool StackTaker::reload(int thread) {
+  if (!space_.reload(thread) && unwinder_) return false;
+  unwinder_ = std::make_unique<Unwinder>(space_, thread);
+  return true;
+}
+
+void StackTaker::extend(Result& result, const host::Tick& start, StackMemory& memory, const History& history) {
+  CallChain& chain = result.chain;
+  bool is_first = true;
+  const auto visit = [&](const CallStep& step) {
+    if (std::exchange(is_first, false)) return true;
+    if (space_.area_at(step.address) == nullptr) return false;
+    chain.add(step);
+    result.took_short_cut = history.short_cuts_left > 0 && chain.repeats() == repeats_before_short_cut &&
+                            add_outer_part(chain, history.steps, memory);
+    return !result.took_short_cut && chain.steps().size() < most_call_sites && chain.depth() < deepest;
+  };
+  result.whole = unwinder_->walk(start, memory, visit) || result.took_short_cut;
+}
+
+/// Looks up the stack for a return address from which the tables lead on. Old ones lie there too, and lead nowhere.
+bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory,
+                                   const History& history) {
+  // DWARF's numbers on x86-64.
+  constexpr std::size_t frame_pointer = 6;
+  constexpr std::size_t stack_pointer = 7;
+  constexpr std::size_t program_counter = 16;
+  if (tick.registers.size() != program_counter + 1 || result.chain.depth() >= deepest) return false;
+  const std::uint64_t first = std::max(result.chain.steps().back().slot + 8, tick.stack_pointer / 8 * 8);
+  unsigned tries = 0;
+  for (std::uint64_t slot = first; slot < first + widest_search && tries < 16; slot += 8) {
+    const std::optional<std::uint64_t> word = memory.word_at(slot);
+    if (!word) break;
+    if (space_.area_at(*word) == nullptr || !follows_a_call(tick.thread, *word)) continue;
+    ++tries;
+    host::Tick start = tick;
+    start.registers[program_counter] = start.address = *word - 1;
+    start.registers[stack_pointer] = slot + 8;
+    // A routine that has a use of its own for that register usually saves it first of all.
+    if (start.registers[frame_pointer] - slot > widest_frame)
+      start.registers[frame_pointer] = memory.word_at(slot - 8).value_or(0);
+    Result trial = result;
+    trial.chain.add({start.address, slot});
+    if (unwinder_->has_table_for(start.address)) extend(trial, start, memory, history);
+    if (!trial.whole && trial.chain.depth() < result.chain.depth() + 3) continue;
+    result = std::move(trial);
+    return true;
+  }
+  return false;
+}
+
+StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memory, const History& history) {
+  Result result;
+  result.chain.add({tick.address});
+  // Without a table libdw follows the frame pointer, which may be a caller's, and would then skip that caller.
+  const bool found = !unwinder_->has_table_for(tick.address) && search_for_caller(result, tick, memory, history);
+  if (!found) extend(result, tick, memory, history);
+  for (int searches = 0; searches < 3 && !result.whole && search_for_caller(result, tick, memory, history);) ++searches;
+  return result;
+}
+
+bool StackTaker::is_out_of_date(const Result& result, int thread) const {
+  std::set<const AddressSpace::Area*> areas;
+  for (const CallStep& step : result.chain.steps()) areas.insert(space_.area_at(step.address));
+  return !result.whole || std::ranges::any_of(areas, [&](const AddressSpace::Area* area) {
+    return area == nullptr || !space_.still_holds(*area, thread);
+  });
+}
+
+Trace::Stack StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {
+  History& history = histories_[tick.thread];
+  StackMemory memory(tick);
+  if (!unwinder_) reload(tick.thread);
+  const bool is_copied = memory.copy(history.top);
+  if (is_copied) resume();
+  Result result = unwind(tick, memory, history);
+  if (is_out_of_date(result, tick.thread) && reload(tick.thread)) result = unwind(tick, memory, history = {});
+  if (!is_copied) resume();
+
+  if (result.took_short_cut) {
+    --history.short_cuts_left;
+  } else if (result.whole) {
+    history = {memory.highest(), result.chain.steps(), result.chain.depth() / frames_for_each_tick};
+  } else {
+    history = {};
+  }
+  Trace::Stack stack{.cut = !result.whole};
+  for (const CallStep& step : result.chain.steps()) stack.frames.push_back(space_.frame_at(step.address));
+  return stack;
+}
+
+}  // namespace fprofdoctor::record

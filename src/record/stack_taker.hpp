@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "record/address_space.hpp"
+#include "record/call_chain.hpp"
+#include "record/unwinder.hpp"
+
+namespace fprofdoctor::record {
+
+/// Takes the stacks of one process's threads.
+class StackTaker {
+ public:
+  explicit StackTaker(Interned<Trace::CodeFile>& files) : space_(files) {}
+
+  /// Calls `resume` once, as early as it can.
+  Trace::Stack take(const host::Tick& tick, const std::function<void()>& resume);
+  void forget(int thread) { histories_.erase(thread); }
+
+ private:
+  /// What a thread's last whole stack has shown.
+  struct History {
+    std::uint64_t top = 0;
+    std::vector<CallStep> steps;
+    std::size_t short_cuts_left = 0;
+  };
+  struct Result {
+    CallChain chain;
+    bool whole = false;
+    bool took_short_cut = false;
+  };
+
+  bool reload(int thread);
+  Result unwind(const host::Tick& tick, StackMemory& memory, const History& history);
+  void extend(Result& result, const host::Tick& start, StackMemory& memory, const History& history);
+  bool search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory, const History& history);
+  [[nodiscard]] bool is_out_of_date(const Result& result, int thread) const;
+
+  AddressSpace space_;
+  std::unique_ptr<Unwinder> unwinder_;
+  std::map<int, History> histories_;
+};
+
+}  // namespace fprofdoctor::record

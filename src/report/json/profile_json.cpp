@@ -1,0 +1,98 @@
+#include "report/json/json.hpp"
+
+#include "report/json/fields.hpp"
+
+namespace fprofdoctor::report {
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Spread& spread) {
+  fields.field("least", spread.least);
+  fields.field("mean", spread.mean);
+  fields.field("greatest", spread.greatest);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Caller& caller) {
+  fields.field("name", caller.name);
+  fields.field("calls", caller.calls);
+  fields.field("seconds", caller.seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::LibraryRoutine& routine) {
+  fields.field("name", routine.name);
+  fields.field("module", routine.module);
+  fields.field("seconds", routine.seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Part& part) {
+  fields.field("pid", part.who.pid);
+  fields.field("thread", part.who.thread);
+  fields.field("rank", part.who.rank);
+  fields.field("seconds", part.seconds);
+  fields.field("waiting_seconds", part.waiting_seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Branch& branch) {
+  fields.field("name", branch.name);
+  fields.field("depth", branch.depth);
+  fields.field("seconds", branch.seconds);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Function& row) {
+  fields.field("symbol", row.symbol);
+  fields.field("name", row.name);
+  fields.field("samples", row.samples);
+  fields.field("seconds", row.seconds);
+  fields.field("calls", row.calls);
+  fields.field("recursive_calls", row.recursive_calls);
+  fields.field("error_seconds", row.error_seconds);
+  fields.null_if_empty("part", row.part);
+  fields.null_if_empty("inlined_into", row.inlined_into);
+  fields.field("also_named", row.also_named);
+  fields.null_if_empty("gprof_error", row.gprof_error);
+  fields.left_out_if_empty("seconds_per_file", row.spread);
+  fields.field("module", row.module);
+  fields.field("users", row.users);
+  fields.field("total_seconds", row.total_seconds);
+  fields.field("library_seconds", row.library_seconds);
+  fields.field("callers", row.callers);
+  fields.left_out_if_empty("baseline_seconds", row.baseline_seconds);
+  fields.left_out_if_empty("change", row.change);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable::Line& line) {
+  fields.field("file", line.file);
+  fields.field("line", line.line);
+  fields.field("samples", line.samples);
+  fields.field("function", line.function);
+  fields.null_if_empty("text", line.text);
+  fields.field("library_seconds", line.library_seconds);
+  fields.field("library_routines", line.library_routines);
+}
+
+template <class Fields>
+void describe(Fields& fields, profile::ProfileTable& table) {
+  fields.derived("schema", json_schema);
+  fields.field("samples", table.samples);
+  fields.derived("seconds", table.seconds());
+  fields.field("source", table.source);
+  fields.field("cut_samples", table.cut_samples);
+  fields.left_out_if_empty("baseline_seconds", table.baseline_seconds);
+  fields.left_out_if_empty("change", table.change);
+  fields.field("files", table.files);
+  fields.field("functions", table.functions);
+  fields.field("lines", table.lines);
+  fields.field("library_routines", table.library_routines);
+  fields.field("tree", table.tree);
+  fields.field("parts", table.parts);
+  fields.field("remarks", table.remarks);
+}
+
+std::string render_json(const profile::ProfileTable& table) { return json_text(table); }
+
+}  // namespace fprofdoctor::report
