@@ -31,8 +31,9 @@ run_as_printed() {
   case $1 in
     sh) "$BASH" -ec "$2" ;;
     cmd)
-      while IFS= read -r line; do printf '%s\r\nif errorlevel 1 exit /b 1\r\n' "$line"; done <<<"$2" >fix.bat
-      winrun cmd /c fix.bat || return
+      while IFS= read -r line; do printf '%s\r\nif errorlevel 1 exit /b 1\r\n' "$line"; done <<<"$2" |
+        iconv -t CP437 >fix.bat
+      WINEPATH="${WINEPATH:-};Z:${root//\//\\}\\build-windows" winrun cmd /c fix.bat || return
       while IFS= read -r line; do
         [[ $line != 'rem In PowerShell: '* ]] || run_as_printed powershell "${line#*: }" || return
       done <<<"$2"

@@ -105,6 +105,11 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
                      .inlined_seconds = inlined_time_of(profile).samples / profile.rate,
                      .parts = parts_of(profile),
                      .remarks = profile.remarks};
+  // As in gprof's flat profile, a routine that only calls others has no row.
+  if (!is_recording)
+    std::erase_if(table.functions, [](const ProfileTable::Function& row) {
+      return row.samples == 0 && !row.calls && row.recursive_calls == 0;
+    });
   std::erase_if(table.routines, [](const ProfileTable::Function& row) { return !row.users; });
   std::ranges::stable_sort(table.functions, std::greater(), [](const ProfileTable::Function& row) {
     return std::tuple(row.samples, row.calls, row.total_seconds);

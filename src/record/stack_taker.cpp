@@ -13,6 +13,7 @@ constexpr std::size_t deepest = 2'000'000;
 constexpr std::size_t frames_for_each_tick = 64;
 constexpr std::size_t repeats_before_short_cut = 24;
 constexpr std::uint64_t widest_search = 96 << 10U;
+constexpr std::uint64_t widest_routine = 1 << 20U;
 constexpr std::uint64_t widest_frame = 64 << 20U;
 
 /// In a recursion that was unwound before, and whose callers' return addresses all lie where they lay then.
@@ -60,6 +61,17 @@ void StackTaker::extend(Result& result, const host::Tick& start, StackMemory& me
   result.whole = unwinder_->walk(start, memory, visit) || result.took_short_cut;
 }
 
+/// What an earlier call of the same caller has left on the stack leads on just as well, but through that caller.
+bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code,
+                                    int thread) {
+  return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
+    if (step.slot <= first_slot) return false;
+    const std::string code = host::read_memory(thread, step.address - 4, 5);
+    const std::uint64_t target = step.address + 1 + sign_extended(ByteView{code}.u32(1), 32);
+    return code.starts_with('\xe8') && bare_code - target < widest_routine && !unwinder_->has_table_for(target);
+  });
+}
+
 /// Looks up the stack for a return address from which the tables lead on. Old ones lie there too, and lead nowhere.
 bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory,
                                    const History& history) {
@@ -70,7 +82,7 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   if (tick.registers.size() != program_counter + 1 || result.chain.depth() >= deepest) return false;
   const std::uint64_t first = std::max(result.chain.steps().back().slot + 8, tick.stack_pointer / 8 * 8);
   unsigned tries = 0;
-  for (std::uint64_t slot = first; slot < first + widest_search && tries < 16; slot += 8) {
+  for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
     const std::optional<std::uint64_t> word = memory.word_at(slot);
     if (!word) break;
     if (space_.area_at(*word) == nullptr || !follows_a_call(tick.thread, *word)) continue;
@@ -84,7 +96,11 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
     Result trial = result;
     trial.chain.add({start.address, slot});
     if (unwinder_->has_table_for(start.address)) extend(trial, start, memory, history);
-    if (!trial.whole && trial.chain.depth() < result.chain.depth() + 3) continue;
+    const bool ends_in_bare_code =
+        trial.chain.depth() > result.chain.depth() + 1 && !unwinder_->has_table_for(trial.chain.steps().back().address);
+    if ((!trial.whole && !ends_in_bare_code) ||
+        passes_true_caller(trial.chain, slot, result.chain.steps().back().address, tick.thread))
+      continue;
     result = std::move(trial);
     return true;
   }

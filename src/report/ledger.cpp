@@ -34,8 +34,7 @@ Strings ledger_lines(const record::Ledger& ledger) {
   if (std::ranges::any_of(ledger.entries, [](const record::Ledger::Entry& entry) {
         return !is_computing(entry) && entry.seconds >= 0.005;
       })) {
-    lines.push_back(
-        fmt::format("Shares of the {:.2f} s of computing and waiting together, over all processes:", ledger.whole));
+    lines.push_back(fmt::format("Shares of the {:.2f} s of all computing and waiting:", ledger.whole));
     add_entries(false, ledger.whole);
   }
   if (ledger.ticks > 0)

@@ -6,6 +6,7 @@
 #include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/shell.hpp"
+#include "base/short_name.hpp"
 #include "binary/archive.hpp"
 #include "binary/attribute.hpp"
 #include "binary/code.hpp"
@@ -29,6 +30,8 @@
 #include "gprof/model/distortion.hpp"
 #include "posts/decoration.hpp"
 #include "posts/pasted.hpp"
+#include "profile/pprof/gzip.hpp"
+#include "profile/pprof/pprof.hpp"
 #include "profile/profile.hpp"
 #include "profile/totals.hpp"
 #include "project/build_script.hpp"
@@ -36,6 +39,7 @@
 #include "report/forum/forum.hpp"
 #include "report/forum/redaction.hpp"
 #include "report/json/json.hpp"
+#include "report/terminal/profile_text.hpp"
 #include "report/terminal/terminal.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/fortran_modules.hpp"
@@ -122,7 +126,23 @@ void build_files(std::string_view bytes) {
 
 void names(std::string_view bytes) {
   demangle(bytes, true);
-  intrinsic_of(bytes);
+  written_name(bytes, Language::fortran);
+  short_name(bytes);
+}
+
+/// The bytes are what is inside the gzip file, whose checksum would stop all but a few.
+void recordings(std::string_view bytes) {
+  Profile profile;
+  try {
+    profile = read_pprof(gzipped(bytes), "a.pprof");
+  } catch (const InputError&) {
+    return;
+  }
+  const ProfileTable table = table_of(profile, true);
+  std::uint64_t samples = 0;
+  for (const ProfileTable::Function& row : table.functions) samples += row.samples;
+  require(samples == table.samples);
+  require(!contains(render_profile_text(table, {}, 30) + render_json(table), "\x1b"));
 }
 
 void reports(std::string_view bytes) {
@@ -149,6 +169,7 @@ Target target_named(std::string_view name) {
                                                           {"command_lines", command_lines},
                                                           {"build_files", build_files},
                                                           {"names", names},
+                                                          {"recordings", recordings},
                                                           {"reports", reports}};
   return targets.at(name);
 }

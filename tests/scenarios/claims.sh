@@ -99,7 +99,7 @@ test_verdict_says_what_was_examined() {
   check app
   report '.verdict == "healthy" and .next[0].command == "fprofdoctor check app --run"'
   check app --run
-  report '.verdict == "healthy" and .next == [] and (.scope | test("its run"))'
+  report '.verdict == "healthy" and [.next[].command] == ["fprofdoctor profile app.pprof"] and (.scope | test("its run"))'
   check gmon.out
   report '(.scope | test("program was not examined")) and (.next[0].question | length > 0)'
   check "$src/behave.c"

@@ -57,7 +57,7 @@ test_output_that_cannot_be_written() {
   refused 'cannot write /dev/full: No space left' check app -o /dev/full
   refused 'folder does not exist' check app -o absent/report.txt
   exits 2 check app --run -o /dev/full && prints '^Where the time went' cat out.txt
-  rm gmon-earlier-1.out
+  rm gmon-earlier-1.out app.pprof
   echo earlier >report.txt
   local command status
   for command in 'repair app -o fixed' 'check app -v -o report.txt'; do

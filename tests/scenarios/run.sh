@@ -11,7 +11,7 @@ test_healthy_run_keeps_the_earlier_profile() {
   healthy
   quiet exit-skips-profile gmon-elsewhere gmon-unwritable gmon-overwritten arc-limit timer-disturbed run-too-short
   quiet time-off-cpu time-in-page-faults time-in-mpi time-in-libraries threads-distort profiling-overhead
-  quiet runtime-library-mismatch
+  quiet runtime-library-mismatch callers-misweighted
   ledger_adds_up
   equal "$(calls __kernels_MOD_heavy app)" 60
   equal "$(cat gmon-earlier-1.out)" precious

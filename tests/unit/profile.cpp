@@ -5,7 +5,6 @@
 #include "profile/comparison.hpp"
 #include "profile/table.hpp"
 #include "profile/totals.hpp"
-#include "record/tick_profile.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -53,22 +52,6 @@ TEST_CASE("each file is a part, and a shared bucket is divided over all of them"
   const ProfileTable table = table_of(profile, false);
   CHECK(table.functions.at(0).spread->least == 0);
   CHECK(table.functions.at(0).spread->greatest == 0.01);
-}
-
-TEST_CASE("ticks keep their process, thread and rank") {
-  using Area = Trace::Site::Area;
-  const Module module(three_routines(), Module::Depth::symbols);
-  const Profile profile = tick_profile({.processes = {{.id = 7,
-                                                       .rank = 3,
-                                                       .ticks_at = {{{Area::program, "", 8, 7}, {4}},
-                                                                    {{Area::program, "", 8, 9}, {2}},
-                                                                    {{Area::library, "/absent/libm.so", 0, 9}, {1}}}}}},
-                                       module);
-  CHECK(profile.modules == Strings{"app", "libm.so"});
-  REQUIRE(profile.parts.size() == 2);
-  CHECK((profile.parts[1].pid == 7 && profile.parts[1].thread == 9 && profile.parts[1].rank == 3));
-  CHECK(NamedTotals(profile).of("b").seconds == 0.06);
-  CHECK(totals_of(profile).total == 7);
 }
 
 }  // namespace fprofdoctor::testing

@@ -1,6 +1,18 @@
 #include "example.hpp"
+#include "record/recording.hpp"
+#include "recorded.hpp"
 
 namespace fprofdoctor::testing {
+
+TEST_CASE("callers-misweighted") {
+  Example check(id::callers_misweighted, Example::watched_run);
+  check.give(Recording{recorded({{"main cheap solve", 100}, {"main costly solve", 100}})});
+  Profile& profile = check.edit<Recording>().profile;
+  profile.arcs = {{.count = 10, .callee = 2, .caller = 1}, {.count = 10, .callee = 2, .caller = 3}};
+  check.is_quiet_and_needs<Recording>();
+  profile.samples[0].weight = 20;
+  check.fires(Severity::note, "costly causes 1.00 s of its 1.20 s");
+}
 
 TEST_CASE("calls-lost") {
   Example check(id::calls_lost, Example::program);

@@ -49,6 +49,35 @@ TEST_CASE("profiling-overhead") {
   check.fires(Severity::warning, "25% of the CPU time");
 }
 
+TEST_CASE("profiling-paused") {
+  Example check(id::profiling_paused, Example::watched_run);
+  check.is_quiet_and_needs<Instrumentation>();
+  check.edit<Image>().imports.push_back({"moncontrol"});
+  check.is_quiet();
+  check.process().ticks = 50;
+  check.fires(Severity::note, "covers 25%");
+  check.gmon().histograms[0].filled.clear();
+  check.fires(Severity::error, "nothing was sampled");
+}
+
+TEST_CASE("ranks-share-cores") {
+  Example check(id::ranks_share_cores, Example::watched_run);
+  auto& processes = check.edit<RunRecord>().trace.processes;
+  processes = {{.rank = 0, .cores = {0}}, {.rank = 1, .cores = {0, 1}}};
+  check.is_quiet_and_needs<RunRecord>();
+  processes.push_back({.rank = 2, .cores = {1}});
+  check.fires(Severity::warning, "3 ranks share 2 cores");
+}
+
+TEST_CASE("ticks-lost") {
+  Example check(id::ticks_lost, Example::watched_run);
+  check.is_quiet_and_needs<RunRecord>();
+  check.process().ticks = 80;
+  check.is_quiet();
+  check.process().sampled_threads = 2;
+  check.fires(Severity::warning, "60% of the CPU time");
+}
+
 TEST_CASE("run-too-short") {
   Example check(id::run_too_short, Example::watched_run);
   check.is_quiet_and_needs<Ledger>();

@@ -20,7 +20,7 @@ struct Walk {
   const std::function<bool(const CallStep&)>& visit;
   /// The words that were read for the next frame, each with its address.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> words;
-  bool missed_a_word = false;
+
   std::uint64_t last_address = 0;
 };
 
@@ -50,7 +50,7 @@ int find_no_debug_file(Dwfl_Module* /*module*/, void** /*data*/, const char* /*n
 bool read_word(Dwfl* /*session*/, Dwarf_Addr address, Dwarf_Word* result, void* data) {
   Walk& walk = **static_cast<Walk**>(data);
   const std::optional<std::uint64_t> word = walk.memory.word_at(address);
-  walk.missed_a_word = walk.missed_a_word || !word;
+
   walk.words.emplace_back(address, *result = word.value_or(0));
   return word.has_value();
 }
@@ -69,7 +69,7 @@ int visit_frame(Dwfl_Frame* frame, void* data) {
     if (word == step.address) step.slot = address;
   }
   walk.words.clear();
-  walk.missed_a_word = false;
+
   // To answer this, libdw unwinds the next frame.
   bool was_interrupted = false;
   dwfl_frame_pc(frame, &step.address, &was_interrupted);
@@ -119,10 +119,10 @@ Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_sha
 bool Unwinder::walk(const host::Tick& start, StackMemory& memory, const std::function<bool(const CallStep&)>& visit) {
   Walk walk{start, memory, visit};
   state_->walk = &walk;
-  // libdw also takes a return address that it cannot read for the end of the stack.
+  // The outermost frame's table says that it has no return address. libdw also stops at one that is zero or unreadable.
   const bool ended = dwfl_getthread_frames(state_->session.get(), start.thread, visit_frame, &walk) == 0;
   state_->walk = nullptr;
-  return ended && !walk.missed_a_word && has_table_for(walk.last_address);
+  return ended && walk.words.empty() && has_table_for(walk.last_address);
 }
 
 bool Unwinder::has_table_for(std::uint64_t address) {

@@ -1,8 +1,17 @@
+#include <cmath>
+
 #include "report/json/json.hpp"
 
 #include "report/json/fields.hpp"
 
 namespace fprofdoctor::report {
+
+namespace {
+
+/// A sum of hundredths is not one itself.
+double rounded(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+}  // namespace
 
 template <class Fields>
 void describe(Fields& fields, profile::ProfileTable::Spread& spread) {
@@ -15,14 +24,14 @@ template <class Fields>
 void describe(Fields& fields, profile::ProfileTable::Caller& caller) {
   fields.field("name", caller.name);
   fields.field("calls", caller.calls);
-  fields.field("seconds", caller.seconds);
+  fields.derived("seconds", rounded(caller.seconds));
 }
 
 template <class Fields>
 void describe(Fields& fields, profile::ProfileTable::LibraryRoutine& routine) {
   fields.field("name", routine.name);
   fields.field("module", routine.module);
-  fields.field("seconds", routine.seconds);
+  fields.derived("seconds", rounded(routine.seconds));
 }
 
 template <class Fields>
@@ -30,15 +39,15 @@ void describe(Fields& fields, profile::ProfileTable::Part& part) {
   fields.field("pid", part.who.pid);
   fields.field("thread", part.who.thread);
   fields.field("rank", part.who.rank);
-  fields.field("seconds", part.seconds);
-  fields.field("waiting_seconds", part.waiting_seconds);
+  fields.derived("seconds", rounded(part.seconds));
+  fields.derived("waiting_seconds", rounded(part.waiting_seconds));
 }
 
 template <class Fields>
 void describe(Fields& fields, profile::ProfileTable::Branch& branch) {
   fields.field("name", branch.name);
   fields.field("depth", branch.depth);
-  fields.field("seconds", branch.seconds);
+  fields.derived("seconds", rounded(branch.seconds));
 }
 
 template <class Fields>
@@ -57,8 +66,8 @@ void describe(Fields& fields, profile::ProfileTable::Function& row) {
   fields.left_out_if_empty("seconds_per_file", row.spread);
   fields.field("module", row.module);
   fields.field("users", row.users);
-  fields.field("total_seconds", row.total_seconds);
-  fields.field("library_seconds", row.library_seconds);
+  fields.derived("total_seconds", rounded(row.total_seconds));
+  fields.derived("library_seconds", rounded(row.library_seconds));
   fields.field("callers", row.callers);
   fields.left_out_if_empty("baseline_seconds", row.baseline_seconds);
   fields.left_out_if_empty("change", row.change);
@@ -71,7 +80,7 @@ void describe(Fields& fields, profile::ProfileTable::Line& line) {
   fields.field("samples", line.samples);
   fields.field("function", line.function);
   fields.null_if_empty("text", line.text);
-  fields.field("library_seconds", line.library_seconds);
+  fields.derived("library_seconds", rounded(line.library_seconds));
   fields.field("library_routines", line.library_routines);
 }
 

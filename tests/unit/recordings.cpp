@@ -1,0 +1,166 @@
+#include <cmath>
+#include <set>
+
+#include "../fuzz/targets.hpp"
+#include "base/errors.hpp"
+#include "base/short_name.hpp"
+#include "binary/demangle.hpp"
+#include "binary/library_routines.hpp"
+#include "profile/baseline.hpp"
+#include "profile/pprof/gzip.hpp"
+#include "profile/pprof/pprof.hpp"
+#include "record/call_chain.hpp"
+#include "record/naming/worker_stacks.hpp"
+#include "recorded.hpp"
+#include "report/json/json.hpp"
+
+namespace fprofdoctor::testing {
+
+namespace {
+
+const ProfileTable::Function& row_named(const std::vector<ProfileTable::Function>& rows, const std::string& name) {
+  const auto row = std::ranges::find(rows, name, &ProfileTable::Function::name);
+  REQUIRE(row != rows.end());
+  return *row;
+}
+
+Profile random_recording(Dice& dice) {
+  std::vector<std::pair<std::string, double>> stacks(1 + dice.below(12));
+  for (auto& [text, weight] : stacks) {
+    text = dice.pick({"main ", "START "}) + dice.text({"a ", "b ", "c ", "EXP ", "QSORT ",
+                                                       "gr\xc3\xb6\xc3\x9f"
+                                                       "e "},
+                                                      6);
+    weight = static_cast<double>(1 + dice.below(50));
+  }
+  Profile profile = recorded(stacks);
+  profile.parts[0].rank = 0;
+  profile.samples[0].cut = dice.chance(2);
+  profile.arcs = {{.count = 1 + dice.below(9), .callee = 0}};
+  profile.source_text[{0, 1}] = "x = 1";
+  profile.remarks = {"a remark"};
+  return profile;
+}
+
+/// Without the order of rows that tie.
+std::multiset<std::string> lines_of_json(const Profile& profile) {
+  const std::string json = render_json(table_of(profile, true));
+  std::multiset<std::string> lines;
+  for (const std::string_view line : split_lines(json)) lines.insert(replace_all(line, ",", ""));
+  return lines;
+}
+
+}  // namespace
+
+TEST_CASE("library time goes to the nearest routine and line of the user's, and a recursion counts once") {
+  const ProfileTable table =
+      table_of(recorded({{"main a b a EXP INNER", 60}, {"main QSORT b", 30}, {"START", 10}}), false);
+  CHECK(table.routines[0].name == "a");
+  CHECK((table.routines[0].library_seconds == 0.6 && table.routines[0].total_seconds == 0.6));
+  CHECK(table.routines[0].callers.at(0).name == "main");
+  CHECK(row_named(table.routines, "b").callers.at(1).name == "main");
+  CHECK((table.lines[0].line == 2 && table.lines[0].library_routines.at(0).name == "EXP"));
+  CHECK((table.functions[0].name == "INNER" && table.ownerless_seconds == 0.1));
+  CHECK((table.tree.at(1).name == "a" && table.tree.at(2).name == "EXP [libm.so]"));
+}
+
+TEST_CASE("from gmon.out, time is shared out by calls, and a cycle is one") {
+  Profile profile = recorded({{"main", 0}, {"a", 10}, {"b", 10}, {"leaf", 80}, {"other", 0}});
+  profile.source = Profile::Source::gmon;
+  for (const auto& [caller, callee, count] :
+       {std::tuple{0U, 1U, 1U}, {1U, 2U, 5U}, {2U, 1U, 4U}, {2U, 3U, 3U}, {0U, 4U, 1U}, {4U, 3U, 1U}})
+    profile.arcs.push_back({.count = count, .callee = callee, .caller = caller});
+  const ProfileTable table = table_of(profile, false);
+  for (const auto& [name, seconds] : {std::pair{"main", 1.0}, {"b", 0.7}, {"other", 0.2}})
+    CHECK(std::abs(row_named(table.routines, name).total_seconds - seconds) < 1e-9);
+}
+
+TEST_CASE("a change within the sampling error is no change") {
+  using enum ProfileTable::Change;
+  ProfileTable table =
+      table_of(recorded({{"steady", 110}, {"tuned", 20}, {"worse", 90}, {"fresh", 30}, {"blip", 1}}), false);
+  compare_with(table, table_of(recorded({{"steady", 100}, {"tuned", 80}, {"worse", 30}, {"old", 40}}), false));
+  for (const auto& [name, change] : {std::pair{"steady", same},
+                                     {"tuned", faster},
+                                     {"worse", slower},
+                                     {"fresh", added},
+                                     {"old", gone},
+                                     {"blip", same}})
+    CHECK(row_named(table.functions, name).change == change);
+}
+
+TEST_CASE("a worker gets the callers of the thread that started its region") {
+  Profile profile = recorded({{"main a GOMP region", 30}, {"main b GOMP region", 10}, {"START region", 40}});
+  profile.functions[3].is_region = true;
+  give_workers_their_callers(profile, [](Profile::Index /*region*/) { return std::nullopt; });
+  const ProfileTable table = table_of(profile, false);
+  CHECK(row_named(table.routines, "a").total_seconds == 0.6);
+  CHECK(row_named(table.routines, "b").total_seconds == 0.2);
+}
+
+TEST_CASE("a recursion is shortened, and keeps every call site and only real calls") {
+  Dice dice(31);
+  for (int round = 0; round < 300; ++round) {
+    CallChain chain;
+    std::set<std::uint64_t> sites;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> calls;
+    const std::size_t kinds = 1 + dice.below(5);
+    std::uint64_t last = 99;
+    for (int depth = 0; depth < 500; ++depth) {
+      const std::uint64_t site = dice.below(kinds);
+      chain.add({site});
+      sites.insert(site);
+      calls.emplace(last, site);
+      last = site;
+    }
+    const std::vector<CallStep>& steps = chain.steps();
+    REQUIRE((steps.size() <= kinds * kinds && steps.back().address == last));
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      sites.erase(steps[i].address);
+      REQUIRE(calls.contains({i == 0 ? 99 : steps[i - 1].address, steps[i].address}));
+    }
+    REQUIRE(sites.empty());
+  }
+}
+
+TEST_CASE("a recording opens as it was saved, and a damaged one is refused or read safely") {
+  Dice dice(32);
+  for (int round = 0; round < 60; ++round) {
+    const Profile profile = random_recording(dice);
+    const std::string file = write_pprof(profile);
+    Strings changed;
+    std::ranges::set_symmetric_difference(lines_of_json(read_pprof(file, "a.pprof")), lines_of_json(profile),
+                                          std::back_inserter(changed));
+    REQUIRE(changed == Strings());
+    CHECK_THROWS_AS(read_pprof(file.substr(0, dice.below(file.size())), "a.pprof"), InputError);
+    for (int damage = 0; damage < 20; ++damage)
+      fuzzing::target_named("recordings")(dice.damaged(gunzipped(file, 1U << 20U)));
+  }
+  CHECK_THROWS_AS(gunzipped(gzipped(std::string(200000, 'x')), 100000), std::length_error);
+}
+
+TEST_CASE("a library's routine has the name that the user wrote") {
+  for (const auto& [symbol, name] : {std::pair{"_gfortran_string_index", "INDEX"},
+                                     {"_gfortran_transfer_real_write", "WRITE"},
+                                     {"_gfortran_transfer_real", "READ"},
+                                     {"dgemv_", "dgemv"},
+                                     {"pow", "**"},
+                                     {"_FortranALenTrim1", "LEN_TRIM"},
+                                     {"for_write_seq_lis", "WRITE"}})
+    CHECK(written_name(symbol, Language::fortran) == name);
+  CHECK(written_name("pow", Language::c) == "pow");
+  CHECK(written_name("__printf_chk", Language::c) == "printf");
+}
+
+TEST_CASE("a C++ name is shortened, and never left mangled") {
+  CHECK(short_name("bool ns::Key<std::vector<int, A<int> > >::operator<(Key<int> const&) const", 50) ==
+        "bool ns::Key<>::operator<(Key<> const&) const");
+  CHECK(short_name("void std::sort<It<int>, Less>(It<int>, It<int>, Less)", 20) == "std::sort<>()");
+  CHECK(demangle("_ZNSt8_Rb_tree6insertI" + std::string(2000, 'i') + "E").value_or(Demangled()).source.name ==
+        "std::_Rb_tree::insert<...>");
+  Dice dice(33);
+  for (int round = 0; round < 500; ++round)
+    REQUIRE(short_name(dice.text({"a", "<", ">", "(", ")", "operator", "::", " ", "\xc3\xb6"}, 60), 20).size() <= 20);
+}
+
+}  // namespace fprofdoctor::testing
