@@ -25,8 +25,9 @@ const Pattern fortran_words(R"(([a-z])([A-Z]))");
 /// _FortranAioOutputReal64, for_write_seq_lis
 const Pattern other_fortran_output(R"(^(?:_FortranAio\w*Output|for_write_))");
 const Pattern other_fortran_input(R"(^(?:_FortranAio\w*Input|for_read_))");
-/// What headers and the linker make of a name: __printf_chk, __isoc99_sscanf, exp@GLIBC_2.29
-const Pattern decorated_c_name(R"((?:__isoc\d\d_(\w+)|__(\w+)_(?:chk|finite)|([^@]*))(?:@.*)?)");
+/// What headers and the linker make of a name: __printf_chk, __isoc99_sscanf, __memset_avx2, exp@GLIBC_2.29
+const Pattern decorated_c_name(
+    R"((?:__isoc\d\d_(\w+)|__(\w+?)_(?:chk|finite|(?:s?sse|avx|evex|erms)\w*)|([^@]*))(?:@.*)?)");
 /// dgemm_, zheev_, idamax_: the kinds of matrix and the vector routines of BLAS and LAPACK
 const Pattern linear_algebra_routine(
     R"([sdcz](?:(?:g[ebgt]|s[ybpt]|h[ebps]|t[rbp]|p[obpt]|or|un|la|bd)[a-z0-9]{1,3}|axpy|copy|scal|swap|dot[cu]?|rot[gm]?|nrm2|asum)_|i[sdcz]amax_)");

@@ -46,6 +46,8 @@ std::vector<ProfileTable::Line> lines_of(const Profile& profile) {
   std::map<std::pair<std::optional<Profile::Line>, Rows::Row>, Time> times;
   for (const auto& [index, seconds] : seconds_by_stack(profile)) {
     const std::vector<Profile::Index>& stack = profile.stacks[index];
+    // gmon.out knows no callers, so there other code has rows of its own.
+    if (profile.source == Profile::Source::recording && profile.users_frame(stack) == stack.size()) continue;
     const std::size_t frame = profile.users_frame(stack) % stack.size();
     const Profile::Location& location = profile.locations[stack[frame]];
     const Rows::Row row = rows.of_location(location);

@@ -5,10 +5,37 @@
 
 #include "base/encoding.hpp"
 #include "base/file_times.hpp"
+#include "base/language.hpp"
 #include "base/limits.hpp"
+#include "base/pattern.hpp"
 #include "host/files.hpp"
 
 namespace fprofdoctor::record {
+
+namespace {
+
+/// "     &   workd(irj), 1)": a mark in column 6
+const Pattern fixed_form_continuation(R"(^     [^ 0])");
+/// A line that the next one continues, in free form
+const Pattern open_end(R"(&\s*(?:!.*)?$)");
+constexpr std::size_t most_continuations = 20;
+
+/// A Fortran call has the number of its last line, which says little without the first.
+std::string statement_at(const std::vector<std::string_view>& source, std::size_t index, std::string_view file) {
+  const bool fixed_form = ends_with_any(lower(file), {".f", ".for", ".f77", ".ftn"});
+  const auto continues = [&](std::size_t at) {
+    return at > 0 &&
+           (fixed_form ? fixed_form_continuation.search(source[at]) : open_end.search(source[at - 1])).has_value();
+  };
+  std::size_t first = index;
+  while (source_language(file) == Language::fortran && index - first < most_continuations && continues(first)) --first;
+  const auto text_of = [&](std::size_t at) { return join(first_lines(replace_all(source[at], "\t", " "), 1)); };
+  if (first == index) return text_of(index);
+  return fmt::format("{} ... {}", trim(open_end.replace_all(text_of(first), "")),
+                     trim(text_of(index).substr(fixed_form || text_of(index).starts_with('&') ? 1 : 0)));
+}
+
+}  // namespace
 
 void add_source_text(profile::Profile& profile, profile::Profile::Index module, const binary::Image& image) {
   std::map<profile::Profile::Index, std::set<std::uint32_t>> lines_of;
@@ -30,7 +57,7 @@ void add_source_text(profile::Profile& profile, profile::Profile::Index module, 
     const std::vector<std::string_view> source = split_lines(decoded);
     for (const std::uint32_t number : numbers) {
       if (number > 0 && number <= source.size())
-        profile.source_text[{index, number}] = join(first_lines(replace_all(source[number - 1], "\t", " "), 1));
+        profile.source_text[{index, number}] = statement_at(source, number - 1, file);
     }
   }
   if (!absent.empty())

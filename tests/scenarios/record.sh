@@ -26,10 +26,10 @@ test_library_time_is_charged_to_the_line() {
     rm app
     profile '.source == "recording" and .cut_samples <= 1' app.pprof
     profile '[.lines[:3][] | select(.library_seconds > 0.2) | [.line, .library_routines[0].name]] | sort
-      == [[10, "INDEX"], [14, "WRITE"], [17, "dgemm"]]' app.pprof
+      == [[10, "INDEX"], [14, "WRITE"], [18, "dgemm"]]' app.pprof
     routine '^library_calls$' '.users and .library_seconds > 0.85 * $all'
   done
-  profile '.lines[:3] | all(.text != null)' app.pprof
+  profile 'any(.lines[]; .line == 18 and (.text | test("^call dgemm.* [.]{3} 1d0")))' app.pprof
   profile '.lines | all(.text == null)' app.pprof --no-source
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/pattern.hpp"
 #include "binary/attribute.hpp"
 #include "binary/demangle.hpp"
 #include "binary/folding.hpp"
@@ -16,6 +17,9 @@ namespace fprofdoctor::record {
 namespace {
 
 using profile::Profile;
+
+/// @@GLIBC_2.2.5, as a debug file has it after a name
+const Pattern symbol_version(R"(@@?[A-Z]+_[\w.]+$)");
 
 /// Code from a system header belongs to the user's line that it was inlined in.
 std::pair<std::string, std::uint32_t> users_line(const LoadedModule& loaded, const binary::LineTable::Row& row,
@@ -51,7 +55,7 @@ StackNamer::Index StackNamer::function_of(std::uint32_t module, std::optional<st
   const binary::Routine& routine = home.code().routines[*index];
   const binary::SourceName source = home.name_of(routine);
   const Index added = functions_[{module, index}] =
-      add_function(module, binary::symbol_text(routine), {source.name, source.part});
+      add_function(module, binary::symbol_text(routine), {symbol_version.replace_all(source.name, ""), source.part});
   routines_[added] = *index;
   Profile::Function& function = profile_.functions[added];
   Profile::Name& name = profile_.names[added];

@@ -26,9 +26,14 @@ void ProfilePage::share_heading(std::string_view title, std::string_view columns
 void ProfilePage::add_row(const std::string& start, std::size_t start_width, std::string_view name,
                           std::string_view after_name) {
   const std::size_t room = width - std::min(width - 12, start_width);
-  std::string rest = printable(after_name);
-  rest = short_name(printable(name), std::max(room * 2 / 3, room - std::min(room, rest.size()))) + rest;
-  if (rest.size() > room) rest = wrapped(rest, room - 3, true).at(0) + "...";
+  std::string rest = short_name(printable(name), room);
+  const std::string more = printable(after_name);
+  const std::size_t left = room - std::min(room, rest.size());
+  if (more.size() <= left) {
+    rest += more;
+  } else if (left > 24) {
+    rest += fmt::format("{:.{}}...", more, left - 3);
+  }
   text_ += start + rest + "\n";
   last_width_ = start_width + rest.size();
 }

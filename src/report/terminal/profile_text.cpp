@@ -29,7 +29,8 @@ void add_headline(ProfilePage& page) {
         "The baseline took {:.2f} s: this is {}.", *table.baseline_seconds,
         table.change == ProfileTable::Change::same ? "the same, within the sampling error" : name_of(*table.change)));
   }
-  if (!table.lines.empty() && !table.lines[0].file.empty()) {
+  // Where the time is spread over many lines, the first of them is no answer.
+  if (!table.lines.empty() && !table.lines[0].file.empty() && table.cost_of(table.lines[0]) >= 0.1 * table.seconds()) {
     const ProfileTable::Line& line = table.lines[0];
     const bool for_library =
         !line.library_routines.empty() && line.library_routines[0].seconds > table.cost_of(line) / 2;
