@@ -3,14 +3,16 @@
 #include <bit>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <map>
+#include <sstream>
 #ifdef __linux__
 #include <sched.h>
 #include <sys/uio.h>
 #endif
 
 #include "base/pattern.hpp"
-#include "host/files.hpp"
+#include "base/text.hpp"
 
 namespace fprofdoctor::host {
 
@@ -22,7 +24,13 @@ const Pattern parent_line(R"((?m)^PPid:\s*(\d+))");
 /// 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
 const Pattern mapping_line(R"((\w+)-(\w+) ..(.). \S+ \S+ \S+ *(.*))");
 
-std::string proc_file(int id, const char* name) { return try_read_file(proc_folder(id) / name).value_or(""); }
+/// It is read at every tick, so without the precautions that a user's file needs.
+std::string proc_text(const Path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return std::move(text).str();
+}
+std::string proc_file(int id, const char* name) { return proc_text(proc_folder(id) / name); }
 std::uint64_t number_in(std::string_view text, int base = 10) {
   return std::strtoull(std::string(text).c_str(), nullptr, base);
 }
@@ -89,7 +97,7 @@ std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*siz
 #endif
 
 ThreadTimes thread_times(const Path& proc_folder) {
-  const std::string text = try_read_file(proc_folder / "schedstat").value_or("");
+  const std::string text = proc_text(proc_folder / "schedstat");
   const std::vector<std::string_view> fields = split_fields(text);
   if (fields.size() < 2) return {};
   return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};

@@ -10,8 +10,9 @@ namespace {
 constexpr std::size_t most_call_sites = 2048;
 constexpr std::size_t deepest = 2'000'000;
 /// A deep recursion is unwound whole only so often that this is its mean cost.
-constexpr std::size_t frames_for_each_tick = 64;
-constexpr std::size_t repeats_before_short_cut = 24;
+constexpr std::size_t frames_for_each_tick = 8;
+constexpr std::size_t shallowest_with_short_cuts = 100;
+constexpr std::size_t repeats_before_short_cut = 6;
 constexpr std::uint64_t widest_search = 96 << 10U;
 constexpr std::uint64_t widest_routine = 1 << 20U;
 constexpr std::uint64_t widest_frame = 64 << 20U;
@@ -138,7 +139,9 @@ Trace::Stack StackTaker::take(const host::Tick& tick, const std::function<void()
   if (result.took_short_cut) {
     --history.short_cuts_left;
   } else if (result.whole) {
-    history = {memory.highest(), result.chain.steps(), result.chain.depth() / frames_for_each_tick};
+    const std::size_t depth = result.chain.depth();
+    history = {memory.highest(), result.chain.steps(),
+               depth < shallowest_with_short_cuts ? 0 : depth / frames_for_each_tick};
   } else {
     history = {};
   }

@@ -123,6 +123,7 @@ test_a_run_that_ends_badly_is_saved() {
   record app --timeout 1 -- endless
   profile '.functions[0].name == "spin" and (.remarks[0] | test("had not finished"))' app.pprof
   "$doctor" profile app --run --record stopped.pprof -- endless >shown.txt &
+  # shellcheck disable=SC2329 # called through wait_for
   busy() { [ "$(ps -o cputimes= --ppid $! | sort -n | tail -1)" -ge 1 ] 2>/dev/null; }
   wait_for busy
   kill -TERM $!

@@ -39,7 +39,8 @@ test_install_from_a_git_url() {
   needs git
   needs_own_mounts
   git clone --quiet "file://$root" clone
-  env -u FPROFDOCTOR_BUILD clone/tools/install --prefix 'my tools'
+  # With no optimisation, it takes half the time.
+  env -u FPROFDOCTOR_BUILD FPROFDOCTOR_BUILD_TYPE=None clone/tools/install --prefix 'my tools'
   rm -rf clone
   works_alone 'my tools'
 }
