@@ -1,13 +1,43 @@
 #include "base/shell.hpp"
 #include "checks/rule.hpp"
 #include "facts/build_fault.hpp"
+#include "facts/project_build.hpp"
 #include "toolchain/build.hpp"
 
 namespace fprofdoctor::checks::build_failed {
 
 namespace {
 
+std::string unchanged_text(ProjectBuild::Unchanged unchanged) {
+  if (unchanged == ProjectBuild::Unchanged::not_tried) return "";
+  return unchanged == ProjectBuild::Unchanged::fails ? ", and it fails without the profiling flags too"
+                                                     : ", though it does without the profiling flags";
+}
+
+Outcome judge_project(const ProjectBuild& build, const ProjectSetup& setup) {
+  if (!build.failed()) return passed("the project builds");
+  const char* where = setup.out.empty() ? "with --build-args" : "after --";
+  Finding finding{.summary = "The project does not build" + unchanged_text(build.unchanged), .evidence = build.errors};
+  if (build.ending.empty()) {
+    finding.summary = "The project's build makes no program";
+    finding.evidence = {"It succeeded, and no executable is new. It may build a library alone, or need a target."};
+    finding.fixes = {{fmt::format("Name the target or the option that builds your program, {}", where)}};
+  } else if (build.unchanged == ProjectBuild::Unchanged::builds) {
+    finding.fixes = {
+        {"Build it in your usual way, with -g, and record that program: fprofdoctor profile PROGRAM --run"}};
+  } else {
+    finding.fixes = {{fmt::format("Mend that error, or give the arguments that you usually build with, {}", where)}};
+  }
+  if (!build.ending.empty()) finding.evidence.push_back(fmt::format("The build {}.", build.ending));
+  if (contains(join(build.errors), "../"))
+    finding.evidence.emplace_back(
+        "Only this folder is copied. If the build needs files above it, name the folder that holds them all.");
+  if (!build.log.empty()) finding.evidence.push_back("The whole log is " + build.log.string());
+  return finding;
+}
+
 Outcome judge(const Facts& facts) {
+  if (const auto* build = facts.find<ProjectBuild>()) return judge_project(*build, facts.setup().project);
   if (facts.setup().sources.empty()) return skipped("no sources were given");
   const auto& fault = facts.need<BuildFault>();
   if (fault.cause == BuildFault::Cause::none) return passed("your sources build");

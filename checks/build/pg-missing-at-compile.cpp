@@ -2,13 +2,16 @@
 #include "binary/image.hpp"
 #include "binary/link_inputs.hpp"
 #include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
 #include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::pg_missing_at_compile {
 
 namespace {
 
-Fix flag_fix() { return {"Add -pg when compiling, and rebuild everything", {add_flag("-pg", Step::compile)}}; }
+Fix flag_fix(const Facts& facts) {
+  return {"Add -pg when compiling, and rebuild everything", with_pg(facts, Step::compile)};
+}
 
 Outcome judge_objects(const Facts& facts) {
   if (!objects_where(facts, [](const binary::LinkInput& object) { return object.has_hooks(); }).empty())
@@ -35,14 +38,14 @@ Outcome judge(const Facts& facts) {
                              image.name()),
       .evidence = {"The timer is there, and no routine counts its calls.",
                    "gprof leaves the calls column empty, and its call graph stops with \"missing call-graph data\"."},
-      .fixes = {flag_fix()},
+      .fixes = {flag_fix(facts)},
       .reproduction = Changes{remove_flag("-pg", Step::compile)}};
 }
 
-Finding from_text(const Facts& /*facts*/) {
+Finding from_text(const Facts& facts) {
   return {.severity = Severity::warning,
           .summary = "The program is linked with -pg but compiled without it: times are right, and calls are blank",
-          .fixes = {flag_fix()}};
+          .fixes = {flag_fix(facts)}};
 }
 
 }  // namespace

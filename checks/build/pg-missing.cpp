@@ -1,13 +1,16 @@
 #include "binary/code.hpp"
 #include "binary/image.hpp"
 #include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
 #include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::pg_missing {
 
 namespace {
 
-Fix flag_fix() { return {"Add -pg both when compiling and when linking, and rebuild everything", {add_flag("-pg")}}; }
+Fix flag_fix(const Facts& facts) {
+  return {"Add -pg both when compiling and when linking, and rebuild everything", with_pg(facts, Step::both)};
+}
 
 Outcome judge(const Facts& facts) {
   const binary::Image& image = need_program(facts);
@@ -19,12 +22,12 @@ Outcome judge(const Facts& facts) {
   return Finding{.summary = fmt::format("{} was built without -pg, so it writes no gmon.out", image.name()),
                  .evidence = {"No routine counts its calls (mcount), and the code that writes gmon.out is absent.",
                               "With -flto, -pg at the compile step alone leaves no trace either."},
-                 .fixes = {flag_fix()},
+                 .fixes = {flag_fix(facts)},
                  .reproduction = Changes{remove_flag("-pg")}};
 }
 
-Finding from_text(const Facts& /*facts*/) {
-  return {.summary = "The build has no -pg, so the program writes no gmon.out", .fixes = {flag_fix()}};
+Finding from_text(const Facts& facts) {
+  return {.summary = "The build has no -pg, so the program writes no gmon.out", .fixes = {flag_fix(facts)}};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "binary/code.hpp"
 #include "binary/runtime_code.hpp"
 #include "checks/rule.hpp"
+#include "facts/optimisation.hpp"
 #include "facts/questions.hpp"
 #include "profile/totals.hpp"
 #include "record/ledger.hpp"
@@ -13,6 +14,26 @@ namespace {
 Fix link_only_fix() {
   return {"Compile without -pg and keep it for the link: true times, and no counts",
           {remove_flag("-pg", Step::compile)}};
+}
+
+/// Where the optimiser may already inline, what is left are calls between files.
+std::vector<Fix> fixes_for(const Facts& facts) {
+  const auto* optimisation = facts.find<Optimisation>();
+  if (optimisation == nullptr)
+    return {link_only_fix(), {"If it is not optimised yet, let -O2 inline the tiny routines", {add_flag("-O2")}}};
+  if (std::ranges::all_of(optimisation->entries, &Optimisation::Entry::inlines)) return {link_only_fix()};
+  Changes changes;
+  Strings words;
+  if (std::ranges::find(optimisation->entries, "-O0", &Optimisation::Entry::level) != optimisation->entries.end()) {
+    changes.push_back(add_flag("-O2"));
+    words.emplace_back("-O2");
+  }
+  if (optimisation->any_has("-fno-inline")) {
+    changes.push_back(remove_flag("-fno-inline"));
+    words.emplace_back("without -fno-inline");
+  }
+  if (changes.empty()) return {link_only_fix()};
+  return {{"Let the optimiser inline the tiny routines: " + join(words, ", "), changes}, link_only_fix()};
 }
 
 Outcome judge(const Facts& facts) {
@@ -39,9 +60,7 @@ Outcome judge(const Facts& facts) {
                   .confidence = measured ? Confidence::proven : Confidence::likely,
                   .summary = fmt::format("Counting calls for -pg takes {}{} of the CPU time",
                                          measured ? "" : "roughly ", percent(seconds, whole)),
-                  .fixes = {{"Let the optimiser inline the tiny routines: -O2, without -fno-inline",
-                             {remove_flag("-fno-inline"), add_flag("-O2")}},
-                            link_only_fix()},
+                  .fixes = fixes_for(facts),
                   .share = seconds / std::max(seconds, whole)};
   for (const record::Ledger::Part& cause : hook_time_by_routine(facts, seconds))
     finding.evidence.push_back(fmt::format("{}: {:.2f} s.", cause.name, cause.seconds));

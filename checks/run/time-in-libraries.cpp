@@ -6,7 +6,7 @@
 #include "binary/library_routines.hpp"
 #include "binary/naming.hpp"
 #include "checks/rule.hpp"
-#include "checks/shared/advice.hpp"
+#include "checks/shared/static_links.hpp"
 #include "facts/questions.hpp"
 #include "gprof/gmon/gmon.hpp"
 #include "profile/totals.hpp"
@@ -18,6 +18,18 @@
 namespace fprofdoctor::checks::time_in_libraries {
 
 namespace {
+
+/// The libraries that may have the time, the likeliest first.
+Strings suspects_of(const Facts& facts, const binary::Image& image, bool calls_intrinsics) {
+  Strings suspects = own_libraries(facts);
+  const bool is_numerical =
+      std::ranges::any_of(image.imports, binary::is_numerical_library_routine, &binary::Import::name);
+  for (const std::string& name : image.libraries) {
+    if (is_numerical && !binary::is_runtime_library(name) && !binary::is_mpi_library(name)) add_once(suspects, name);
+  }
+  if (calls_intrinsics) suspects.emplace_back("libgfortran");
+  return suspects;
+}
 
 Outcome judge_from_imports(const Facts& facts, const binary::Image& image) {
   Strings routines;
@@ -36,13 +48,19 @@ Outcome judge_from_imports(const Facts& facts, const binary::Image& image) {
   for (const binary::Import& import : image.imports) {
     if (binary::can_be_costly(import.name)) add(import.name);
   }
-  if (routines.empty()) return passed("the program calls no costly routine in a shared library");
+  const Strings own = own_libraries(facts);
+  Strings evidence;
+  if (!own.empty())
+    evidence.push_back(fmt::format("Your own code in {} gets no rows, even if it was compiled with -pg.", listed(own)));
+  if (!routines.empty())
+    evidence.push_back(
+        fmt::format("It calls {}. Time spent there is in no row, and not in the total.", listed(routines, 6)));
+  if (evidence.empty()) return passed("the program calls no costly routine in a shared library");
   return Finding{.severity = Severity::note,
                  .confidence = Confidence::possible,
                  .summary = "gprof does not see time in shared libraries, and this program uses some",
-                 .evidence = {fmt::format("It calls {}. Time spent there is in no row, and not in the total.",
-                                          listed(routines, 6))},
-                 .fixes = static_link_fixes(facts, fortran),
+                 .evidence = evidence,
+                 .fixes = static_link_fixes(facts, suspects_of(facts, image, fortran)),
                  .wants_a_run = true};
 }
 
@@ -82,16 +100,16 @@ Outcome judge_from_ticks(const Facts& facts, const record::Ledger& ledger) {
                                          percent(seconds, ledger.cpu)),
                   .evidence = costliest_lines(facts, ledger.cpu),
                   .share = seconds / ledger.cpu};
-  bool fortran = false;
+  Strings suspects;
   for (const record::Ledger::Entry& entry : ledger.entries) {
     if (entry.kind != record::Ledger::Kind::library || entry.seconds < 0.1 * seconds) continue;
     finding.evidence.push_back(
         fmt::format("{} has {:.2f} s ({}).", entry.name, entry.seconds, parts_text(entry.parts)));
-    fortran = fortran || entry.name.starts_with("libgfortran");
+    suspects.push_back(entry.name);
   }
   finding.evidence.push_back(
       fmt::format("gprof's \"100%\" is {:.2f} s of the {:.2f} s of CPU time.", ledger.sampled, ledger.cpu));
-  finding.fixes = static_link_fixes(facts, fortran);
+  finding.fixes = static_link_fixes(facts, suspects);
   const auto largest = std::ranges::find(ledger.entries, record::Ledger::Kind::library, &record::Ledger::Entry::kind);
   if (starts_with_any(largest->name, {"libgomp", "libomp", "libiomp"})) {
     finding.evidence.push_back(fmt::format(
@@ -114,7 +132,7 @@ std::optional<Finding> from_gap(const Facts& facts, const record::Ledger& ledger
   if (!processes.empty() && (processes[0].ignored_timer || processes[0].blocked_timer)) return std::nullopt;
   // A runner's own work is in the gap too.
   if (!facts.setup().runner.empty() && !imports.finding) return std::nullopt;
-  Finding finding = imports.finding.value_or(Finding{.fixes = static_link_fixes(facts, false)});
+  Finding finding = imports.finding.value_or(Finding{.fixes = static_link_fixes(facts, {})});
   finding.severity = Severity::warning;
   finding.confidence = Confidence::likely;
   finding.share = gap / ledger.cpu;

@@ -7,6 +7,7 @@
 #include "binary/image.hpp"
 #include "facts/clues.hpp"
 #include "facts/neighbours.hpp"
+#include "facts/optimisation.hpp"
 #include "facts/profiler.hpp"
 #include "facts/tools.hpp"
 #include "posts/pasted.hpp"
@@ -173,23 +174,14 @@ std::optional<Fix> twin_fix(const Facts& facts) {
   return Fix{fmt::format("Give gprof {}, the same build with its symbols", twin->string()), {use_executable(*twin)}};
 }
 
-std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran) {
-  const auto& image = facts.need<binary::Image>();
-  std::vector<Fix> fixes;
-  if (fortran)
-    fixes.push_back({"Link with -static-libgfortran, so that libgfortran's intrinsics get rows",
-                     {add_flag("-static-libgfortran", Step::link)}});
-  // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
-  // where the user's sources are at hand to try it on.
-  const bool risky = image.format == binary::Format::elf && image.needs_library("libgomp");
-  if (!image.needs_library("libmpi") && (!risky || !facts.setup().sources.empty())) {
-    fixes.push_back({std::string("Link with -static, so that every library routine gets a row") +
-                         (risky ? "; with OpenMP, that can crash the program" : ""),
-                     {add_flag("-static", Step::link)}});
-  }
-  if (fixes.empty() || risky)
-    fixes.push_back({"Link the static version (.a) of the library that matters, or use perf, which sees libraries"});
-  return fixes;
+Changes with_pg(const Facts& facts, Step step) {
+  const std::string rival = "-fomit-frame-pointer";
+  const auto* recorded = facts.find<Clues>() == nullptr ? facts.find<Optimisation>() : nullptr;
+  const auto* script = facts.find<project::BuildScript>();
+  const auto has_rival = [&](const project::BuildCommand& command) { return has_word(command.words, rival); };
+  const bool is_in_the_way = (recorded != nullptr && recorded->any_has(rival)) ||
+                             (script != nullptr && std::ranges::any_of(script->commands, has_rival));
+  return is_in_the_way ? Changes{remove_flag(rival, step), add_flag("-pg", step)} : Changes{add_flag("-pg", step)};
 }
 
 }  // namespace fprofdoctor::checks

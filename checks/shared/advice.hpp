@@ -32,8 +32,8 @@ Changes without_link_flags(const Facts& facts, bool (*test)(std::string_view fla
 /// Removes those flags of the pasted commands that pass the test, or else `usual`.
 Changes flags_to_drop(const Facts& facts, bool (*test)(std::string_view flag), const std::string& usual, Step step);
 
-/// Ways to bring library code into the program, where gprof sees it. `fortran`: libgfortran is what matters.
-std::vector<Fix> static_link_fixes(const Facts& facts, bool fortran);
+/// Adds -pg, and drops the flag that GCC refuses beside it.
+Changes with_pg(const Facts& facts, Step step);
 
 /// The unstripped copy of the program, if one lies nearby.
 std::optional<Fix> twin_fix(const Facts& facts);

@@ -15,6 +15,10 @@ inline constexpr std::size_t largest_recording = std::size_t{256} << 20U;
 inline constexpr std::uint64_t largest_binary = std::uint64_t{8} << 30U;
 inline constexpr std::size_t most_input_files = 200000;
 
+/// Of a project that is copied to be built.
+inline constexpr std::size_t most_project_files = 500000;
+inline constexpr std::uint64_t largest_project = std::uint64_t{16} << 30U;
+
 /// In the search of a folder.
 inline constexpr std::size_t most_entries_searched = 20000;
 

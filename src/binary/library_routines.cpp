@@ -130,6 +130,13 @@ bool is_openmp_library(std::string_view file_name) {
   return starts_with_any(file_name, {"libgomp", "libomp", "libiomp"});
 }
 
+bool is_runtime_library(std::string_view file_name) {
+  return is_openmp_library(file_name) ||
+         starts_with_any(file_name, {"ld-", "libc.", "libc-", "libm.", "libm-", "libmvec.", "libdl.", "librt.",
+                                     "libpthread", "libgcc", "libstdc++", "libc++", "libgfortran", "libquadmath",
+                                     "libflang", "libifcore", "libimf", "libsvml", "libintlc"});
+}
+
 bool is_installed_library(const Image& library) {
   if (std::ranges::any_of(library.imports, is_hook_name, &Import::name)) return false;
   const std::string path = library.path.string();
@@ -137,12 +144,8 @@ bool is_installed_library(const Image& library) {
          contains_any(lower(path),
                       {"/spack/", "/easybuild/", "/site-packages/", "/oneapi/", "/sysroot/", "/lib/gcc/"}) ||
          host::is_folder(library.path.parent_path().parent_path() / "conda-meta") || is_mpi_library(library.name()) ||
-         is_openmp_library(library.name()) ||
-         starts_with_any(
-             library.name(),
-             {"ld-",    "libc.",       "libc-",       "libm.",    "libm-",     "libpthread", "libgcc",  "libstdc++",
-              "libc++", "libgfortran", "libquadmath", "libflang", "libifcore", "libimf",     "libsvml", "libintlc",
-              "libmkl", "libopenblas", "libfftw",     "libhdf5",  "libnetcdf", "libcuda"});
+         is_runtime_library(library.name()) ||
+         starts_with_any(library.name(), {"libmkl", "libopenblas", "libfftw", "libhdf5", "libnetcdf", "libcuda"});
 }
 
 }  // namespace fprofdoctor::binary

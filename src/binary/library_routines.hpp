@@ -19,6 +19,8 @@ bool uses_openmp(const Image& image);
 bool uses_mpi(const Image& image);
 bool is_mpi_library(std::string_view file_name);
 bool is_openmp_library(std::string_view file_name);
+/// The C library, or one that a compiler links by itself.
+bool is_runtime_library(std::string_view file_name);
 /// It came with the system, a compiler or a package manager, and was not built for profiling. Any other is the user's.
 bool is_installed_library(const Image& library);
 

@@ -4,6 +4,8 @@
 #include <deque>
 #include <set>
 
+#include "binary/code.hpp"
+#include "binary/library_routines.hpp"
 #include "binary/read_image.hpp"
 #include "host/files.hpp"
 
@@ -67,6 +69,7 @@ class Loader {
     const Strings lacks = winner ? lacking_in(*winner, name, user) : Strings();
     if (winner && lacks.empty()) {
       result_.found += is_new ? 1U : 0U;
+      if (is_new && program_.format == Format::elf && !is_runtime_library(name)) describe(name, *winner, user);
       // Windows' own files lead to others by rules of their own.
       const bool is_systems = !system_folder().empty() && host::same_file(winner->path.parent_path(), system_folder());
       return is_new && !is_systems ? &*winner : nullptr;
@@ -77,6 +80,14 @@ class Loader {
     result_.faults.push_back({name, user.name(), winner ? std::optional(winner->path) : std::nullopt, lacks,
                               right ? std::optional(host::real_path(right->path.parent_path()) / name) : std::nullopt});
     return nullptr;
+  }
+
+  void describe(const std::string& name, const Image& library, const Image& user) {
+    const Path archive = library.path.parent_path() / (name.substr(0, name.find(".so")) + ".a");
+    result_.libraries.push_back({name, host::real_path(library.path).filename().string(),
+                                 !is_installed_library(library),
+                                 std::ranges::any_of(library.imports, is_hook_name, &Import::name),
+                                 &user == &program_ && !host::is_file(archive)});
   }
 
   /// With a `user`, the first that has all that it needs.

@@ -17,7 +17,15 @@ struct LibrarySearch {
     Strings lacks;               ///< The routines or versions that the winner does not have.
     std::optional<Path> right;   ///< A copy that would do.
   };
-  std::string variable;  ///< The one that steers the search: PATH, WINEPATH or LD_LIBRARY_PATH.
+  struct Library {
+    std::string name;
+    std::string file_name;  ///< With links followed.
+    bool is_own = false;
+    bool has_hooks = false;
+    bool lacks_archive = false;  ///< The program names it, and a static link would find no version to take.
+  };
+  std::vector<Library> libraries;  ///< Those of an ELF program that no compiler brings.
+  std::string variable;            ///< The one that steers the search: PATH, WINEPATH or LD_LIBRARY_PATH.
   std::string value;
   std::size_t found = 0;
   std::vector<Fault> faults;

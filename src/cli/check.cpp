@@ -53,12 +53,15 @@ void choose_profiler(const CheckOptions& options, facts::Setup& setup) {
 
 void require_sense(const CheckOptions& options, const facts::Setup& setup) {
   if (options.all && !options.inputs.empty()) throw InputError("--all probes compilers, and takes no files");
-  if (options.run.wanted && setup.executable.empty() && setup.sources.empty())
-    throw InputError("--run needs a program, or sources to build one from");
+  if (options.run.wanted && setup.executable.empty() && setup.sources.empty() && !setup.project.is_built)
+    throw InputError(std::string("--run needs a program, or sources to build one from") +
+                     (setup.project.ways.empty() ? "" : ". With --verify, a copy of the project is built"));
   if (options.run.wanted && setup.profiler != "gprof")
     throw InputError("--run watches a program that was built for gprof, and the profiler is " + setup.profiler);
-  if (options.verify && (!options.run.wanted || setup.sources.empty()))
-    throw InputError("--verify builds and runs again, so it needs source files and --run");
+  if (options.verify && !setup.project.may_be_built && (!options.run.wanted || setup.sources.empty()))
+    throw InputError("--verify builds again, so it needs a project's folder, or source files and --run");
+  if (!setup.project.may_be_built && !(options.project.program + join(options.project.argument_texts)).empty())
+    throw InputError("--program and --build-args are for a project's folder with --verify");
 }
 
 std::string rendered(const findings::Report& report, const CheckOptions& options) {
@@ -78,9 +81,7 @@ ExitStatus conclude(const findings::Report& report, const CheckOptions& options)
     if (options.run.wanted && !options.output.empty()) host::print_output(text);
     throw;
   }
-  if (report.doctor_faulted) return exit_fault;
-  return report.verdict == findings::Verdict::broken || report.verdict == findings::Verdict::misleading ? exit_findings
-                                                                                                        : exit_clean;
+  return status_of(report);
 }
 
 }  // namespace
@@ -90,7 +91,16 @@ ExitStatus run_check(const CheckOptions& options) {
   for (const std::string& name : options.ignored) ignored.insert(check_named(name).id);
   toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
   facts::Setup setup = setup_from(options, context.environment);
-  const Strings choices = diagnose::take_inputs(options.inputs, setup);
+  Strings choices = diagnose::take_inputs(options.inputs, setup);
+  if (options.verify && !setup.project.ways.empty()) {
+    take_project_options(options.project, {}, setup.project.ways[0].top.string(), setup);
+    setup.project.is_built = setup.executable.empty() || !options.project.program.empty();
+    if (setup.project.is_built) {
+      setup.executable = setup.launcher = Path();
+      setup.profiles.clear();
+      choices.clear();
+    }
+  }
   choose_profiler(options, setup);
   require_sense(options, setup);
   protect_inputs(options.output, inputs_of(setup));
@@ -106,7 +116,7 @@ ExitStatus run_check(const CheckOptions& options) {
   if (stored) return conclude(*stored, options);
 
   findings::Report report = diagnose::examine(
-      setup, {ignored, options.all, options.verify, options.build_system, options.invocation}, context);
+      setup, {ignored, options.all, options.verify, options.project.system, options.invocation}, context);
   report.choices = choices + report.choices;
   report.invocation = command_text(options.invocation, host::host_shell);
 

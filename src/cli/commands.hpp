@@ -17,6 +17,24 @@ struct RunOptions {
   bool no_record = false;
 };
 
+/// What the commands that may build a project share.
+struct ProjectOptions {
+  std::string system;
+  Strings argument_texts;  ///< Each is split as the shell would.
+  std::string program;
+};
+
+struct BuildOptions {
+  std::string folder = ".";
+  std::string out;
+  ProjectOptions project;
+  Strings arguments;
+  std::optional<double> timeout;
+  std::string format = "text";
+  Strings invocation;
+};
+ExitStatus run_build(const BuildOptions& options);
+
 struct CheckOptions {
   Strings inputs;
   std::string compiler;
@@ -27,7 +45,7 @@ struct CheckOptions {
   bool all = false;
   bool verify = false;
   std::string profiler;
-  std::string build_system;
+  ProjectOptions project;
   bool lines = false;
   Strings ignored;
   std::string format = "text";
@@ -42,6 +60,8 @@ struct ProfileOptions {
   Strings inputs;
   bool lines = false;
   RunOptions run;
+  bool build = false;
+  ProjectOptions project;
   std::optional<int> rank;
   std::string baseline;
   bool no_source = false;

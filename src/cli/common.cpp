@@ -1,6 +1,7 @@
 #include "cli/common.hpp"
 
 #include "base/errors.hpp"
+#include "base/shell.hpp"
 #include "diagnose/inputs/inputs.hpp"
 #include "facts/neighbours.hpp"
 #include "gprof/gmon/fit.hpp"
@@ -42,6 +43,41 @@ void choose_recording(const RunOptions& options, const Path& output, facts::Setu
   if (obstacle && obstacle != host::Obstacle::read_only_file && obstacle != host::Obstacle::link &&
       !options.record.empty())
     throw InputError(fmt::format("cannot write {}: {}", options.record, host::text_of(*obstacle)));
+}
+
+void take_project_options(const ProjectOptions& options, const Strings& arguments, const std::string& folder,
+                          facts::Setup& setup) {
+  std::vector<project::Project>& ways = setup.project.ways;
+  std::erase_if(ways,
+                [&](const project::Project& way) { return !options.system.empty() && way.system != options.system; });
+  if (ways.empty()) {
+    throw InputError(options.system.empty()
+                         ? fmt::format("{} is not the top folder of a project: it has no Makefile, CMakeLists.txt, "
+                                       "meson.build, fpm.toml or configure",
+                                       folder)
+                         : fmt::format("{} is not the top folder of a project that {} builds", folder, options.system));
+  }
+  const Strings given = split_command(join(options.argument_texts), host::host_shell) + arguments;
+  // Arguments are for one build system.
+  if (!given.empty()) ways.resize(1);
+  ways[0].arguments = project::with_arguments(ways[0], given);
+  setup.project.may_be_built = true;
+  setup.project.program = options.program;
+}
+
+facts::Setup setup_for_project(const std::string& folder, const ProjectOptions& options, const Strings& arguments) {
+  if (!host::is_folder(folder))
+    throw InputError(fmt::format("{} is not a folder. Name the top folder of the project", folder));
+  facts::Setup setup{
+      .project = {.ways = project::projects_in(folder, options.system), .is_built = true, .for_profiling = true}};
+  take_project_options(options, arguments, folder, setup);
+  return setup;
+}
+
+ExitStatus status_of(const findings::Report& report) {
+  if (report.doctor_faulted) return exit_fault;
+  return report.verdict == findings::Verdict::broken || report.verdict == findings::Verdict::misleading ? exit_findings
+                                                                                                        : exit_clean;
 }
 
 facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof) {

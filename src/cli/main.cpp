@@ -26,6 +26,38 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_flag("--no-record", options.no_record, "Save no recording")->excludes(record);
 }
 
+void add_project_options(CLI::App& command, ProjectOptions& options) {
+  command.add_option("--build-args", options.argument_texts, "For make, fpm build, cmake, meson setup or configure")
+      ->type_name("ARGS")
+      ->allow_extra_args(false);
+  command.add_option("--program", options.program, "Which of the project's programs")->type_name("NAME");
+}
+
+void add_driven_system(CLI::App& command, ProjectOptions& options) {
+  command.add_option("--build-system", options.system, "Where the project has several")
+      ->check(CLI::IsMember(project::driven_system_names()))
+      ->type_name("NAME");
+}
+
+CLI::App* add_build(CLI::App& app, BuildOptions& options) {
+  CLI::App* build = app.add_subcommand("build", "Build a copy of a project for profiling");
+  build->add_option("folder", options.folder, "The project's top folder. Default: this one")->type_name("DIR");
+  build->add_option("-o,--output", options.out, "A folder outside the project. Each build gets a new one inside it")
+      ->type_name("OUT")
+      ->required();
+  add_driven_system(*build, options.project);
+  build->add_option("--timeout", options.timeout, "The deadline for the build")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e9).description(""));
+  build->add_option("--format", options.format)->check(CLI::IsMember({"text", "json"}))->type_name("NAME");
+  build->footer(R"(What follows -- goes to make, fpm build, cmake, meson setup or configure.
+
+Examples:
+  fprofdoctor build -o ../for-gprof
+  fprofdoctor build model -o out -- -DCMAKE_BUILD_TYPE=Release)");
+  return build;
+}
+
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* check = app.add_subcommand("check", "Find out whether a profile can be trusted, and if not, why");
   check
@@ -34,7 +66,9 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
                    "text. With none, the toolchain is checked")
       ->type_name("FILE");
   add_run_options(*check, options.run);
-  check->add_flag("--verify", options.verify, "With sources and --run: build and run again to try each fix");
+  check->add_flag("--verify", options.verify,
+                  "Try each fix on a copy of the project; with --run, run it or your sources again");
+  add_project_options(*check, options.project);
   check->add_option("--compiler", options.compiler, "Default: $FC, gfortran, another Fortran compiler, $CC, cc")
       ->type_name("CMD");
   check->add_flag("--all", options.all, "Probe every Fortran, C and C++ compiler on PATH");
@@ -50,7 +84,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("NAME");
   check->add_flag("--lines", options.lines, "You want time by source line");
   check
-      ->add_option("--build-system", options.build_system,
+      ->add_option("--build-system", options.project.system,
                    "Spell fixes for it. Default: what the inputs show, else this shell")
       ->check(CLI::IsMember(project::build_system_names()))
       ->type_name("NAME");
@@ -70,6 +104,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   fprofdoctor check app gmon.out                  can I trust this profile?
   fprofdoctor check app --run -- input.dat        where does all of its time go?
   fprofdoctor check a.f90 b.f90 --run --verify    build my sources, and try each fix on them
+  fprofdoctor check model --verify                try each fix on a copy of my project
   fprofdoctor check - <post.txt                   what does this forum post suggest?
   fprofdoctor check app --format markdown         a report to post on a forum
 
@@ -83,6 +118,9 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->type_name("FILE")
       ->required();
   add_run_options(*profile, options.run);
+  profile->add_flag("--build", options.build, "With a project's folder and --run: first build a copy for profiling");
+  add_project_options(*profile, options.project);
+  add_driven_system(*profile, options.project);
   profile->add_option("--rank", options.rank, "Of a recording, this MPI rank alone")->type_name("N");
   profile
       ->add_option("--baseline", options.baseline,
@@ -100,6 +138,7 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
   profile->footer(R"(Examples:
   fprofdoctor profile app --run -- input.dat      run and record it; -pg is not needed
+  fprofdoctor profile model --build --run         from an unbuilt project
   fprofdoctor profile app --run --runner "mpirun -n 4"
   fprofdoctor profile new.pprof --baseline old.pprof
   fprofdoctor profile app gmon.out --lines
@@ -141,7 +180,7 @@ Strings for_parser(const Strings& arguments) {
   Strings words;
   for (const std::string& word : arguments) {
     // CLI11 would take the next word as the value of these.
-    if (is_one_of(word, {"--flags=", "--link-flags="})) continue;
+    if (is_one_of(word, {"--flags=", "--link-flags=", "--build-args="})) continue;
     words.push_back(ends_with_any(word, {"]", "{}", "%%"}) || word == "++" ? word + literal_mark : word);
   }
   std::ranges::reverse(words);
@@ -178,11 +217,13 @@ ExitStatus run_command_line(Strings arguments) {
 
   CheckOptions check_options{.invocation = Strings{"fprofdoctor"} + arguments};
   ProfileOptions profile_options;
+  BuildOptions build_options{.invocation = check_options.invocation};
   // For a `profile` without --run, the dashes only end the options.
   const auto dashes = std::ranges::find(arguments, "--");
   if (dashes != arguments.end() &&
-      (arguments[0] == "check" || std::find(arguments.begin(), dashes, "--run") != dashes)) {
-    check_options.run.arguments = profile_options.run.arguments = {dashes + 1, arguments.end()};
+      (is_one_of(arguments[0], {"check", "build"}) || std::find(arguments.begin(), dashes, "--run") != dashes)) {
+    build_options.arguments = check_options.run.arguments =
+        profile_options.run.arguments = {dashes + 1, arguments.end()};
     arguments.erase(dashes, arguments.end());
   }
   RepairOptions repair_options;
@@ -190,6 +231,7 @@ ExitStatus run_command_line(Strings arguments) {
   std::string id;
   const CLI::App* check = add_check(app, check_options);
   const CLI::App* profile = add_profile(app, profile_options);
+  const CLI::App* build = add_build(app, build_options);
   const CLI::App* repair = add_repair(app, repair_options);
   const CLI::App* demangle = add_demangle(app, demangle_options);
   CLI::App* explain = app.add_subcommand("explain", "Show a check's page, or list the checks");
@@ -213,6 +255,7 @@ ExitStatus run_command_line(Strings arguments) {
   }
   if (*check) return run_check(check_options);
   if (*profile) return run_profile(profile_options);
+  if (*build) return run_build(build_options);
   if (*repair) return run_repair(repair_options);
   if (*demangle) return run_demangle(demangle_options);
   if (*explain) return run_explain(id);

@@ -14,12 +14,24 @@ namespace fprofdoctor::cli {
 ExitStatus run_profile(const ProfileOptions& options) {
   if (!options.run.wanted && (!options.run.runner.empty() || !options.run.record.empty()))
     throw InputError("--runner and --record are for a run, and need --run");
+  if (options.build && (!options.run.wanted || options.inputs.size() != 1))
+    throw InputError("--build needs one project's folder, and --run. To build alone: fprofdoctor build DIR -o OUT");
+  if (!options.build &&
+      !(options.project.system + options.project.program + join(options.project.argument_texts)).empty())
+    throw InputError("--program, --build-args and --build-system need --build");
   if (!options.output.empty() && !host::is_folder(host::folder_of(options.output)))
     throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
   // First, since a run may move it aside, and must not be spent if it cannot be read.
   const std::optional<LoadedTable> before =
       options.baseline.empty() ? std::nullopt : std::optional(table_from_files({options.baseline}, options));
-  auto [table, is_damaged] = options.run.wanted ? table_from_run(options) : table_from_files(options.inputs, options);
+  auto [table, is_damaged, failed_build] =
+      options.run.wanted ? table_from_run(options) : table_from_files(options.inputs, options);
+  if (failed_build) {
+    deliver(
+        report::format_named(options.format == "json" ? "json" : "text").write_report(*failed_build, {style_for("")}),
+        "");
+    return exit_findings;
+  }
   if (before) profile::compare_with(table, before->table);
   if (before && before->table.source != table.source)
     table.remarks.emplace_back(

@@ -9,11 +9,14 @@
 #include "binary/module.hpp"
 #include "checks/rule.hpp"
 #include "cli/common.hpp"
+#include "diagnose/build_report.hpp"
 #include "diagnose/inputs/inputs.hpp"
 #include "diagnose/investigation.hpp"
 #include "diagnose/judge.hpp"
+#include "diagnose/target.hpp"
 #include "diagnose/targets/next_steps.hpp"
 #include "diagnose/targets/users_run.hpp"
+#include "facts/project_build.hpp"
 #include "gprof/gmon/fit.hpp"
 #include "gprof/gmon/to_profile.hpp"
 #include "gprof/model/distortion.hpp"
@@ -92,6 +95,49 @@ void require_a_way_to_profile(const diagnose::Investigation& facts) {
   }
 }
 
+LoadedTable run_and_record(facts::Setup setup, const ProfileOptions& options, toolchain::Context& context) {
+  protect_inputs(options.output, inputs_of(setup));
+  choose_recording(options.run, options.output, setup);
+  const diagnose::Investigation facts(setup, context);
+  require_a_way_to_profile(facts);
+
+  for (const std::string& notice : facts.need<record::RunRecord>().notices) host::print_message(notice);
+  const std::optional<host::Untraced> untraced = facts.need<record::RunRecord>().trace.untraced;
+  if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
+    LoadedTable loaded = table_of_gmon(facts, options);
+    loaded.table.remarks.insert(
+        loaded.table.remarks.begin(),
+        fmt::format("This is gmon.out, without the time in libraries: the run could not be recorded, since {}.",
+                    text_of(*untraced)));
+    return loaded;
+  }
+  const auto& recording = facts.need<record::Recording>();
+  for (const std::string& notice : recording.notices) host::print_message(notice);
+  if (!recording.file.empty()) host::print_message(fmt::format("the run is saved as {}", recording.file.string()));
+  return {table_of_recording(recording.profile, options)};
+}
+
+LoadedTable build_and_record(facts::Setup setup, const ProfileOptions& options, toolchain::Context& context) {
+  facts::Setup building = setup_for_project(options.inputs.at(0), options.project);
+  building.run = true;
+  const diagnose::Investigation built(building, context);
+  const findings::Report report = diagnose::report_on_build(built);
+  if (report.programs.empty()) return {.failed_build = report};
+  for (const std::string& choice : report.choices) host::print_message(choice);
+  setup.executable = built.target().program(built);
+  setup.built_in = built.need<facts::ProjectBuild>().copy;
+  setup.project.ways = {built.need<facts::ProjectBuild>().project};
+  host::print_message("running " + setup.executable.filename().string());
+  LoadedTable loaded = run_and_record(std::move(setup), options, context);
+  // What spoils gprof's rows does not spoil a recording.
+  for (const findings::Finding& finding : report.findings) {
+    if (finding.id == findings::id::unoptimized_build)
+      loaded.table.remarks.push_back(
+          fmt::format("{}. {}, with --build-args.  [{}]", finding.summary, finding.fixes[0].summary, finding.id));
+  }
+  return loaded;
+}
+
 }  // namespace
 
 LoadedTable table_from_files(const Strings& inputs, const ProfileOptions& options) {
@@ -119,27 +165,13 @@ LoadedTable table_from_run(const ProfileOptions& options) {
                      .records_source = !options.no_source,
                      .wants_lines = options.lines};
   take_run_options(options.run, context.environment, setup);
+  if (options.build) return build_and_record(std::move(setup), options, context);
   for (const std::string& choice : diagnose::take_inputs(options.inputs, setup)) host::print_message(choice);
-  if (setup.executable.empty()) throw InputError("--run needs a program. Build it with -g, and name that file");
-  protect_inputs(options.output, inputs_of(setup));
-  choose_recording(options.run, options.output, setup);
-  const diagnose::Investigation facts(setup, context);
-  require_a_way_to_profile(facts);
-
-  for (const std::string& notice : facts.need<record::RunRecord>().notices) host::print_message(notice);
-  const std::optional<host::Untraced> untraced = facts.need<record::RunRecord>().trace.untraced;
-  if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
-    LoadedTable loaded = table_of_gmon(facts, options);
-    loaded.table.remarks.insert(
-        loaded.table.remarks.begin(),
-        fmt::format("This is gmon.out, without the time in libraries: the run could not be recorded, since {}.",
-                    text_of(*untraced)));
-    return loaded;
-  }
-  const auto& recording = facts.need<record::Recording>();
-  for (const std::string& notice : recording.notices) host::print_message(notice);
-  if (!recording.file.empty()) host::print_message(fmt::format("the run is saved as {}", recording.file.string()));
-  return {table_of_recording(recording.profile, options)};
+  if (setup.executable.empty())
+    throw InputError(setup.project.ways.empty()
+                         ? "--run needs a program. Build it with -g, and name that file"
+                         : "--run needs a program. Add --build, and a copy of the project is built");
+  return run_and_record(std::move(setup), options, context);
 }
 
 }  // namespace fprofdoctor::cli

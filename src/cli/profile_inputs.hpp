@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "findings/report.hpp"
 #include "profile/table.hpp"
 
 namespace fprofdoctor::cli {
@@ -8,6 +9,7 @@ namespace fprofdoctor::cli {
 struct LoadedTable {
   profile::ProfileTable table;
   bool is_damaged = false;
+  std::optional<findings::Report> failed_build;  ///< In the table's place.
 };
 
 // Each throws InputError.

@@ -75,7 +75,9 @@ void Certifier::certify(Fix& fix, Verified level, std::string account, const Inv
                         const project::Recipe& recipe) {
   fix.snippet = project::snippet_of(fix.changes, recipe, fix.earlier);
   std::optional<Objection> objection = try_reading(fix, tried, recipe);
-  if (!objection && project::is_spelled_for_build_files(fix.changes, recipe)) {
+  const Strings& pasted = tried.setup().project.pasted.lines;
+  const bool was_pasted = !pasted.empty() && contains(fix.snippet, join(pasted, "\n"));
+  if (!objection && !was_pasted && project::is_spelled_for_build_files(fix.changes, recipe)) {
     objection = {Verified::untested, fmt::format("the same change cures {}, but these lines were not run in your build",
                                                  level == Verified::probe ? "the probe" : "a sample build")};
   }

@@ -3,6 +3,7 @@
 #include "diagnose/details.hpp"
 #include "diagnose/investigation.hpp"
 #include "diagnose/judge.hpp"
+#include "diagnose/needless_fixes.hpp"
 #include "diagnose/overview.hpp"
 #include "diagnose/recipe.hpp"
 #include "diagnose/target.hpp"
@@ -107,6 +108,7 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
     *std::ranges::find(report.checks, finding.id, &CheckResult::id) = {finding.id, Status::failed, finding.summary};
   }
   drop_ignored(report, options.ignored);
+  drop_needless_fixes(report.findings, original.facts);
   report.verdict = verdict_of(report.findings, report.checks);
   report.subject = subject_of(original.facts);
   report.stages = stages_of(original.facts, original.judgement());
@@ -118,6 +120,12 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
   if (recording != nullptr) report.choices += recording->notices;
   const NextSteps steps(original.facts, options.invocation, recipe);
   add_scope(report, original.facts.target().coverage(original.facts, report, steps));
+  const auto needs_a_build = [](const Finding& finding) {
+    return finding.serious() && finding.id != id::build_failed && !finding.fixes.empty() &&
+           std::ranges::any_of(finding.fixes[0].changes, &Change::rebuilds);
+  };
+  if (const auto step = std::ranges::any_of(report.findings, needs_a_build) ? steps.build_and_profile() : std::nullopt)
+    report.next.insert(report.next.begin(), *step);
   if (const std::optional<NextStep> step = steps.show_recording()) report.next.insert(report.next.begin(), *step);
   report.compilers = compiler_rows(original, options.all_compilers, context);
   report.details = details_of(original.facts);

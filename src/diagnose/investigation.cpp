@@ -57,7 +57,7 @@ const void* Investigation::lookup(std::type_index fact, bool required) const {
       slot.value = gatherer_of(fact)(*this);
     } catch (const ScratchError& error) {
       // A finished program and its run can be judged without one.
-      slot.is_missing = !target().can_be_built();
+      slot.is_missing = !target().makes_program();
       slot.failure = slot.is_missing ? std::make_exception_ptr(MissingFact(Status::unknown, error.what()))
                                      : std::current_exception();
     } catch (const MissingFact&) {

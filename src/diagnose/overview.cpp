@@ -5,6 +5,7 @@
 #include "checks/rule.hpp"
 #include "facts/clues.hpp"
 #include "facts/profiler.hpp"
+#include "facts/project_build.hpp"
 #include "facts/questions.hpp"
 #include "facts/tools.hpp"
 #include "gprof/flat_table.hpp"
@@ -44,6 +45,8 @@ Stage build_stage(const Facts& facts) {
   if (const auto* build = facts.find<toolchain::Build>(); build != nullptr && !build->executable) {
     return stage(false, build->link ? "does not link" : "does not compile");
   }
+  if (const auto* build = facts.find<ProjectBuild>(); build != nullptr && build->failed())
+    return stage(false, "does not build");
   if (!facts.for_gprof())
     return stage(true, facts.find<toolchain::Build>() != nullptr ? "compiles and links with -g"
                                                                  : facts.need<binary::Image>().name() + " can be read");
@@ -78,8 +81,11 @@ std::vector<Stage> text_stages(const Facts& facts) {
   const auto& script = facts.need<project::BuildScript>();
   const gprof::FlatTable& flat = facts.need<posts::Pasted>().flat;
   std::vector<Stage> stages;
-  if (!script.commands.empty())
+  if (!script.commands.empty() && script.commands[0].flags_shown != project::FlagsShown::all) {
+    stages.push_back(stage(true, "read which steps get -pg"));
+  } else if (!script.commands.empty()) {
     stages.push_back(stage(true, "read " + counted(script.commands.size(), "compile or link command")));
+  }
   if (script.commands.empty() && script.is_build_file) {
     stages.push_back({Status::unknown,
                       "its flags are known only when the build runs. Give the built program, or pipe in a dry run: "
@@ -134,6 +140,10 @@ std::string subject_of(const Facts& facts) {
   if (const auto* compiler = facts.find<toolchain::Compiler>()) {
     parts.push_back(compiler->title() + (compiler->distribution.empty() ? "" : " (" + compiler->distribution + ")") +
                     (compiler->target.empty() ? "" : " for " + compiler->target));
+  } else if (const auto* build = facts.find<ProjectBuild>()) {
+    const auto* built = facts.find<binary::Image>();
+    parts.push_back(fmt::format("{}a copy of {}, built with {}", built != nullptr ? built->name() + " from " : "",
+                                build->project.top.string(), build->project.system));
   } else if (const auto* image = facts.find<binary::Image>()) {
     parts.push_back(fmt::format("{} ({})", image->path.string(), image->description()));
   } else if (const auto* profiles = facts.find<gprof::GmonFiles>()) {

@@ -3,15 +3,19 @@
 #include <set>
 #include <utility>
 
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "base/triple.hpp"
 #include "binary/code.hpp"
 #include "binary/image.hpp"
 #include "binary/library_routines.hpp"
+#include "binary/loader.hpp"
 #include "binary/naming.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/builds.hpp"
 #include "facts/optimisation.hpp"
+#include "facts/project_build.hpp"
+#include "facts/questions.hpp"
 #include "facts/tools.hpp"
 #include "gprof/gmon/gmon.hpp"
 #include "host/files.hpp"
@@ -20,20 +24,23 @@
 #include "posts/pasted.hpp"
 #include "project/build_script.hpp"
 #include "record/run_record.hpp"
+#include "toolchain/producer.hpp"
 #include "toolchain/tool.hpp"
 
 namespace fprofdoctor::diagnose {
 
 namespace {
 
-std::string default_compiler(const binary::Naming& naming, const binary::Image& image, const host::System& system) {
-  const Language language = naming.language;
+/// libblas.so.3
+const Pattern library_stem(R"(^lib([\w+-]+)\.so)");
+
+std::string default_compiler(Language language, Family family, const binary::Image& image, const host::System& system) {
   if (binary::uses_mpi(image) && image.format != binary::Format::pe) {
     return by_language(language, "mpif90", "mpicc", "mpicxx");
   }
-  if (naming.family == Family::intel) return "ifx";
-  if (naming.family == Family::flang) return "flang";
-  if (naming.family == Family::nvidia) return "nvfortran";
+  if (family == Family::intel) return "ifx";
+  if (family == Family::flang) return "flang";
+  if (family == Family::nvidia) return "nvfortran";
   if (image.format == binary::Format::macho && language != Language::fortran)
     return language == Language::cxx ? "clang++" : "clang";
   const bool cross = image.format == binary::Format::pe && system.kind != host::System::Kind::windows;
@@ -44,6 +51,60 @@ std::string default_compiler(const binary::Naming& naming, const binary::Image& 
 const char* openmp_flag(Family family) {
   if (family == Family::intel) return "-qopenmp";
   return family == Family::nvidia ? "-mp" : "-fopenmp";
+}
+
+/// The user's units of the program's own language.
+std::vector<const binary::Unit*> own_units(const Investigation& facts, Language language) {
+  std::vector<const binary::Unit*> units;
+  for (const binary::Unit& unit : facts.need<binary::DebugInfo>().units) {
+    if (unit.users && !unit.made_at_link() && source_language(unit.name) == language) units.push_back(&unit);
+  }
+  return units;
+}
+
+/// The installed libraries without which the example would not link.
+Strings library_flags(const Investigation& facts, const binary::Image& image, Language language) {
+  Strings flags;
+  if (image.format != binary::Format::elf) return flags;
+  const auto* search = other_libraries(facts);
+  for (std::size_t i = 0; search != nullptr && i < search->libraries.size(); ++i) {
+    const binary::LibrarySearch::Library& library = search->libraries[i];
+    const std::string_view stem = library_stem.capture(library.name);
+    if (!library.is_own && !stem.empty() && has_word(image.libraries, library.name) &&
+        !binary::is_mpi_library(library.name))
+      flags.push_back(fmt::format("-l{}", stem));
+  }
+  if (language == Language::c && image.needs_library("libm.so")) flags.emplace_back("-lm");
+  return flags;
+}
+
+/// The compiler and the flags, as far as the program shows them.
+void follow_program(project::Recipe& recipe, const Investigation& facts, const binary::Image& image) {
+  const auto& naming = facts.need<binary::Naming>();
+  recipe.language = binary::language_of_program(image);
+  // A C++ program need not use its runtime.
+  if (recipe.language == Language::c && !own_units(facts, Language::cxx).empty()) recipe.language = Language::cxx;
+  const std::vector<const binary::Unit*> units = own_units(facts, recipe.language);
+  const std::optional<std::string> named =
+      units.empty() || binary::uses_mpi(image) || image.format == binary::Format::pe
+          ? std::nullopt
+          : toolchain::driver_in_producer(units[0]->producer, recipe.language);
+  recipe.compiler = facts.setup().compiler;
+  if (recipe.compiler.empty())
+    recipe.compiler = {
+        named.value_or(default_compiler(recipe.language, naming.family, image, facts.need<host::System>()))};
+  for (const binary::Unit* unit : units) add_once(recipe.source_patterns, "*" + Path(unit->name).extension().string());
+
+  Strings flags = units.empty() ? Strings() : toolchain::flags_to_repeat(split_words(units[0]->producer));
+  const auto* optimisation = facts.find<Optimisation>();
+  if (optimisation != nullptr && units.empty() && optimisation->entries[0].level != "-O0")
+    flags.push_back(optimisation->entries[0].level);
+  if (binary::uses_openmp(image)) add_once(flags, openmp_flag(naming.family));
+  for (const std::string& flag : flags) {
+    add_once(recipe.compile_flags, flag);
+    if (toolchain::is_for_link_too(flag) || flag == openmp_flag(naming.family)) add_once(recipe.link_flags, flag);
+  }
+  recipe.link_flags += library_flags(facts, image, recipe.language);
 }
 
 /// Empty unless STEM[0-9]* stands for just these files.
@@ -95,31 +156,28 @@ project::Recipe recipe_of(const Investigation& facts, const std::string& build_s
     if (!setup.sources.empty()) recipe.sample_build = sample_commands(facts, setup);
     recipe.sample_run = setup.runner + Strings{(Path(".") / recipe.executable).string()} + setup.arguments;
   } else if (image != nullptr) {
-    recipe.language = binary::language_of_program(*image);
-    recipe.compiler = setup.compiler.empty()
-                          ? Strings{default_compiler(facts.need<binary::Naming>(), *image, facts.need<host::System>())}
-                          : setup.compiler;
-    const auto* optimisation = facts.find<Optimisation>();
-    if (optimisation != nullptr && optimisation->entries[0].level != "-O0")
-      recipe.compile_flags.push_back(optimisation->entries[0].level);
-    // Without it, the example would not link.
-    if (binary::uses_openmp(*image)) {
-      add_once(recipe.compile_flags, openmp_flag(facts.need<binary::Naming>().family));
-      add_once(recipe.link_flags, openmp_flag(facts.need<binary::Naming>().family));
-    }
+    follow_program(recipe, facts, *image);
   }
   if (const auto* script = facts.find<project::BuildScript>()) {
     project::follow_build_script(recipe, *script, image == nullptr);
+    if (const auto& named = facts.need<posts::Pasted>().compiler;
+        named && !facts.target().is_here() && script->commands.empty())
+      std::tie(recipe.compiler, recipe.language) = std::pair(Strings{named->name}, named->language);
     if (script->system.empty() && facts.need<posts::Pasted>().windows && !facts.target().is_here())
       recipe.build_system = "bat";
   }
+  if (recipe.executable.empty() && image != nullptr) recipe.executable = image->name();
   if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;
   recipe.gprof_was_named = !setup.gprof.empty();
   name_profiles(recipe, facts);
   for (int number = 2; host::is_file(recipe.repair_folder) || host::is_folder(recipe.repair_folder); ++number)
     recipe.repair_folder = fmt::format("fixed-{}", number);
+  if (const auto* build = facts.find<ProjectBuild>()) recipe.build_system = build->project.system;
   choose_spelling(recipe, facts, build_system);
+  for (const project::Project& way : setup.project.ways) {
+    if (way.system == recipe.build_system) recipe.project = way;
+  }
   return recipe;
 }
 

@@ -38,7 +38,17 @@ class Target {
 
   /// Text speaks of a machine that the doctor cannot look at.
   [[nodiscard]] virtual bool is_here() const { return true; }
+  /// With one compiler, and the Setup's flags.
   [[nodiscard]] virtual bool can_be_built() const { return false; }
+  /// Its program is one that the doctor has made, and will be gone.
+  [[nodiscard]] virtual bool makes_program() const { return can_be_built(); }
+  [[nodiscard]] virtual Path program(const Investigation& facts) const {
+    if (!can_be_built() && facts.setup().executable.empty()) not_applicable("no executable was given");
+    if (!can_be_built()) return facts.setup().executable;
+    const std::optional<Path>& built = facts.need<toolchain::Build>().executable;
+    if (!built) not_applicable("nothing was built");
+    return *built;
+  }
   [[nodiscard]] virtual toolchain::Build build(const Investigation& /*facts*/) const {
     not_applicable("nothing is to be built");
   }
@@ -53,11 +63,13 @@ class Target {
 
 const Target& probe_target();
 const Target& sources_target();
+const Target& project_target();
 const Target& program_target();
 const Target& text_target();
 
 /// It follows from the inputs.
 inline const Target& target_of(const Setup& setup) {
+  if (setup.project.is_built) return project_target();
   if (!setup.sources.empty()) return sources_target();
   if (!setup.executable.empty() || !setup.profiles.empty() || !setup.objects.empty()) return program_target();
   return setup.texts.empty() ? probe_target() : text_target();

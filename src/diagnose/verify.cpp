@@ -9,9 +9,11 @@
 #include "diagnose/certify.hpp"
 #include "diagnose/investigation.hpp"
 #include "diagnose/judge.hpp"
+#include "diagnose/project_trial.hpp"
 #include "diagnose/recipe.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/builds.hpp"
+#include "facts/project_build.hpp"
 #include "facts/tools.hpp"
 #include "findings/report.hpp"
 #include "gprof/real_run.hpp"
@@ -65,7 +67,7 @@ std::string top_rows(const gprof::GprofRun* run) {
 std::string what_changed(const Facts& before, const Investigation& after) {
   const auto* now = after.find<gprof::GprofRun>();
   if (now == nullptr || now->only_opened)
-    return after.find<record::RunRecord>() == nullptr && after.find<toolchain::Build>() != nullptr
+    return after.find<record::RunRecord>() == nullptr && after.target().makes_program()
                ? "from the rebuilt program; it was not run"
                : "";
   const auto* then = before.find<gprof::GprofRun>();
@@ -91,7 +93,7 @@ void mark_untested(Fix& fix, std::string why) {
 void if_there_is_room(Fix& fix, const std::function<void()>& try_it) {
   try {
     try_it();
-  } catch (const ScratchError& error) {
+  } catch (const InputError& error) {
     mark_untested(fix, error.what());
   }
 }
@@ -126,7 +128,9 @@ class Verifier {
 
   void verify(Finding& finding, Trial& seen_in, const Changes& earlier) {
     if (ignored_.contains(finding.id) || !seen_in.facts.target().is_here()) return;
-    const bool worth_a_trial = is_cause(finding) || (finding.suspect && has_error(seen_in.judgement()));
+    const bool worth_a_trial = is_cause(finding) ||
+                               (seen_in.facts.setup().project.may_be_built && finding.caused_by.empty()) ||
+                               (finding.suspect && has_error(seen_in.judgement()));
     for (Fix& fix : finding.fixes) {
       fix.earlier = earlier;
       if (has_change(fix, {Kind::repair, Kind::show_profile})) {
@@ -149,14 +153,40 @@ class Verifier {
   }
 
   void certify(Fix& fix, Verified level, std::string account, const Investigation& tried) {
-    certifier_.certify(fix, level, std::move(account), tried, recipe_of(tried, build_system_));
+    // Lines for a project are spelled against the user's own files, and not against a copy.
+    const Investigation& users = tried.setup().project.is_built ? original_.facts : tried;
+    certifier_.certify(fix, level, std::move(account), tried, recipe_of(users, build_system_));
   }
 
   void try_changes(Fix& fix, const Finding& finding, Trial& seen_in) {
     seen_in.facts.announce(fmt::format("trying a fix for {}", finding.id));
     const TrialPlan plan = seen_in.facts.target().plan_trial(fix.changes);
-    if (plan.in_place) try_in_place(fix, finding, seen_in);
+    if (const std::optional<Setup> copy = setup_of_copy(fix, seen_in.facts)) {
+      try_on(trial_of(*copy, seen_in.facts), fix, finding, seen_in);
+      if (fix.verified == Verified::failed) excuse_if_copy_differs(fix, finding, *copy, seen_in.facts);
+      return;
+    }
+    if (plan.in_place)
+      try_on(trial_of(with_changes(seen_in.facts.setup(), fix.changes), seen_in.facts), fix, finding, seen_in);
     if (plan.on_probe && !fix.cures && fix.verified == Verified::untested) try_on_probe(fix, finding, seen_in.facts);
+  }
+
+  [[nodiscard]] std::optional<Setup> setup_of_copy(const Fix& fix, const Investigation& facts) const {
+    return facts.setup().project.may_be_built ? copy_with_fix(fix, facts, recipe_of(original_.facts, build_system_))
+                                              : std::nullopt;
+  }
+
+  /// The user may build with arguments that the doctor was not given.
+  void excuse_if_copy_differs(Fix& fix, const Finding& finding, const Setup& copy, const Investigation& facts) {
+    const auto& build = trial_of(copy, facts).facts.need<ProjectBuild>();
+    if (build.failed()) mark_failed(fix, "the build then fails: " + join(build.errors));
+    if (original_.facts.target().makes_program()) return;
+    const bool differs =
+        build.unchanged == ProjectBuild::Unchanged::fails ||
+        trial_of(without_fix(copy, original_.facts.setup()), facts).judgement().finding(finding.id) == nullptr;
+    if (differs && fix.earlier.empty())
+      mark_untested(
+          fix, "a copy that is built without it does not show this fault; give your own arguments with --build-args");
   }
 
   static Verified level_of(const Fix& fix, const Investigation& facts) {
@@ -164,12 +194,11 @@ class Verifier {
   }
 
   /// The user's program runs once, unless more was asked for: a run may spend an allocation and overwrite results.
-  Trial& trial_of(const Investigation& before, const Changes& changes) {
-    Setup setup = with_changes(before.setup(), changes);
+  Trial& trial_of(Setup setup, const Investigation& before) {
     setup.recording.clear();
     if (setup.run && !run_again_) {
       setup.run = false;
-      if (const auto* run = before.find<record::RunRecord>(); run != nullptr && !before.target().can_be_built())
+      if (const auto* run = before.find<record::RunRecord>(); run != nullptr && !target_of(setup).makes_program())
         setup.profiles = run->profiles;
     }
     return trials_.of(setup);
@@ -178,7 +207,9 @@ class Verifier {
   void try_reading_fix(Fix& fix, const Investigation& facts) {
     try {
       facts.need<profile::Totals>();
-      if (!has_change(fix, {Kind::repair})) {
+      if (level_of(fix, facts) == Verified::untested) {
+        mark_untested(fix, "it is for your own build and its run");
+      } else if (!has_change(fix, {Kind::repair})) {
         certify(fix, level_of(fix, facts), "", facts);
       } else if (const auto& repair_check = facts.need<gprof::RepairCheck>(); repair_check.agrees) {
         certify(fix, level_of(fix, facts), repair_check.detail, facts);
@@ -215,8 +246,7 @@ class Verifier {
     return false;
   }
 
-  void try_in_place(Fix& fix, const Finding& finding, Trial& before) {
-    Trial& after = trial_of(before.facts, fix.changes);
+  void try_on(Trial& after, Fix& fix, const Finding& finding, Trial& before) {
     if (breaks_the_program(fix, before.facts, after.facts) || !cures(fix, finding, after.judgement())) return;
     std::string trial = what_changed(before.facts, after.facts);
     for (const Finding& next : after.judgement().findings) {
@@ -234,7 +264,7 @@ class Verifier {
       }
       if (must_go) trial = fmt::format("together with the fix for {}, which it had hidden", next.id);
     }
-    certify(fix, level_of(fix, before.facts), trial, after.facts);
+    certify(fix, level_of(fix, after.facts), trial, after.facts);
   }
 
   /// Reports a fault that showed after `fix`, and returns whether it can be fixed as well.
@@ -354,13 +384,16 @@ class Verifier {
       cured.insert(finding.id);
       all.changes.insert(all.changes.end(), fix->changes.begin(), fix->changes.end());
     }
-    if (cured.size() < 2 || !original_.facts.target().plan_trial(all.changes).in_place) return std::nullopt;
-    if_there_is_room(all, [&] { try_together(all, cured); });
+    if (cured.size() < 2) return std::nullopt;
+    std::optional<Setup> setup = setup_of_copy(all, original_.facts);
+    if (!setup && original_.facts.target().plan_trial(all.changes).in_place)
+      setup = with_changes(original_.facts.setup(), all.changes);
+    if (!setup) return std::nullopt;
+    if_there_is_room(all, [&] { try_together(all, cured, trial_of(*setup, original_.facts)); });
     return all;
   }
 
-  void try_together(Fix& all, const std::set<CheckId>& cured) {
-    Trial& after = trial_of(original_.facts, all.changes);
+  void try_together(Fix& all, const std::set<CheckId>& cured, Trial& after) {
     const auto is_left = [&](const Finding& finding) {
       return is_cause(finding) && (finding.severity == Severity::error || cured.contains(finding.id));
     };

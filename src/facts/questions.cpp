@@ -3,6 +3,7 @@
 #include <set>
 
 #include "binary/demangle.hpp"
+#include "binary/library_routines.hpp"
 #include "binary/machine_code.hpp"
 #include "binary/runtime_code.hpp"
 #include "facts/tools.hpp"
@@ -38,6 +39,24 @@ bool lacks_program(const Facts& facts) {
 void skip_if_foreign(const Facts& facts) {
   if (const auto* fits = facts.find<gprof::Fits>(); fits != nullptr && fits->first(gprof::Fit::Kind::foreign))
     not_applicable("the profile is not this program's");
+}
+
+const binary::LibrarySearch* other_libraries(const Facts& facts) {
+  const auto& image = facts.need<binary::Image>();
+  // Most programs are spared the search.
+  if (image.format != binary::Format::elf || std::ranges::all_of(image.libraries, binary::is_runtime_library))
+    return nullptr;
+  return facts.find<binary::LibrarySearch>();
+}
+
+Strings own_libraries(const Facts& facts) {
+  Strings names;
+  if (const binary::LibrarySearch* search = other_libraries(facts)) {
+    for (const binary::LibrarySearch::Library& library : search->libraries) {
+      if (library.is_own) names.push_back(library.name);
+    }
+  }
+  return names;
 }
 
 const record::RunRecord& need_users_run(const Facts& facts) {

@@ -8,6 +8,7 @@
 #include "binary/debug_info.hpp"
 #include "binary/image.hpp"
 #include "binary/link_inputs.hpp"
+#include "binary/loader.hpp"
 #include "binary/naming.hpp"
 #include "facts/facts.hpp"
 #include "gprof/model/distortion.hpp"
@@ -34,6 +35,11 @@ const binary::Image& need_profiled_program(const Facts& facts);
 bool lacks_program(const Facts& facts);
 /// Throws MissingFact if a profile is known to be another program's.
 void skip_if_foreign(const Facts& facts);
+
+/// Null unless the program needs a library that no compiler brings, and it can be looked for here.
+const binary::LibrarySearch* other_libraries(const Facts& facts);
+/// The names of the shared libraries that are the user's own.
+Strings own_libraries(const Facts& facts);
 
 /// The run of the user's program, if it was built to write a profile.
 const record::RunRecord& need_users_run(const Facts& facts);

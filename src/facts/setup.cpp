@@ -26,6 +26,7 @@ Setup with_changes(Setup setup, const Changes& changes) {
         std::erase(setup.compile_flags, "-pg");
         std::erase(setup.link_flags, "-pg");
         break;
+      case Kind::link_own_libraries:
       case Kind::repair:
       case Kind::show_profile:
       case Kind::run_command:

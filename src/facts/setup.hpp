@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "facts/vocabulary.hpp"
+#include "project/project.hpp"
+#include "project/spelling.hpp"
 
 namespace fprofdoctor::facts {
 
@@ -12,6 +14,20 @@ struct TextInput {
   std::string file;  ///< Empty for standard input.
   std::shared_ptr<const std::string> text;
   bool operator==(const TextInput&) const = default;
+};
+
+/// The project that the inputs belong to.
+struct ProjectSetup {
+  std::vector<project::Project> ways;  ///< Best first; none if there is no project.
+  bool may_be_built = false;
+  bool is_built = false;  ///< The program to examine comes from a build of a copy.
+  bool for_profiling = false;
+  Path out;  ///< Where the copy stays; empty for a scratch folder.
+  bool saves_log = true;
+  std::string program;
+  project::Spelling pasted;
+
+  bool operator==(const ProjectSetup&) const = default;
 };
 
 /// Everything that decides what is examined. A fix turns one Setup into another.
@@ -30,6 +46,8 @@ struct Setup {
   std::vector<Path> sources;
   std::vector<Path> objects;  ///< With archives and libraries.
   std::vector<TextInput> texts;
+  ProjectSetup project;
+  Path built_in;  ///< The passing copy of the project that holds the executable.
 
   bool run = false;
   Strings arguments;

@@ -63,6 +63,11 @@ struct Report {
   Shell shell = Shell::sh;  ///< What the commands are quoted for.
   Strings ignored;          ///< The causes that were found, and that --ignore has dropped.
   bool doctor_faulted = false;
+
+  // Of `build`.
+  Strings programs;
+  std::string recipe;
+  std::string log;
 };
 
 }  // namespace fprofdoctor::findings

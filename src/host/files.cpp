@@ -56,6 +56,17 @@ std::optional<std::string> try_read_file(const Path& file, std::size_t most) {
   }
 }
 
+std::string end_of_file(const Path& file, std::size_t most) {
+  if (!is_file(file)) return "";
+  const std::uint64_t size = size_of(file);
+  std::string bytes(std::min<std::uint64_t>(size, most), '\0');
+  std::ifstream stream(file, std::ios::binary);
+  stream.seekg(static_cast<std::streamoff>(size - bytes.size()));
+  stream.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  bytes.resize(static_cast<std::size_t>(stream.gcount()));
+  return bytes;
+}
+
 void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view kind) {
   if (size_of(file) <= limit) return;
   throw InputError(fmt::format("{} has {}, and the limit for {} is {}", file.string(), counted(size_of(file), "byte"),
@@ -126,6 +137,11 @@ Path real_path(const Path& path) {
   std::error_code error;
   const Path real = fs::weakly_canonical(absolute_path(path), error);
   return true_spelling(error ? path : real);
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  const Path way = real_path(path).lexically_relative(real_path(folder));
+  return !way.empty() && *way.begin() != "..";
 }
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }

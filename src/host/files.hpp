@@ -12,6 +12,8 @@ inline constexpr std::size_t whole_file = std::numeric_limits<std::size_t>::max(
 /// Up to `most` bytes from the start. Throws InputError.
 std::string read_file(const Path& file, std::size_t most = whole_file);
 std::optional<std::string> try_read_file(const Path& file, std::size_t most = whole_file);
+/// Up to `most` bytes from the end; empty if it cannot be read.
+std::string end_of_file(const Path& file, std::size_t most);
 /// Throws InputError. `kind` completes "the limit for ...".
 void refuse_if_larger(const Path& file, std::uint64_t limit, std::string_view kind);
 
@@ -30,6 +32,8 @@ Path working_directory();
 Path absolute_path(const Path& path);
 /// With links followed, as far as it exists.
 Path real_path(const Path& path);
+/// Whether `path` is the folder or lies below it, with links followed.
+bool is_within(const Path& path, const Path& folder);
 /// The folder that holds a file; "." for a bare name.
 Path folder_of(const Path& file);
 

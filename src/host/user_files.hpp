@@ -1,6 +1,6 @@
-// Every write, rename and removal outside the scratch folder is made here. Nothing is ever written over: what is in
-// the way is first renamed, in one step, to a name that was reserved for it. So no content is lost to a second doctor,
-// a full disk, or a kill at any point.
+// Every write, rename and removal outside the doctor's own folders is made here. Nothing is ever written over: what is
+// in the way is first renamed, in one step, to a name that was reserved for it. So no content is lost to a second
+// doctor, a full disk, or a kill at any point.
 #pragma once
 
 #include <string>

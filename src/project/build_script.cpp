@@ -1,5 +1,6 @@
 #include "project/build_script.hpp"
 
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "toolchain/flags.hpp"
 #include "toolchain/tool_identity.hpp"
@@ -8,17 +9,21 @@ namespace fprofdoctor::project {
 
 namespace {
 
+const Pattern pg_in_list(R"((?:^|[=, ])-pg(?:$|[, ]))");
+
 std::optional<Language> language_of_driver(std::string_view word) {
   std::string name = lower(base_name(word));
   if (name.ends_with(".exe")) name.resize(name.size() - 4);
   if (is_one_of(name, {"mpif90", "mpif77", "mpifort", "mpiifort", "mpiifx", "ftn", "h5fc", "h5pfc", "caf", "f77", "g77",
                        "g95", "f90"}))
     return Language::fortran;
-  if (is_one_of(name, {"mpicxx", "mpic++", "mpiicpx"})) return Language::cxx;
+  if (is_one_of(name, {"mpicxx", "mpic++", "mpiicpx", "nvcc"})) return Language::cxx;
   if (is_one_of(name, {"mpicc", "mpiicc", "mpiicx", "h5cc"})) return Language::c;
   const std::optional<toolchain::CompilerName> known = toolchain::parse_compiler_name(name);
   return known ? std::optional(known->language) : std::nullopt;
 }
+
+bool is_source(std::string_view word) { return source_language(word) || word.ends_with(".cu"); }
 
 bool is_linker_input(std::string_view word) {
   return ends_with_any(lower(word), {".o", ".obj", ".lo", ".a", ".la", ".lib", ".so"});
@@ -45,7 +50,7 @@ Strings command_in_prose(const Strings& words) {
     const std::string word =
         words[i] == "..." ? std::string(unknown_value) : words[i].substr(0, words[i].find_last_not_of(".,;:)?!") + 1);
     const bool is_flag = word.size() > 1 && word.starts_with('-');
-    if (!is_flag && !toolchain::takes_argument(command.back()) && !source_language(word) && !is_linker_input(word) &&
+    if (!is_flag && !toolchain::takes_argument(command.back()) && !is_source(word) && !is_linker_input(word) &&
         !contains(word, unknown_value) && !word.starts_with('@'))
       break;
     command.push_back(word);
@@ -67,6 +72,13 @@ std::optional<BuildCommand> as_fpm_command(const Strings& words) {
 }
 
 }  // namespace
+
+bool BuildCommand::has_pg() const {
+  if (has_word(words, "-pg") || (has_word(words, "-p") && contains(words[0], "if"))) return true;
+  // nvcc passes flags on in lists: -Xcompiler=-O2,-pg
+  const auto passes_pg = [](const std::string& word) { return word == "--profile" || pg_in_list.search(word); };
+  return base_name(words[0]).starts_with("nvcc") && std::ranges::any_of(words, passes_pg);
+}
 
 std::optional<BuildCommand> as_build_command(const Strings& words, const FileLookup& lookup, bool in_prose) {
   if (!words.empty() && words[0] == "fpm") return as_fpm_command(words);
@@ -90,14 +102,14 @@ std::optional<BuildCommand> as_build_command(const Strings& words, const FileLoo
   bool has_objects = false;
   for (const Strings& group : toolchain::group_flags({command.words.begin() + 1, command.words.end()})) {
     const std::string& word = group[0];
-    if (is_one_of(word, {"-E", "-M", "-MM", "--version", "-fsyntax-only"})) return std::nullopt;
+    if (is_one_of(word, {"-E", "-S", "-M", "-MM", "--version", "-fsyntax-only"})) return std::nullopt;
     if (word == "-o" && group.size() > 1) command.output = group[1];
-    const bool is_file = !word.starts_with('-') && (source_language(word) || is_linker_input(word));
-    if (is_file && source_language(word)) command.sources.push_back(word);
+    const bool is_file = !word.starts_with('-') && (is_source(word) || is_linker_input(word));
+    if (is_file && is_source(word)) command.sources.push_back(word);
     has_objects = has_objects || (is_file && is_linker_input(word));
     command.uncertain = command.uncertain || (!is_file && !word.starts_with('-') && contains(word, unknown_value));
   }
-  const bool only_compiles = has_word(command.words, "-c") || has_word(command.words, "-S");
+  const bool only_compiles = has_word(command.words, "-c") || has_word(command.words, "-dc");
   // "I built it with gfortran -pg" stands for both steps.
   const bool only_flags = in_prose && command.sources.empty() && !has_objects && has_word(command.words, "-pg");
   command.compiles = only_compiles || !command.sources.empty() || only_flags;
@@ -116,6 +128,24 @@ void add_made_up_command(std::vector<BuildCommand>& commands, const Strings& wor
   command->line = line;
   command->made_up = true;
   commands.push_back(std::move(*command));
+}
+
+std::vector<BuildCommand> commands_for_steps(Language language, std::size_t compile_line, std::size_t link_line,
+                                             bool uncertain) {
+  std::vector<BuildCommand> commands;
+  for (const bool links : {false, true}) {
+    const std::size_t line = links ? link_line : compile_line;
+    commands.push_back(
+        {.line = line,
+         .words = Strings{by_language(language, "gfortran", "gcc", "g++")} + Strings(line > 0 ? 1 : 0, "-pg"),
+         .language = language,
+         .compiles = !links,
+         .links = links,
+         .uncertain = uncertain && line == 0,
+         .made_up = true,
+         .flags_shown = FlagsShown::only_pg});
+  }
+  return commands;
 }
 
 }  // namespace fprofdoctor::project

@@ -9,6 +9,13 @@
 
 namespace fprofdoctor::project {
 
+/// How much of a command's flags a file shows.
+enum class FlagsShown : std::uint8_t {
+  all,
+  only_pg,  ///< The others depend on how it is configured.
+  seldom,   ///< They are mostly given when it is built.
+};
+
 /// One call of a compiler, from a build file or a log.
 struct BuildCommand {
   std::string file;
@@ -19,10 +26,12 @@ struct BuildCommand {
   bool links = false;
   bool uncertain = false;  ///< Part of it is known only when the build runs.
   bool made_up = false;    ///< The words were put together here, and are not the user's own.
+  FlagsShown flags_shown = FlagsShown::all;
   Strings sources;
   std::string output;
   Strings variables;  ///< In a Makefile, those that the command really expands.
 
+  [[nodiscard]] bool has_pg() const;
   [[nodiscard]] std::string place() const { return line == 0 ? file : fmt::format("{}:{}", file, line); }
 };
 
@@ -31,6 +40,7 @@ struct BuildScript {
   std::vector<BuildCommand> commands;
   std::string system;          ///< As --build-system spells it.
   bool is_build_file = false;  ///< And not a log or a post.
+  bool calls_make = false;
 };
 
 /// Gives the text of a file that another one names, such as an included Makefile; nothing if it may not be read.
@@ -46,11 +56,19 @@ constexpr std::size_t room_to_expand(std::size_t size) {
 /// Stands in a word for a value that is known only when the build runs.
 inline constexpr std::string_view unknown_value = "{unknown}";
 
+/// Stands for the names that a Makefile works out when it runs.
+inline constexpr std::string_view some_objects = "files.o";
+
 /// Nothing unless the words are a compiler's call. In prose, the call ends at the first ordinary word.
 std::optional<BuildCommand> as_build_command(const Strings& words, const FileLookup& lookup, bool in_prose = false);
 
 /// For a command that a reader has put together from the settings in a file. Adds nothing unless it is one.
 void add_made_up_command(std::vector<BuildCommand>& commands, const Strings& words, std::size_t line,
                          const FileLookup& lookup);
+
+/// A compile and a link command, for a file that tells only whether each step has -pg. A line of 0 means that it has
+/// not.
+std::vector<BuildCommand> commands_for_steps(Language language, std::size_t compile_line, std::size_t link_line,
+                                             bool uncertain);
 
 }  // namespace fprofdoctor::project

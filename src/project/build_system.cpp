@@ -6,21 +6,12 @@
 #include "base/encoding.hpp"
 #include "host/files.hpp"
 #include "project/compile_commands.hpp"
+#include "project/make/makefile.hpp"
 #include "project/shell/script.hpp"
 
 namespace fprofdoctor::project {
 
 namespace {
-
-/// Those that know their files by name come before those that go by the text.
-const std::vector<BuildSystem>& build_systems() {
-  static const std::vector<BuildSystem> systems = [] {
-    std::vector<BuildSystem> all{fpm_system(), meson_system(), cmake_system(), make_system()};
-    std::ranges::copy(shell_systems(), std::back_inserter(all));
-    return all;
-  }();
-  return systems;
-}
 
 BuildScript read_any(const BuildFile& file) {
   for (const BuildSystem& system : build_systems()) {
@@ -32,6 +23,17 @@ BuildScript read_any(const BuildFile& file) {
 
 }  // namespace
 
+/// Those that know their files by name come before those that go by the text.
+const std::vector<BuildSystem>& build_systems() {
+  static const std::vector<BuildSystem> systems = [] {
+    std::vector<BuildSystem> all{fpm_system(),    meson_system(),     cmake_system(), codeblocks_system(),
+                                 vscode_system(), autotools_system(), make_system()};
+    std::ranges::copy(shell_systems(), std::back_inserter(all));
+    return all;
+  }();
+  return systems;
+}
+
 const BuildSystem& build_system_named(std::string_view name) {
   return *std::ranges::find(build_systems(), name, &BuildSystem::name);
 }
@@ -42,14 +44,23 @@ Strings build_system_names() {
   return names;
 }
 
+Strings driven_system_names() {
+  Strings names;
+  for (const BuildSystem& system : build_systems()) {
+    if (system.drive != nullptr) names.emplace_back(system.name);
+  }
+  return names;
+}
+
 BuildScript read_build_file(const std::string& file, std::string_view text, const FileLookup& lookup) {
   BuildScript script = read_any({lower(base_name(file)), text, lookup});
+  script.calls_make = script.system == "make" && calls_make(text);
   for (BuildCommand& command : script.commands) command.file = file.empty() ? "the text" : file;
   return script;
 }
 
 std::vector<Path> build_files_in(const Path& folder) {
-  for (const Path& place : {folder, folder / "build"}) {
+  for (const Path& place : {folder, folder / "build", folder / "builddir"}) {
     for (const BuildSystem& system : build_systems()) {
       std::vector<Path> files = system.generated_files != nullptr ? system.generated_files(place) : std::vector<Path>();
       if (!files.empty()) return files;
@@ -64,7 +75,7 @@ std::vector<Path> build_files_in(const Path& folder) {
     if (host::is_file(folder / name)) return {folder / name};
   }
   for (const std::string& name : host::names_in(folder)) {
-    const bool is_script = ends_with_any(lower(name), {".bat", ".cmd", ".sh"});
+    const bool is_script = ends_with_any(lower(name), {".bat", ".cmd", ".sh", ".cbp"});
     if (is_script &&
         !read_build_file(name, decoded_text(host::try_read_file(folder / name, 1U << 20U).value_or("")), no_file)
              .commands.empty())

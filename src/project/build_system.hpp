@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/build_script.hpp"
+#include "project/project.hpp"
 #include "project/recipe.hpp"
 #include "project/spelling.hpp"
 
@@ -14,13 +15,27 @@ struct BuildFile {
 
 using BuildCommands = std::optional<std::vector<BuildCommand>>;
 
+/// What a build folder remembers.
+struct Configuration {
+  Path sources;
+  Strings arguments;
+};
+
+/// A build of a project's copy.
+struct Drive {
+  const Project& project;
+  bool for_gprof = false;  ///< So its own libraries are static, where the build system can see to that.
+  bool has_old_outputs = false;
+  unsigned jobs = 1;
+};
+
 /// All that the doctor knows of one build system. Each has a folder beside this file, and a line in build_system.cpp.
 struct BuildSystem {
   std::string_view name;  ///< As --build-system spells it.
   /// Nothing if the file is not one of its own.
   BuildCommands (*read)(const BuildFile& file);
   /// Says where its lines go, and what must then be rebuilt.
-  Strings (*spell)(const BuildEdit& edit, const Recipe& recipe);
+  Spelling (*spell)(const BuildEdit& edit, const Recipe& recipe);
   /// The lines stand alone, and can be run as they are.
   bool is_shell = false;
   /// The files in which it has written out the commands, if the folder has been configured with it.
@@ -28,17 +43,26 @@ struct BuildSystem {
   /// The files that people write for it. Of several in one folder, that of the lowest rank says the most.
   Strings manifests;
   int manifest_rank = 0;
+  /// Nothing unless the folder has been configured with it.
+  std::optional<Configuration> (*configuration)(const Path& folder) = nullptr;
+  /// The lines of sh that build it, in the top folder.
+  Strings (*drive)(const Drive& drive) = nullptr;
 };
 
+BuildSystem autotools_system();
 BuildSystem cmake_system();
+BuildSystem codeblocks_system();
 BuildSystem fpm_system();
 BuildSystem make_system();
 BuildSystem meson_system();
+BuildSystem vscode_system();
 std::vector<BuildSystem> shell_systems();
 
+const std::vector<BuildSystem>& build_systems();
 const BuildSystem& build_system_named(std::string_view name);
 /// What --build-system accepts.
 Strings build_system_names();
+Strings driven_system_names();
 /// Chooses the reader by the name and the text. `file` is empty for standard input.
 BuildScript read_build_file(const std::string& file, std::string_view text, const FileLookup& lookup);
 /// Of the files that describe a folder's build, those that say the most.

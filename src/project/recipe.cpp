@@ -36,6 +36,7 @@ Strings variables_reaching(const std::vector<BuildCommand>& commands, bool for_l
 
 void follow_build_script(Recipe& recipe, const BuildScript& script, bool is_all_there_is) {
   recipe.build_system = script.system;
+  recipe.calls_make = script.calls_make;
   if (script.commands.empty()) return;
   const BuildCommand& first = script.commands[0];
   if (script.is_build_file) recipe.place = first.file;
@@ -46,10 +47,13 @@ void follow_build_script(Recipe& recipe, const BuildScript& script, bool is_all_
         script.commands, [](const BuildCommand& command) { return command.links && !command.output.empty(); });
     if (link != script.commands.end()) recipe.executable = link->output;
   }
+  recipe.compiles_in_the_link = std::ranges::any_of(
+      script.commands, [](const BuildCommand& command) { return command.compiles && command.links; });
   const auto is_verbatim = [](const BuildCommand& command) {
     return !command.made_up && !contains(join(command.words), unknown_value);
   };
-  if (script.system != "make" && std::ranges::all_of(script.commands, is_verbatim)) recipe.commands = script.commands;
+  if (script.system != "make" && script.system != "autotools" && std::ranges::all_of(script.commands, is_verbatim))
+    recipe.commands = script.commands;
   recipe.read_makefile = script.system == "make";
   recipe.compile_variables = variables_reaching(script.commands, false);
   recipe.link_variables = variables_reaching(script.commands, true);

@@ -2,6 +2,7 @@
 
 #include "base/shell.hpp"
 #include "project/build_script.hpp"
+#include "project/project.hpp"
 
 namespace fprofdoctor::project {
 
@@ -9,6 +10,7 @@ namespace fprofdoctor::project {
 struct Recipe {
   Language language = Language::fortran;
   Strings compiler;
+  Strings source_patterns;  ///< "*.F90", where the endings are known.
   Strings compile_flags;
   Strings link_flags;
   std::vector<Strings> sample_build;
@@ -24,9 +26,12 @@ struct Recipe {
   std::string build_system;
   Shell shell = Shell::sh;
   // From the user's build files.
+  std::optional<Project> project;
   std::string place;
   std::vector<BuildCommand> commands;
   bool read_makefile = false;
+  bool calls_make = false;  ///< Its Makefile leaves the work to others.
+  bool compiles_in_the_link = false;
   Strings compile_variables;  ///< Between them, they reach every compile command.
   Strings link_variables;
   Strings flag_variables;  ///< All that any command expands.

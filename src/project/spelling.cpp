@@ -45,9 +45,25 @@ std::string BuildEdit::in_words() const {
       parts.push_back(fmt::format("{} {} when linking", verb, command_text(linking)));
   };
   if (!compiler.empty()) parts.push_back("use " + command_text(compiler));
+  if (links_own_libraries) parts.emplace_back("link your own libraries' objects into the program");
   describe("add", compile_add, link_add);
   describe("drop", compile_remove, link_remove);
   return join(parts, "; ");
+}
+
+Spelling doctors_build_lines(const Recipe& recipe) {
+  const Path top = recipe.project ? recipe.project->top : ".";
+  const std::string out = (top / ".." / "for-gprof").lexically_normal().string();
+  return {{shell_comment(fmt::format("{} a copy, with the libraries linked in, and prints how:",
+                                     recipe.project ? "This builds" : "In the project's top folder, this builds"),
+                         recipe.shell),
+           command_text({"fprofdoctor", "build", file_argument(top.string()), "-o", file_argument(out)}, recipe.shell)},
+          Spelling::Use::doctors_build};
+}
+
+Strings change_folder(const Path& folder, const Recipe& recipe) {
+  if (folder.empty() || folder.lexically_normal() == ".") return {};
+  return {command_text({"cd", file_argument(folder.string())}, recipe.shell)};
 }
 
 std::string shell_comment(std::string_view text, Shell shell) {

@@ -13,6 +13,8 @@ struct BuildEdit {
   Strings compile_remove;
   Strings link_add;
   Strings link_remove;
+  Strings link_keep;  ///< What leaves the compile step, and must stay on the link.
+  bool links_own_libraries = false;
   Strings compiler;  ///< Empty if it stays.
   Recipe result;     ///< With the changes made.
 
@@ -20,6 +22,27 @@ struct BuildEdit {
   /// "Add -pg when linking, and drop -s"
   [[nodiscard]] std::string in_words() const;
 };
+
+/// A fix's lines for a build system, and what the user does with them.
+struct Spelling {
+  enum class Use : std::uint8_t {
+    by_hand,
+    typed,  ///< In the project's top folder.
+    appended,
+    after_project_call,
+    doctors_build,  ///< They call `fprofdoctor build`.
+  };
+  Strings lines;
+  Use use = Use::by_hand;
+  Path file;  ///< That takes the lines.
+
+  bool operator==(const Spelling&) const = default;
+};
+
+/// For own libraries, where the build system has no way to link them in.
+Spelling doctors_build_lines(const Recipe& recipe);
+/// The command that goes to a folder, or none if the user is there.
+Strings change_folder(const Path& folder, const Recipe& recipe);
 
 /// The changes that are commands, whatever the build system.
 Strings command_lines(const toolchain::Change& change, const Recipe& recipe);

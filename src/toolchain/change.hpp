@@ -17,6 +17,7 @@ struct Change {
     set_variable,  ///< A name and a value.
     path_first,
     use_compiler,
+    link_own_libraries,  ///< The project's shared libraries become part of the program.
     use_gprof,
     use_executable,
     use_profiler,  ///< Its name, and then the lines that run it.
@@ -30,6 +31,9 @@ struct Change {
   Step step = Step::both;
 
   [[nodiscard]] bool edits_flags() const { return kind == Kind::add_flag || kind == Kind::remove_flag; }
+  [[nodiscard]] bool rebuilds() const {
+    return edits_flags() || kind == Kind::use_compiler || kind == Kind::link_own_libraries;
+  }
   /// It changes how a finished program's profile is read, and needs no new build or run.
   [[nodiscard]] bool only_reads() const {
     return kind == Kind::use_gprof || kind == Kind::use_executable || kind == Kind::repair ||

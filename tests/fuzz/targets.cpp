@@ -36,6 +36,7 @@
 #include "profile/totals.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
+#include "project/drive/first_error.hpp"
 #include "report/forum/forum.hpp"
 #include "report/forum/redaction.hpp"
 #include "report/json/json.hpp"
@@ -117,11 +118,12 @@ void command_lines(std::string_view bytes) {
 }
 
 void build_files(std::string_view bytes) {
-  for (const char* name :
-       {"Makefile", "a.bat", "a.sh", "build.ninja", "fpm.toml", "flags.make", "compile_commands.json"}) {
+  for (const char* name : {"Makefile", "a.bat", "a.sh", "build.ninja", "fpm.toml", "flags.make",
+                           "compile_commands.json", "CMakeLists.txt", "meson.build", "tasks.json"}) {
     for (const BuildCommand& command : read_build_file(name, bytes, no_file).commands) require(!command.words.empty());
   }
   scan_modules(bytes);
+  require(first_error_in(bytes).size() <= 12);
 }
 
 void names(std::string_view bytes) {

@@ -1,4 +1,5 @@
 #include "example.hpp"
+#include "facts/project_build.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -18,6 +19,12 @@ TEST_CASE("build-failed") {
   check.is_quiet_and_needs<BuildFault>();
   check.edit<BuildFault>() = {BuildFault::Cause::sources, {}, {.compiles = {exited(1, "a.c:1: error")}}};
   check.fires(Severity::error, "do not compile");
+  check.give(ProjectBuild{.programs = {"app"}});
+  check.is_quiet();
+  check.give(ProjectBuild{});
+  check.fires(Severity::error, "makes no program");
+  check.give(ProjectBuild{.ending = "exited with status 2", .unchanged = ProjectBuild::Unchanged::builds});
+  check.fires(Severity::error, "though it does without the profiling flags");
 }
 
 TEST_CASE("flag-conflict") {

@@ -57,11 +57,12 @@ TEST_CASE("a check opens no file and starts no process") {
   }
 }
 
-TEST_CASE("only the scratch folder's code and the owner of the user's files write, rename or remove") {
+TEST_CASE("only the code of the doctor's own folders and the owner of the user's files write, rename or remove") {
   for (const char* folder : {"src", "checks"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / folder)) {
       const Path& file = entry.path();
-      if (file.extension() != ".cpp" || is_one_of(file.stem().string(), {"scratch", "user_files", "file_names"}))
+      if (file.extension() != ".cpp" ||
+          is_one_of(file.stem().string(), {"scratch", "new_folder", "user_files", "file_names"}))
         continue;
       INFO(file.string());
       CHECK(!contains_any(read_file(file),

@@ -48,7 +48,7 @@ TEST_CASE("flags are found in every form that TOML has") {
         "features = { gprof = { flags = \"\"\"\n-g \\\n  -pg\"\"\" } }\n", "[[a]]\n\"flags\" = \"-g -pg\" # -s\n"})
     CHECK(commands_in("fpm.toml", manifest) == Strings{"CL gfortran main.f90 -g -pg"});
   CHECK(commands_in("fpm.toml", "[=]\n").empty());
-  CHECK(commands_in("fpm.toml", "description = \"\"\"\nflags = '-pg'\n\"\"\"\n").empty());
+  CHECK(!contains(join(commands_in("fpm.toml", "description = \"\"\"\nflags = '-pg'\n\"\"\"\n")), "-pg"));
   CHECK(commands_in("fpm.toml", replace_all(std::string(200000, '.'), ".", "a.") + "flags = '-pg'").empty());
 }
 

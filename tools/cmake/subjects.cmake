@@ -1,7 +1,7 @@
 # Only reading and analysis are hot. The rest builds faster with little optimisation.
 set(hot_subjects base binary profile gprof)
 # These folders compile as units of their own, for their heavy headers or their size.
-set(own_units "lief|dwarf|posix|windows|pe_only|json|gather|clues|checks/[a-z]+")
+set(own_units "lief|dwarf|posix|windows|pe_only|json|gather|clues|drive|checks/[a-z]+")
 
 # GCC needs a precompiled header for each level of optimisation.
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/empty.cpp" CONTENT "")

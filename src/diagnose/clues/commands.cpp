@@ -13,9 +13,7 @@ namespace {
 
 using Test = std::function<bool(const project::BuildCommand&)>;
 
-bool has_pg(const project::BuildCommand& command) {
-  return has_word(command.words, "-pg") || (has_word(command.words, "-p") && contains(command.words[0], "if"));
-}
+bool has_pg(const project::BuildCommand& command) { return command.has_pg(); }
 bool has_flag(const project::BuildCommand& command, bool (*test)(std::string_view)) {
   return std::ranges::any_of(command.words, test);
 }
@@ -56,7 +54,7 @@ class CommandReader {
     if (compiled == nullptr && linked != nullptr)
       suspect_absence(id::pg_missing_at_compile, bare_compile,
                       "compiles without -pg, and " + linked->place() + " links with it");
-    if (compiled != nullptr) read_partial_steps();
+    if (compiled != nullptr && compiled->flags_shown == project::FlagsShown::all) read_partial_steps();
   }
 
   void read_flags() {
@@ -216,10 +214,15 @@ void add_command_clues(const posts::Pasted& pasted, const project::BuildScript& 
   const bool other_profiler =
       setup.profiler != "gprof" || (contains_any(lower(pasted.text), {"vtune", "shark", "instruments"}) &&
                                     !contains_any(pasted.text, {"gprof", "-pg"}));
-  if (!other_profiler) {
-    reader.read_steps();
-    reader.read_flags();
+  if (!other_profiler) reader.read_steps();
+  if (const project::FlagsShown shown = script.commands[0].flags_shown; shown != project::FlagsShown::all) {
+    if (const auto missing = clues.suspected.find(id::pg_missing); missing != clues.suspected.end()) {
+      missing->second.evidence = {script.commands[0].file + " has no -pg. It may still be given on the command line."};
+      if (shown == project::FlagsShown::seldom) missing->second.severity = Severity::note;
+    }
+    return;
   }
+  if (!other_profiler) reader.read_flags();
   reader.read_source_flags(setup.wants_lines);
 }
 

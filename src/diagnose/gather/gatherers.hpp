@@ -16,6 +16,7 @@
 #include "facts/neighbours.hpp"
 #include "facts/optimisation.hpp"
 #include "facts/profiler.hpp"
+#include "facts/project_build.hpp"
 #include "facts/sources.hpp"
 #include "facts/tools.hpp"
 #include "gprof/gmon/fit.hpp"
@@ -55,6 +56,9 @@ OwnTools gather_own_tools(const Investigation& facts);
 toolchain::KnownAnswer gather_known_answer(const Investigation& facts);
 toolchain::Build gather_build(const Investigation& facts);
 BuildFault gather_build_fault(const Investigation& facts);
+
+// project_build.cpp
+ProjectBuild gather_project_build(const Investigation& facts);
 
 // run.cpp
 record::RunRecord gather_run(const Investigation& facts);
@@ -119,6 +123,6 @@ inline constexpr auto all_gatherers = std::make_tuple(
     gather_source_files, gather_link_inputs, gather_profiler_trial, gather_working_profiler, gather_gmon_files,
     gather_fits, gather_known_answer, gather_profile, gather_totals, gather_module, gather_gprof_failure,
     gather_inlined_time, gather_predicted_distortion, gather_confirmed_distortion, gather_distortion, gather_neighbours,
-    gather_gprof_run, gather_other_gprofs, gather_repair, gather_repair_check);
+    gather_gprof_run, gather_other_gprofs, gather_repair, gather_repair_check, gather_project_build);
 
 }  // namespace fprofdoctor::diagnose

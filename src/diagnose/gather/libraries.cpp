@@ -1,6 +1,7 @@
 #include "base/triple.hpp"
 #include "binary/platforms.hpp"
 #include "diagnose/gather/gatherers.hpp"
+#include "diagnose/inputs/wrappers.hpp"
 #include "facts/questions.hpp"
 #include "host/files.hpp"
 
@@ -36,7 +37,10 @@ binary::LibrarySearch gather_library_search(const Investigation& facts) {
   const bool other_width = image.format == binary::Format::elf && image.machine != machine_of(system.machine);
   if (!under_wine && (!binary::runs_natively(image, system) || other_width))
     not_applicable("the program is for another system");
-  return binary::find_libraries(image, {system, facts.environment(), !has_known_answer(facts),
+  host::Environment environment = facts.environment();
+  if (const std::optional<Path> wrapper = libtool_wrapper_of(image.path))
+    environment.set("LD_LIBRARY_PATH", library_path_of(*wrapper) + environment.get("LD_LIBRARY_PATH"));
+  return binary::find_libraries(image, {system, environment, !has_known_answer(facts),
                                         [&](const std::string& name) { return toolchain_folders(facts, name); }});
 }
 

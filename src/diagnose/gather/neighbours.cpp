@@ -29,7 +29,7 @@ std::size_t code_symbols(const binary::Image& image) {
 }  // namespace
 
 Neighbours gather_neighbours(const Investigation& facts) {
-  if (facts.target().can_be_built()) return {};
+  if (facts.target().makes_program()) return {};
   const auto& image = facts.need<binary::Image>();
   const auto* fits = facts.find<gprof::Fits>();
   const std::optional<std::size_t> foreign = fits != nullptr ? fits->first(gprof::Fit::Kind::foreign) : std::nullopt;

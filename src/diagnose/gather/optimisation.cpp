@@ -16,7 +16,7 @@ bool records_flags(std::string_view producer) { return contains(producer, " -");
 Optimisation::Entry optimisation_entry(std::string unit, const Strings& flags, std::string_view default_level) {
   std::string level = toolchain::optimisation_level(flags).value_or(std::string(default_level));
   const bool inlines = toolchain::allows_inlining(flags, level);
-  return {std::move(unit), std::move(level), inlines};
+  return {std::move(unit), std::move(level), inlines, flags};
 }
 
 std::optional<Optimisation> recorded_optimisation(const binary::Image& image, const std::vector<binary::Unit>& units) {

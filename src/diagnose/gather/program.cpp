@@ -19,14 +19,9 @@ const binary::Module& module_with_source(const Investigation& facts) {
 }  // namespace
 
 binary::Module gather_module(const Investigation& facts) {
-  if (facts.target().can_be_built()) {
-    const std::optional<Path>& built = facts.need<toolchain::Build>().executable;
-    if (!built) not_applicable("nothing was built");
-    return binary::Module(binary::read_image(*built));
-  }
-  if (facts.setup().executable.empty()) not_applicable("no executable was given");
-  facts.announce("reading " + facts.setup().executable.string());
-  return binary::Module(binary::read_image(facts.setup().executable));
+  const Path program = facts.target().program(facts);
+  if (!facts.target().makes_program()) facts.announce("reading " + program.string());
+  return binary::Module(binary::read_image(program));
 }
 
 const binary::Image& gather_image(const Investigation& facts) { return facts.need<binary::Module>().image(); }

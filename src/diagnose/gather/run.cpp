@@ -4,6 +4,7 @@
 #include "diagnose/target.hpp"
 #include "facts/questions.hpp"
 #include "host/execution.hpp"
+#include "host/files.hpp"
 #include "host/scratch.hpp"
 #include "record/make_ledger.hpp"
 
@@ -26,7 +27,7 @@ record::RunRecord gather_run(const Investigation& facts) {
   const auto& image = facts.need<binary::Image>();
   if (setup.runner.empty() && !binary::runs_natively(image, facts.need<host::System>()))
     not_applicable(runner_advice(image));
-  if (facts.target().can_be_built()) host::require_runnable(image.path);
+  if (facts.target().makes_program()) host::require_runnable(image.path);
   record::RunRecord run = facts.target().run(facts);
   const bool other_width = image.machine != machine_of(facts.need<host::System>().machine);
   if (run.execution.ending == host::Execution::Ending::not_started && setup.runner.empty() && other_width)
@@ -43,6 +44,12 @@ record::Recording gather_recording(const Investigation& facts) {
   facts.announce("naming the stacks");
   record::Recording recording = record::make_recording(run, facts.need<binary::Module>(),
                                                        facts.find<profile::Profile>(), facts.setup().records_source);
+  if (const Path& copy = facts.setup().built_in; !copy.empty()) {
+    const std::string original = host::real_path(facts.setup().project.ways.at(0).top).string();
+    for (std::string& file : recording.profile.files) {
+      if (file.starts_with(copy.string() + "/")) file.replace(0, copy.string().size(), original);
+    }
+  }
   if (!facts.setup().recording.empty()) record::save(recording, facts.setup().recording);
   return recording;
 }

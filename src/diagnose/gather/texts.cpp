@@ -35,6 +35,7 @@ project::BuildScript gather_build_script(const Investigation& facts) {
     project::BuildScript script = script_in(input);
     std::ranges::move(script.commands, std::back_inserter(all.commands));
     if (all.system.empty()) all.system = script.system;
+    all.calls_make = all.calls_make || script.calls_make;
     all.is_build_file = all.is_build_file || script.is_build_file;
   }
   return all;

@@ -1,8 +1,10 @@
 #include "diagnose/inputs/folder_search.hpp"
 
 #include <deque>
+#include <tuple>
 
 #include "base/errors.hpp"
+#include "base/file_times.hpp"
 #include "base/limits.hpp"
 #include "binary/code.hpp"
 #include "binary/image.hpp"
@@ -11,29 +13,26 @@
 #include "binary/signature.hpp"
 #include "diagnose/inputs/file_kind.hpp"
 #include "diagnose/inputs/text_input.hpp"
+#include "diagnose/inputs/wrappers.hpp"
 #include "gprof/gmon/files.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "project/build_system.hpp"
+#include "project/drive/attempt.hpp"
 
 namespace fprofdoctor::diagnose {
 
 namespace {
 
 constexpr std::size_t most_programs = 50;
+constexpr std::size_t most_profile_folders = 10;
 
 struct FolderContents {
   std::vector<Path> programs;
-  std::vector<Path> profiles;  ///< Those of the nearest folder that has any.
+  std::vector<std::vector<Path>> profiles;  ///< Of each folder that has any, nearest first.
   bool has_sources = false;
   bool is_whole = true;
 };
-
-/// Build systems keep their own test programs in these.
-bool is_private_folder(const std::string& name) {
-  return (name.starts_with('.') && name != ".libs") ||
-         is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
-}
 
 FolderContents walk(const Path& top) {
   FolderContents contents;
@@ -41,7 +40,9 @@ FolderContents walk(const Path& top) {
   for (std::deque<Path> waiting{top}; !waiting.empty() && entries < most_entries_searched; waiting.pop_front()) {
     host::stop_if_interrupted();
     const Path folder = waiting.front();
-    if (contents.profiles.empty()) contents.profiles = gprof::gmon_files_in(folder);
+    std::vector<Path> profiles =
+        contents.profiles.size() < most_profile_folders ? gprof::gmon_files_in(folder) : std::vector<Path>();
+    if (!profiles.empty()) contents.profiles.push_back(std::move(profiles));
     for (const std::string& name : host::names_in(folder)) {
       // There may be one for each of many thousand ranks.
       if (name.starts_with("gmon.out.")) continue;
@@ -49,7 +50,7 @@ FolderContents walk(const Path& top) {
       contents.has_sources = contents.has_sources || source_language(name);
       if (std::error_code error; ++entries > most_entries_searched || std::filesystem::is_symlink(path, error))
         continue;
-      if (host::is_folder(path) && !is_private_folder(name)) waiting.push_back(path);
+      if (host::is_folder(path) && !project::is_private_folder(name)) waiting.push_back(path);
       if (kind_of_file(path, host::try_read_file(path, binary::sniff_size).value_or("")) == FileKind::executable)
         contents.programs.push_back(path);
     }
@@ -67,56 +68,108 @@ std::string why_no_program(const Path& folder, const FolderContents& contents) {
                      contents.has_sources ? ": given the sources and --run, the doctor builds and runs them" : "");
 }
 
-/// The one that wrote the profile; else one that was built for profiling; else the newest.
-std::string choose_program(std::vector<Path> programs, Setup& setup) {
+struct Pairing {
+  Path program;
+  const std::vector<Path>* profiles = nullptr;  ///< Only if they fit.
+  bool is_older_than_profile = false;
+  bool has_pg = false;
+  bool has_symbols = false;
+
+  [[nodiscard]] auto merit() const {
+    return std::tuple(!program.empty(), profiles != nullptr, is_older_than_profile,
+                      profiles != nullptr ? host::modified_time(profiles->front()) : 0, has_pg, has_symbols);
+  }
+};
+
+/// The one that wrote the newest profile; else one that was built for profiling; else the newest.
+Pairing choose_pair(std::vector<Path> programs, const std::vector<std::vector<Path>>& profiles,
+                    std::size_t& candidates) {
   std::ranges::stable_sort(programs, std::greater(), host::modified_time);
-  programs.resize(std::min(programs.size(), most_programs));
-  int best = -1;
-  std::size_t candidates = 0;
-  for (const Path& path : programs) {
+  Pairing best;
+  for (const Path& path : at_most(most_programs, programs)) {
     const std::optional<binary::Image> image = binary::try_read_image(path);
-    if (!image || image->is_library || !image->has_code_bytes()) continue;
+    // A separate debug file has no code.
+    if (!image || image->is_library || (image->format == binary::Format::elf && !image->has_code_bytes()) ||
+        contains(path.string(), ".dSYM/"))
+      continue;
     ++candidates;
     const binary::Instrumentation found = binary::find_instrumentation(*image);
-    const bool wrote = !setup.profiles.empty() && gprof::wrote_profile(*image, setup.profiles[0]);
-    const int merit = (wrote ? 4 : 0) +
-                      (found.compiled == binary::Known::yes || found.linked == binary::Known::yes ? 2 : 0) +
-                      (image->has_symbol_table ? 1 : 0);
-    if (merit > best) setup.executable = path;
-    best = std::max(best, merit);
+    Pairing pair{.program = path,
+                 .has_pg = found.compiled == binary::Known::yes || found.linked == binary::Known::yes,
+                 .has_symbols = image->has_symbol_table};
+    if (pair.merit() > best.merit()) best = pair;
+    for (const std::vector<Path>& group : profiles) {
+      if (!gprof::wrote_profile(*image, group[0])) continue;
+      pair.profiles = &group;
+      pair.is_older_than_profile = !is_newer(host::modified_time(path), host::modified_time(group[0]));
+      if (pair.merit() > best.merit()) best = pair;
+    }
   }
+  return best;
+}
+
+std::string reason_for(const Pairing& pair, std::size_t candidates) {
   if (candidates < 2) return "";
-  const char* reason = best >= 2 ? "the newest that was built with -pg" : "the newest";
+  const char* reason = pair.has_pg ? "the newest that was built with -pg" : "the newest";
   return fmt::format(": of {}, {}", counted(candidates, "program"),
-                     best >= 4 ? "the one that fits the profile" : reason);
+                     pair.profiles != nullptr ? "the one that fits the profile" : reason);
+}
+
+/// The tests of a configuring step leave a gmon.out, if they get -pg.
+bool is_of_a_configuring_step(const std::vector<Path>& profiles) {
+  const Path folder = host::folder_of(profiles[0]);
+  return std::ranges::any_of(Choices{"CMakeCache.txt", "config.status", "build.ninja"},
+                             [&](std::string_view name) { return host::is_file(folder / name); });
+}
+
+Strings read_build_files(const Path& folder, Setup& setup) {
+  Strings choices;
+  const std::vector<Path> files = project::build_files_in(folder);
+  for (const Path& file : files) {
+    try {
+      setup.texts.push_back(read_text_input(file.lexically_normal()));
+    } catch (const InputError& error) {
+      choices.push_back(fmt::format("passed over a build file: {}", error.what()));
+    }
+  }
+  if (!setup.texts.empty())
+    choices.push_back("read the build from " + setup.texts[0].file +
+                      (setup.texts.size() > 1 ? " and the files below it" : ""));
+  return choices;
 }
 
 }  // namespace
 
 Strings search_folder(const Path& folder, Setup& setup) {
-  const FolderContents contents = walk(folder);
+  FolderContents contents = walk(folder);
+  const bool wants_profiles = setup.profiles.empty();
+  const bool wants_program = setup.executable.empty();
+  if (!wants_profiles) contents.profiles = {setup.profiles};
+  std::size_t candidates = 0;
+  const Pairing pair =
+      choose_pair(wants_program ? contents.programs : std::vector{setup.executable}, contents.profiles, candidates);
   Strings choices;
-  if (setup.profiles.empty() && !contents.profiles.empty()) {
-    setup.profiles = contents.profiles;
+  if (wants_program) {
+    setup.executable = pair.program;
+    choices.push_back(pair.program.empty()
+                          ? "found no program"
+                          : fmt::format("chose {}{}", pair.program.string(), reason_for(pair, candidates)));
+  }
+  if (const std::optional<Path> wrapper =
+          setup.run && setup.launcher.empty() ? libtool_wrapper_of(setup.executable) : std::nullopt)
+    choices.push_back(fmt::format("runs it through {}, which finds its libraries", wrapper->string()));
+  if (pair.profiles == nullptr && (setup.executable.empty() || !pair.has_pg))
+    std::erase_if(contents.profiles, is_of_a_configuring_step);
+  if (wants_profiles && !contents.profiles.empty()) {
+    setup.profiles = pair.profiles != nullptr ? *pair.profiles : contents.profiles[0];
     const std::string others = setup.profiles.size() > 1 ? fmt::format(" and {} more", setup.profiles.size() - 1) : "";
     choices.push_back(fmt::format("chose {}{}", setup.profiles[0].lexically_normal().string(), others));
   }
-  const std::vector<Path> build_files = setup.texts.empty() ? project::build_files_in(folder) : std::vector<Path>();
-  for (const Path& file : build_files) setup.texts.push_back(read_text_input(file.lexically_normal()));
-  if (!build_files.empty())
-    choices.push_back("read the build from " + setup.texts[0].file +
-                      (build_files.size() > 1 ? " and the files below it" : ""));
-  if (setup.executable.empty()) {
-    const std::string reason = choose_program(contents.programs, setup);
-    if (setup.executable.empty() && !setup.texts.empty()) {
-      // With no program to fit it to, a profile here may be a build system's own.
-      if (setup.profiles == contents.profiles) setup.profiles.clear();
-      return {"found no program", "read the build from " + setup.texts[0].file};
-    }
-    if (setup.executable.empty()) throw InputError(why_no_program(folder, contents));
-    choices.insert(choices.begin(), fmt::format("chose {}{}", setup.executable.string(), reason));
-  }
-  return choices;
+  const Strings read = setup.texts.empty() ? read_build_files(folder, setup) : Strings();
+  if (setup.executable.empty() && setup.texts.empty() && setup.profiles.empty())
+    throw InputError(join(Strings{why_no_program(folder, contents)} + read, "; "));
+  if (setup.project.ways.empty()) setup.project.ways = project::projects_in(folder);
+  return choices + read;
 }
 
 }  // namespace fprofdoctor::diagnose

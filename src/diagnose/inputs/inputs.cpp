@@ -16,6 +16,7 @@
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "project/build_script.hpp"
+#include "project/build_system.hpp"
 #include "project/shell/script.hpp"
 
 namespace fprofdoctor::diagnose {
@@ -140,6 +141,13 @@ Strings sort_inputs(const Strings& inputs, Setup& setup) {
   }
   Strings choices;
   for (const Path& folder : folders) choices += search_folder(folder, setup);
+  if (setup.project.ways.empty() && !setup.texts.empty() && !setup.texts[0].file.empty()) {
+    const Path file = setup.texts[0].file;
+    setup.project.ways = project::projects_in(host::folder_of(file));
+    std::erase_if(setup.project.ways, [&](const project::Project& way) {
+      return !has_word(project::build_system_named(way.system).manifests, file.filename().string());
+    });
+  }
   if (setup.profiles.empty() && !setup.executable.empty()) setup.profiles = default_profiles(setup.executable);
   refuse_if_too_many(setup.profiles.size());
   return choices;

@@ -12,7 +12,21 @@ namespace {
 /// $HERE/ or $(dirname $0)/, which usually stands for the script's own folder
 const Pattern computed_folder(R"(^(.*[$)][^/$)]*/)[^$)]*$)");
 
+/// LD_LIBRARY_PATH="/home/me/model/.libs:$LD_LIBRARY_PATH"
+const Pattern added_library_path(R"(LD_LIBRARY_PATH="([^"$]*)\$LD_LIBRARY_PATH)");
+
+std::string start_of(const Path& script) { return host::try_read_file(script, 65536).value_or(""); }
+
 }  // namespace
+
+std::optional<Path> libtool_wrapper_of(const Path& program) {
+  if (program.parent_path().filename() != ".libs") return std::nullopt;
+  const std::string name = program.filename().string();
+  const Path wrapper = host::folder_of(program.parent_path()) / name.substr(name.starts_with("lt-") ? 3 : 0);
+  return contains(start_of(wrapper), "temporary wrapper script for") ? std::optional(wrapper) : std::nullopt;
+}
+
+std::string library_path_of(const Path& wrapper) { return std::string(added_library_path.capture(start_of(wrapper))); }
 
 std::optional<Path> program_behind(const Path& script, std::string_view text) {
   const Path folder = script.parent_path();

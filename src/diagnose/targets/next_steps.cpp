@@ -40,6 +40,17 @@ std::optional<NextStep> NextSteps::record_as_it_is(const binary::Image& image) c
                  "it records the program as it is, with no -pg; its arguments go after --");
 }
 
+std::optional<NextStep> NextSteps::build_and_profile() const {
+  if (!recipe_.project || recipe_.shell != Shell::sh) return std::nullopt;
+  const project::Project& project = *recipe_.project;
+  const bool is_found_from_top =
+      project.configured.empty() || project::projects_in(project.top).at(0).configured == project.configured;
+  return command(
+      {"fprofdoctor", "profile", file_argument((is_found_from_top ? project.top : project.configured).string()),
+       "--build", "--run"},
+      "it builds a copy for profiling and runs it, with no edit to your files; the program's arguments go after --");
+}
+
 NextStep NextSteps::command(const Strings& words, std::string why) const {
   return {.command = command_text(words, recipe_.shell), .why = std::move(why)};
 }

@@ -30,6 +30,8 @@ class NextSteps {
   [[nodiscard]] std::optional<NextStep> show_recording() const;
   /// For a program that writes no profile.
   [[nodiscard]] std::optional<NextStep> record_as_it_is(const binary::Image& image) const;
+  /// For a project whose build is not yet right.
+  [[nodiscard]] std::optional<NextStep> build_and_profile() const;
 
  private:
   [[nodiscard]] NextStep again_with(const Strings& options, std::string why) const;

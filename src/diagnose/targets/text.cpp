@@ -14,14 +14,15 @@ class TextTarget final : public Target {
   [[nodiscard]] bool is_here() const override { return false; }
   [[nodiscard]] TrialPlan plan_trial(const Changes& /*changes*/) const override { return {}; }
 
-  [[nodiscard]] Coverage coverage(const Investigation& facts, const Report& /*report*/,
+  [[nodiscard]] Coverage coverage(const Investigation& facts, const Report& report,
                                   const NextSteps& steps) const override {
     const bool complains = facts.need<posts::Pasted>().complains;
     const bool is_build_file = facts.need<project::BuildScript>().is_build_file;
     Coverage coverage{is_build_file ? "a build file" : "text",
                       is_build_file ? "the build file shows no fault" : "the text shows no fault",
                       "no program or profile was examined"};
-    if (complains) coverage.if_sound.clear();
+    const bool lacks_pg = std::ranges::find(report.findings, id::pg_missing, &Finding::id) != report.findings.end();
+    if (complains || lacks_pg) coverage.if_sound.clear();
     coverage.next = {steps.command({"fprofdoctor", "check", steps.program_name(), "--run"},
                                    "a watched run of the built program shows what text cannot")};
     if (complains && facts.need<project::BuildScript>().commands.empty())

@@ -3,6 +3,7 @@
 #include "base/shell.hpp"
 #include "binary/image.hpp"
 #include "binary/platforms.hpp"
+#include "diagnose/inputs/wrappers.hpp"
 #include "host/system.hpp"
 #include "record/recording.hpp"
 #include "record/watch.hpp"
@@ -11,15 +12,16 @@ namespace fprofdoctor::diagnose {
 
 record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch) {
   const Setup& setup = facts.setup();
-  return {setup.runner,
-          setup.launcher,
-          setup.arguments,
-          facts.environment(),
-          setup.timeout,
-          binary::runs_natively(facts.need<binary::Image>(), facts.need<host::System>()),
-          scratch,
-          facts.context().tell,
-          facts.need<binary::Instrumentation>().linked == binary::Known::yes};
+  return {
+      setup.runner,
+      setup.launcher.empty() ? libtool_wrapper_of(facts.need<binary::Image>().path).value_or(Path()) : setup.launcher,
+      setup.arguments,
+      facts.environment(),
+      setup.timeout,
+      binary::runs_natively(facts.need<binary::Image>(), facts.need<host::System>()),
+      scratch,
+      facts.context().tell,
+      facts.need<binary::Instrumentation>().linked == binary::Known::yes};
 }
 
 record::RunRecord run_users_program(const Investigation& facts, const Path& scratch) {

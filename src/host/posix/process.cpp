@@ -94,6 +94,7 @@ Execution execute(const Command& command) {
       if (!ended) execution.ending = Execution::Ending::timed_out;
       break;
     }
+    if (command.while_waiting) command.while_waiting();
     std::array<pollfd, 3> watched{
         {{wakeup, POLLIN, 0}, {output.read_end(), POLLIN, 0}, {errors.read_end(), POLLIN, 0}}};
     if (!ended) poll(watched.data(), watched.size(), 50);

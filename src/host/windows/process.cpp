@@ -168,6 +168,7 @@ Execution execute(const Command& command) {
   if (!job.start(command, {nothing.get(), output.write_end(), errors.write_end()}, execution)) return execution;
   for (bool ended = false; !ended;) {
     ended = job.wait(5, execution);
+    if (command.while_waiting) command.while_waiting();
     execution.output += output.take();
     execution.errors += errors.take();
     execution.wall_seconds = stopwatch.seconds();

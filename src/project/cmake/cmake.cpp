@@ -7,7 +7,10 @@
 #include "host/files.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
+#include "project/cmake/cache.hpp"
+#include "project/cmake/lists.hpp"
 #include "project/compile_commands.hpp"
+#include "project/drive/script.hpp"
 #include "project/ninja.hpp"
 #include "project/recipe.hpp"
 #include "project/shell/script.hpp"
@@ -34,7 +37,8 @@ std::vector<BuildCommand> read_cmake_flags(std::string_view text) {
 }
 
 BuildCommands read_cmake_file(const BuildFile& file) {
-  if (is_one_of(file.name, {"cmakelists.txt", "cmakecache.txt"})) return std::vector<BuildCommand>();
+  if (file.name == "cmakelists.txt") return read_cmake_lists(file.text, file.lookup);
+  if (file.name == "cmakecache.txt") return std::vector<BuildCommand>();
   if (file.name == "flags.make") return read_cmake_flags(file.text);
   if (file.name == "link.txt") return read_script(file.text, ScriptKind::sh, file.lookup);
   if (file.name.ends_with(".ninja")) return read_ninja_file(file.text, file.lookup);
@@ -71,12 +75,24 @@ std::string cmake_words(const Strings& words) {
   return join(spelled);
 }
 
-Strings cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
+/// BUILD_SHARED_LIBS alone is lost to a project that sets it, or that says SHARED.
+Strings static_library_lines() {
+  return {"function(add_library name)",
+          "  set(BUILD_SHARED_LIBS OFF)",
+          "  list(FIND ARGN IMPORTED imported)",
+          "  if(imported EQUAL -1)",
+          "    list(TRANSFORM ARGN REPLACE ^SHARED$ STATIC)",
+          "  endif()",
+          "  _add_library(${name} ${ARGN})",
+          "endfunction()"};
+}
+
+Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.compiler.empty()) {
     const std::string option =
         fmt::format("-DCMAKE_{}_COMPILER={}", by_language(recipe.language, "Fortran", "C", "CXX"), edit.compiler[0]);
-    return {shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell),
-            command_text({"cmake", "-B", "build-profile", option}, recipe.shell)};
+    return {{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell),
+             command_text({"cmake", "-B", "build-profile", option}, recipe.shell)}};
   }
   // The link options reach the link whichever language's driver makes it, which CMAKE_Fortran_FLAGS does not.
   Strings lines{"# In the top CMakeLists.txt, straight after project(). Then build as usual."};
@@ -92,8 +108,23 @@ Strings cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
     lines += Strings{"  endforeach()", "endforeach()"};
   }
   if (!edit.compile_add.empty()) lines.push_back(fmt::format("add_compile_options({})", cmake_words(edit.compile_add)));
-  if (!edit.link_add.empty()) lines.push_back(fmt::format("add_link_options({})", cmake_words(edit.link_add)));
-  return lines;
+  if (const Strings added = edit.link_add + edit.link_keep; !added.empty())
+    lines.push_back(fmt::format("add_link_options({})", cmake_words(added)));
+  if (edit.links_own_libraries) lines += static_library_lines();
+  return {lines, Spelling::Use::after_project_call, recipe.project ? recipe.project->top / "CMakeLists.txt" : ""};
+}
+
+Strings drive_cmake(const Drive& drive) {
+  Strings lines;
+  std::string configure =
+      command_text(Strings{"cmake", "-S", ".", "-B", std::string(build_folder)} + drive.project.arguments);
+  if (drive.for_gprof) {
+    // The guard keeps a second project() from making add_library call itself.
+    lines = file_lines("\"$tools/static.cmake\"", Strings{"include_guard(GLOBAL)"} + static_library_lines());
+    configure += " -DCMAKE_PROJECT_INCLUDE=\"$tools/static.cmake\"";
+  }
+  const std::string build = fmt::format("cmake --build {}", build_folder);
+  return lines + Strings{configure, in_parallel_or_not(split_words(build), drive.jobs)};
 }
 
 }  // namespace
@@ -104,7 +135,9 @@ BuildSystem cmake_system() {
           .spell = cmake_lines,
           .generated_files = files_from_cmake,
           .manifests = {"CMakeLists.txt"},
-          .manifest_rank = 5};
+          .manifest_rank = 5,
+          .configuration = cmake_configuration,
+          .drive = drive_cmake};
 }
 
 }  // namespace fprofdoctor::project

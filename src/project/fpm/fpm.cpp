@@ -10,12 +10,16 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
+#include "host/files.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
+#include "project/compile_commands.hpp"
 #include "project/recipe.hpp"
 #include "project/spelling.hpp"
+#include "toolchain/flags.hpp"
 
 namespace fprofdoctor::project {
 
@@ -41,7 +45,13 @@ std::vector<BuildCommand> read_fpm_manifest(std::string_view text) {
   std::vector<BuildCommand> commands;
   // toml++ limits the depth of brackets, and would run out of stack on a key of many thousand parts.
   if (endless_key.search(text)) return commands;
-  if (const toml::parse_result manifest = toml::parse(text)) add_profiling_flags(manifest.table(), "", commands);
+  const toml::parse_result manifest = toml::parse(text);
+  if (!manifest) return commands;
+  add_profiling_flags(manifest.table(), "", commands);
+  if (commands.empty()) {
+    commands = commands_for_steps(Language::fortran, 0, 0, false);
+    for (BuildCommand& command : commands) command.flags_shown = FlagsShown::seldom;
+  }
   std::ranges::stable_sort(commands, {}, &BuildCommand::line);
   return commands;
 }
@@ -50,9 +60,49 @@ BuildCommands read_fpm_file(const BuildFile& file) {
   return file.name == "fpm.toml" ? BuildCommands(read_fpm_manifest(file.text)) : std::nullopt;
 }
 
-Strings fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
+/// The flags of the last build of a Fortran file, without those that fpm adds for its own folders.
+std::optional<Strings> last_flags(const Path& build) {
+  const std::string text = host::try_read_file(build / "compile_commands.json", largest_text).value_or("");
+  for (const BuildCommand& command : read_compile_commands(text, no_file)) {
+    if (command.sources.empty() || source_language(command.sources[0]) != Language::fortran) continue;
+    Strings flags;
+    for (const Strings& flag : toolchain::group_flags({command.words.begin() + 1, command.words.end()})) {
+      const bool is_fpms = starts_with_any(flag[0], {"-I", "-J", "-module", "-DFPM_"}) ||
+                           is_one_of(flag[0], {"-c", "-o", "-cpp", "-ffree-form", "-ffixed-form", "-fimplicit-none",
+                                               "-Werror=implicit-interface"});
+      if (flag[0].starts_with('-') && !is_fpms) flags += flag;
+    }
+    return flags;
+  }
+  return std::nullopt;
+}
+
+/// The options that give these flags: --profile release where they hold all of gfortran's for it, and --flag.
+Strings options_for(Strings flags) {
+  const Strings release{"-O3", "-funroll-loops", "-Wimplicit-interface", "-fPIC", "-fmax-errors=1", "-fcoarray=single"};
+  const bool is_release = toolchain::optimisation_level(flags) == "-O3" &&
+                          std::ranges::all_of(release, [&](const std::string& flag) { return has_word(flags, flag); });
+  if (is_release) std::erase_if(flags, [&](const std::string& flag) { return has_word(release, flag); });
+  return (is_release ? Strings{"--profile", "release"} : Strings()) +
+         (flags.empty() ? Strings() : Strings{"--flag", join(flags)});
+}
+
+std::optional<Configuration> fpm_configuration(const Path& folder) {
+  const std::optional<Strings> flags = host::is_file(folder / "cache.toml") ? last_flags(folder) : std::nullopt;
+  return flags ? std::optional(Configuration{folder / "..", options_for(*flags)}) : std::nullopt;
+}
+
+Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
+  if (edit.links_own_libraries) return doctors_build_lines(recipe);
   // --flag replaces FPM_FFLAGS, so it holds every flag. It reaches the link too, but not C or C++ files.
-  const Strings& flags = edit.result.compile_flags;
+  Strings flags = edit.result.compile_flags;
+  if (const auto last = recipe.project ? last_flags(recipe.project->configured) : std::nullopt) {
+    flags = *last;
+    std::erase_if(flags,
+                  [&](const std::string& flag) { return has_word(edit.compile_remove + edit.link_remove, flag); });
+    if (!edit.compile_add.empty()) add_once(flags, "-g");
+    for (const std::string& flag : edit.compile_add) add_once(flags, flag);
+  }
   Strings for_c;
   for (const std::string& flag : flags) {
     if (starts_with_any(flag,
@@ -63,21 +113,33 @@ Strings fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
   for (const std::string& flag : edit.result.link_flags) {
     if (!has_word(flags, flag)) for_link.push_back(flag);
   }
-  // A profile's flags come after the user's and would override them, so none is named.
-  Strings command{"fpm", "build", "--flag", join(flags), "--c-flag", join(for_c), "--cxx-flag", join(for_c)};
+  Strings command =
+      Strings{"fpm", "build"} + options_for(flags) + Strings{"--c-flag", join(for_c), "--cxx-flag", join(for_c)};
   if (!for_link.empty()) command += Strings{"--link-flag", join(for_link)};
   if (!edit.compiler.empty()) command += Strings{"--compiler", edit.compiler[0]};
-  return {
-      shell_comment(
-          "fpm does not link again when only link flags change, hence the clean. Give \"fpm run\" the same options.",
-          recipe.shell),
-      "fpm clean --skip", command_text(command, recipe.shell)};
+  const std::string why =
+      "fpm does not link again when only link flags change, hence the clean. Give \"fpm run\" the same options.";
+  return {Strings{shell_comment(why, recipe.shell)} + change_folder(recipe.project ? recipe.project->top : "", recipe) +
+              Strings{"fpm clean --skip", command_text(command, recipe.shell)},
+          Spelling::Use::typed};
+}
+
+Strings drive_fpm(const Drive& drive) {
+  const Strings clean =
+      drive.project.configured.empty() && !drive.has_old_outputs ? Strings() : Strings{"fpm clean --skip"};
+  return clean + Strings{command_text(Strings{"fpm", "build"} + drive.project.arguments)};
 }
 
 }  // namespace
 
 BuildSystem fpm_system() {
-  return {.name = "fpm", .read = read_fpm_file, .spell = fpm_lines, .manifests = {"fpm.toml"}, .manifest_rank = 1};
+  return {.name = "fpm",
+          .read = read_fpm_file,
+          .spell = fpm_lines,
+          .manifests = {"fpm.toml"},
+          .manifest_rank = 1,
+          .configuration = fpm_configuration,
+          .drive = drive_fpm};
 }
 
 }  // namespace fprofdoctor::project

@@ -3,6 +3,7 @@
 #include "base/printable.hpp"
 #include "base/shell.hpp"
 #include "project/build_system.hpp"
+#include "project/drive/script.hpp"
 #include "project/make/makefile.hpp"
 #include "project/recipe.hpp"
 #include "project/spelling.hpp"
@@ -47,31 +48,76 @@ void edit_variables(Strings& lines, const Strings& adding_to, const Strings& add
     add_once(lines, fmt::format("override {} += {}", name, make_words(add)));
 }
 
-Strings make_lines(const BuildEdit& edit, const Recipe& recipe) {
+/// A value for the objects alone leaves the flag on the link, which often uses the same variable.
+void drop_for_objects(Strings& lines, const Strings& names, const Strings& flags) {
+  for (const std::string& name : names) {
+    lines.push_back(fmt::format("compile_{0} := $(filter-out {1},$({0}))", name, make_words(flags)));
+    lines.push_back(fmt::format("%.o: override {0} = $(compile_{0})", name));
+  }
+}
+
+/// Only the command line reaches the Makefiles below the top one.
+Spelling recursive_make_lines(const BuildEdit& edit, const Recipe& recipe) {
+  Strings added = edit.compile_add;
+  for (const std::string& flag : edit.link_add) add_once(added, flag);
+  if (!(edit.compile_remove + edit.link_remove).empty() || added.empty())
+    return {
+        {printable(fmt::format("# In each of the Makefiles, {}. Then rebuild everything: make -B", edit.in_words()))}};
+  Strings command{"make", "-B"};
+  for (const Language language : {Language::fortran, Language::c, Language::cxx}) {
+    const Strings compiler =
+        language == recipe.language ? edit.result.compiler : Strings{by_language(language, "gfortran", "cc", "c++")};
+    command.push_back(fmt::format("{}={}", by_language(language, "FC", "CC", "CXX"), command_text(compiler + added)));
+  }
+  return {Strings{shell_comment("Only variables on the command line reach the Makefiles below the top one:",
+                                recipe.shell)} +
+              change_folder(recipe.project ? recipe.project->top : "", recipe) +
+              Strings{command_text(command, recipe.shell)},
+          Spelling::Use::typed};
+}
+
+Spelling make_lines(const BuildEdit& edit, const Recipe& recipe) {
+  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (recipe.calls_make && recipe.compile_variables.empty()) return recursive_make_lines(edit, recipe);
   const std::string file = recipe.place.empty() ? "the Makefile" : printable(recipe.place);
   const std::string rebuild = edit.recompiles() ? "rebuild everything: make -B" : "delete the program, and run make";
+  if (recipe.compiles_in_the_link && !edit.link_keep.empty())
+    return {
+        {fmt::format("# {} compiles and links in one command. Split it: compile with -c and without -pg, and link the "
+                     "objects with -pg",
+                     file)}};
   const bool unreachable = (edit.recompiles() && recipe.compile_variables.empty()) ||
                            (!(edit.link_add + edit.link_remove).empty() && recipe.link_variables.empty());
   if (recipe.read_makefile && unreachable) {
-    return {printable(fmt::format("# The commands in {} use no variable for this. In them, {}. Then {}", file,
-                                  edit.in_words(), rebuild))};
+    return {{printable(fmt::format("# The commands in {} use no variable for this. In them, {}. Then {}", file,
+                                   edit.in_words(), rebuild))}};
   }
   Strings lines{fmt::format("# At the end of {}. Then {}", file, rebuild)};
   if (!edit.compiler.empty()) {
     lines.push_back(
         fmt::format("override {} = {}", by_language(recipe.language, "FC", "CC", "CXX"), make_words(edit.compiler)));
   }
+  const Strings flag_variables =
+      recipe.read_makefile ? recipe.flag_variables : Strings{"FFLAGS", "FCFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS"};
+  Strings compile_remove = edit.compile_remove;
+  for (const std::string& flag : edit.link_keep) std::erase(compile_remove, flag);
   if (recipe.read_makefile) {
-    edit_variables(lines, recipe.compile_variables, edit.compile_add, recipe.flag_variables, edit.compile_remove);
-    edit_variables(lines, recipe.link_variables, edit.link_add, recipe.flag_variables, edit.link_remove);
-    return lines;
+    edit_variables(lines, recipe.compile_variables, edit.compile_add, flag_variables, compile_remove);
+    edit_variables(lines, recipe.link_variables, edit.link_add, flag_variables, edit.link_remove);
+  } else {
+    // Many Makefiles ignore FFLAGS and LDFLAGS, and nearly all name the compiler by one of these.
+    Strings added = edit.compile_add;
+    for (const std::string& flag : edit.link_add) add_once(added, flag);
+    edit_variables(lines, {"FC", "F90", "CC", "CXX"}, added, flag_variables,
+                   compile_remove.empty() ? edit.link_remove : compile_remove);
   }
-  // Many Makefiles ignore FFLAGS and LDFLAGS, and nearly all name the compiler by one of these.
-  Strings added = edit.compile_add;
-  for (const std::string& flag : edit.link_add) add_once(added, flag);
-  edit_variables(lines, {"FC", "F90", "CC", "CXX"}, added, {"FFLAGS", "FCFLAGS", "CFLAGS", "CXXFLAGS", "LDFLAGS"},
-                 edit.compile_remove.empty() ? edit.link_remove : edit.compile_remove);
-  return lines;
+  if (!edit.link_keep.empty()) drop_for_objects(lines, flag_variables, edit.link_keep);
+  return {lines, Spelling::Use::appended, recipe.place};
+}
+
+Strings drive_make(const Drive& drive) {
+  const Strings make = drive.has_old_outputs ? Strings{"make", "-B"} : Strings{"make"};
+  return {in_parallel_or_not(make + drive.project.arguments, drive.jobs)};
 }
 
 }  // namespace
@@ -81,7 +127,8 @@ BuildSystem make_system() {
           .read = read_make_file,
           .spell = make_lines,
           .manifests = {"GNUmakefile", "Makefile", "makefile"},
-          .manifest_rank = 2};
+          .manifest_rank = 2,
+          .drive = drive_make};
 }
 
 }  // namespace fprofdoctor::project

@@ -19,6 +19,10 @@ const Pattern inclusion(R"((-?include|sinclude)\s(.*))");
 const Pattern assignment(R"(([^:=;]*:)?\s*((?:[^\s=;]+\s+){0,2}?)([^\s=;]*[^\s=;:+?!])\s*([:+?!]*=)\s*(.*))");
 /// "app: main.o ; $(FC) -o $@ $^", as its target, needs and recipe
 const Pattern rule(R"(([^:]*):([^;]*)(?:;(.*))?)");
+/// "out/%.o: code/%.c", where the needs of a static pattern rule stand
+const Pattern static_pattern(R"(([^:]*%[^:]*):(.*))");
+/// "\t$(MAKE) -C lib", or "\tcd lib && make"
+const Pattern make_call(R"((?m)^\t(?:.*\$[({]MAKE[)}]|(?:.*[;&(] *|[@+]?)make\b))");
 /// .f90.o
 const Pattern suffix_rule(R"((\..*)\.o)");
 /// "@-" before a command
@@ -169,11 +173,16 @@ class MakefileReader {
     if (!parts) return;
     target_ = std::string((*parts)[1].substr(0, longest_names)) + " ";
     needs_ = (*parts)[2].substr(0, longest_names);
+    if (const auto patterns = match_outside_references(static_pattern, (*parts)[2].substr(0, longest_names))) {
+      target_ = std::string((*patterns)[1]) + " ";
+      needs_ = (*patterns)[2];
+    }
     if (!(*parts)[3].empty()) recipes_.push_back({{std::string((*parts)[3]), line.number}, target_, needs_});
   }
 
   void add_commands(const Recipe& recipe, std::vector<BuildCommand>& all) {
     const std::string target(first_word(variables_.expand(recipe.target)));
+    if (ends_with_any(lower(target), {".lst", ".list", ".lis", ".s", ".asm", ".dis", ".i", ".d", ".dep"})) return;
     // A suffix rule names the kind of its source in its target.
     const auto suffixes = suffix_rule.match(target);
     const std::string needs = suffixes ? fmt::format("file{}", (*suffixes)[1]) : variables_.expand(recipe.needs);
@@ -190,6 +199,7 @@ class MakefileReader {
     for (BuildCommand& found : read_script(command, ScriptKind::recipe, lookup_)) {
       found.line = recipe.line.number;
       found.variables = named;
+      found.made_up = suffixes || recipe.line.number == 0 || contains(join(found.words), some_objects);
       all.push_back(std::move(found));
     }
   }
@@ -214,6 +224,8 @@ class MakefileReader {
 };
 
 }  // namespace
+
+bool calls_make(std::string_view text) { return make_call.search(text).has_value(); }
 
 std::vector<BuildCommand> read_makefile(std::string_view text, const FileLookup& lookup) {
   MakefileReader reader(lookup);

@@ -74,9 +74,9 @@ std::string MakeVariables::value_of(std::string_view reference, int depth) {
         is_one_of(function, {"patsubst", "subst", "addprefix", "addsuffix", "filter", "foreach", "basename"}) &&
         !contains(arguments, "-pg");
     if (!makes_names) return std::string(unknown_value);
-    return contains(arguments + " ", ".o,") || contains(arguments + " ", ".o ") ? "files.o" : "";
+    return contains(arguments + " ", ".o,") || contains(arguments + " ", ".o ") ? std::string(some_objects) : "";
   }
-  if (contains(reference, ":")) return reference.ends_with(".o") ? "files.o" : "";
+  if (contains(reference, ":")) return reference.ends_with(".o") ? std::string(some_objects) : "";
   const auto found = values_.find(expand_at(reference, depth, nullptr));
   return found == values_.end() ? "" : expand_at(found->second, depth, nullptr);
 }

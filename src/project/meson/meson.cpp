@@ -1,9 +1,13 @@
 #include <algorithm>
 
+#include "base/limits.hpp"
+#include "base/pattern.hpp"
 #include "base/printable.hpp"
 #include "host/files.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
+#include "project/drive/script.hpp"
+#include "project/meson/manifest.hpp"
 #include "project/ninja.hpp"
 #include "project/recipe.hpp"
 #include "project/spelling.hpp"
@@ -15,7 +19,7 @@ namespace {
 bool is_mesons_ninja_file(std::string_view text) { return contains(text.substr(0, 400), "Meson"); }
 
 BuildCommands read_meson_file(const BuildFile& file) {
-  if (file.name == "meson.build") return std::vector<BuildCommand>();
+  if (file.name == "meson.build") return read_meson_build(file.text, file.lookup);
   if (file.name.ends_with(".ninja") && is_mesons_ninja_file(file.text)) return read_ninja_file(file.text, file.lookup);
   return std::nullopt;
 }
@@ -33,12 +37,14 @@ std::string meson_call(std::string_view function, const Strings& flags) {
   return fmt::format("{}({}language: ['fortran', 'c', 'cpp'])", function, arguments);
 }
 
-Strings meson_lines(const BuildEdit& edit, const Recipe& recipe) {
+Spelling meson_lines(const BuildEdit& edit, const Recipe& recipe) {
+  // shared_library() ignores every option.
+  if (edit.links_own_libraries) return doctors_build_lines(recipe);
   if (!edit.compiler.empty()) {
-    return Strings{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
-           command_lines(toolchain::set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)),
-                         recipe) +
-           Strings{"meson setup build-profile"};
+    return {Strings{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
+            command_lines(toolchain::set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)),
+                          recipe) +
+            Strings{"meson setup build-profile"}};
   }
   Strings lines{"# In the top meson.build, straight after project(). Then build as usual."};
   Strings added = edit.compile_add;
@@ -52,8 +58,34 @@ Strings meson_lines(const BuildEdit& edit, const Recipe& recipe) {
     lines.push_back(printable(fmt::format(
         "# Delete {} from meson.build, and from the options that \"meson configure\" lists.", join(removed))));
   if (!added.empty()) lines.push_back(meson_call("add_project_arguments", added));
-  if (!edit.link_add.empty()) lines.push_back(meson_call("add_project_link_arguments", edit.link_add));
-  return lines;
+  if (const Strings linked = edit.link_add + edit.link_keep; !linked.empty())
+    lines.push_back(meson_call("add_project_link_arguments", linked));
+  return {lines, Spelling::Use::after_project_call, recipe.project ? recipe.project->top / "meson.build" : ""};
+}
+
+/// "buildtype = release", in cmd_line.txt
+const Pattern given_option(R"((\S+) = (.*))");
+/// "source": "/home/me/model", in meson-info.json
+const Pattern source_folder(R"re("source": "([^"\\]*)")re");
+
+std::optional<Configuration> meson_configuration(const Path& folder) {
+  const std::optional<std::string> given = host::try_read_file(folder / "meson-private" / "cmd_line.txt", largest_text);
+  if (!given) return std::nullopt;
+  const std::string info = host::try_read_file(folder / "meson-info" / "meson-info.json", largest_text).value_or("");
+  Configuration found{source_folder.capture(info)};
+  for (const std::string_view line : split_lines(*given)) {
+    if (line == "[properties]") break;
+    if (const auto option = given_option.match(line); option && (*option)[1] != "default_library")
+      found.arguments.push_back(fmt::format("-D{}={}", (*option)[1], (*option)[2]));
+  }
+  return found;
+}
+
+Strings drive_meson(const Drive& drive) {
+  Strings setup = Strings{"meson", "setup", std::string(build_folder)} + drive.project.arguments;
+  if (drive.for_gprof && !contains_any(join(setup), {"default_library", "default-library"}))
+    setup.emplace_back("-Ddefault_library=static");
+  return {command_text(setup), fmt::format("ninja -C {} -j {}", build_folder, drive.jobs)};
 }
 
 }  // namespace
@@ -64,7 +96,9 @@ BuildSystem meson_system() {
           .spell = meson_lines,
           .generated_files = files_from_meson,
           .manifests = {"meson.build"},
-          .manifest_rank = 4};
+          .manifest_rank = 4,
+          .configuration = meson_configuration,
+          .drive = drive_meson};
 }
 
 }  // namespace fprofdoctor::project

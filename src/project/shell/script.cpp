@@ -77,7 +77,8 @@ class ScriptReader {
       if (logical.empty()) line_ = number;
       line = trim(line);
       const bool continues = (kind_ != ScriptKind::sh && line.ends_with('^')) ||
-                             (kind_ != ScriptKind::batch && line.ends_with(kind_ == ScriptKind::sh ? "\\" : " \\"));
+                             (kind_ == ScriptKind::sh && line.ends_with('\\')) ||
+                             (kind_ == ScriptKind::pasted && ends_with_any(line, {" \\", "\t\\"}));
       logical.append(line.substr(0, line.size() - (continues ? 1 : 0))).append(" ");
       if (!continues) read_line(trim(std::exchange(logical, {})));
     }

@@ -29,6 +29,7 @@ constexpr std::size_t most_listed = 12;
 /// The user's own commands, where they are known and few enough to paste.
 Strings edited_commands(const BuildEdit& edit, const Recipe& recipe) {
   Strings lines;
+  if (recipe.compiles_in_the_link && !edit.link_keep.empty()) return lines;
   for (const BuildCommand& command : recipe.commands) {
     if (!command.links && !edit.recompiles()) continue;
     if (lines.size() == most_listed || command.words.size() > 1000) return {};
@@ -54,7 +55,7 @@ Strings edited_commands(const BuildEdit& edit, const Recipe& recipe) {
   return lines;
 }
 
-Strings shell_lines(const BuildEdit& edit, const Recipe& recipe) {
+Strings example_lines(const BuildEdit& edit, const Recipe& recipe) {
   const Shell shell = recipe.shell;
   if (const Strings lines = edited_commands(edit, recipe); !lines.empty()) {
     return Strings{
@@ -70,12 +71,22 @@ Strings shell_lines(const BuildEdit& edit, const Recipe& recipe) {
   for (const Strings& command : recipe.sample_build) lines.push_back(command_text(command, shell));
   if (!recipe.sample_build.empty()) return lines;
   if (edit.recompiles()) {
-    lines.push_back(fmt::format("{}{} -c{}", compiler, arguments(edit.result.compile_flags),
-                                by_language(recipe.language, " *.f90", " *.c", " *.cpp")));
+    const std::string sources = recipe.source_patterns.empty() ? by_language(recipe.language, "*.f90", "*.c", "*.cpp")
+                                                               : join(recipe.source_patterns);
+    lines.push_back(fmt::format("{}{} -c {}", compiler, arguments(edit.result.compile_flags), sources));
   }
   lines.push_back(
       fmt::format("{} *.o{}", compiler, arguments(edit.result.link_flags + Strings{"-o", recipe.executable})));
   return lines;
+}
+
+Spelling shell_lines(const BuildEdit& edit, const Recipe& recipe) {
+  if (!edit.links_own_libraries) return {example_lines(edit, recipe)};
+  Spelling spelling = doctors_build_lines(recipe);
+  spelling.lines.insert(
+      spelling.lines.begin(),
+      shell_comment(fmt::format("In your own commands, {}. Or, with a build system:", edit.in_words()), recipe.shell));
+  return spelling;
 }
 
 }  // namespace

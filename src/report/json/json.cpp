@@ -141,6 +141,9 @@ void describe(Fields& fields, Report& report) {
   fields.field("invocation", report.invocation);
   fields.field("shell", report.shell);
   fields.left_out_if_empty("time", report.ledger);
+  fields.left_out_if_empty("recipe", report.recipe);
+  if (!report.recipe.empty()) fields.field("programs", report.programs);
+  fields.left_out_if_empty("log", report.log);
 }
 
 std::string render_json(const Report& report) { return json_text(report); }

@@ -17,11 +17,13 @@ class TextWriter {
   TextWriter(const Report& report, const TerminalStyle& style) : report_(report), style_(style) {}
 
   std::string write() && {
+    if (!report_.programs.empty()) write_recipe();
     text_ += style_.tinted(Tint::bold, printable(report_.subject)) + "\n";
     for (const std::string& choice : report_.choices) prose("  ", choice);
     text_ += "\n";
     for (const Stage& stage : report_.stages)
       prose(fmt::format("  {:<6}", mark_of(stage.status)), stage.text, tint_of(stage.status));
+    block("Programs", report_.programs);
     if (report_.ledger) block("Where the time went", ledger_lines(*report_.ledger));
     for (const Finding& finding : report_.findings) {
       if (finding.caused_by.empty()) write_cause(finding);
@@ -63,6 +65,14 @@ class TextWriter {
     if (lines.empty()) return;
     text_ += "\n" + style_.tinted(Tint::bold, title) + "\n";
     for (const std::string& line : lines) text_ += "  " + printable(line) + "\n";
+  }
+
+  /// It comes first, so that the rest stays on the screen. It has no indent, which would break its here-documents.
+  void write_recipe() {
+    text_ += style_.tinted(Tint::bold, "# The recipe, which makes the same build without fprofdoctor") + "\n";
+    for (const std::string_view line : split_lines(trim(report_.recipe)))
+      text_ += style_.tinted(Tint::faint, printable(line)) + "\n";
+    text_ += "\n";
   }
 
   void write_fix(const std::string& lead, const Fix& fix) {

@@ -1,0 +1,53 @@
+#include "project/drive/first_error.hpp"
+
+#include <algorithm>
+
+#include "base/pattern.hpp"
+#include "project/drive/script.hpp"
+
+namespace fprofdoctor::project {
+
+namespace {
+
+/// "a.c:3:1: error: ...", "Fatal Error: ...", "CMake Error at", "undefined reference to", "sh: 1: mpif90: not found"
+const Pattern real_error(
+    R"((?i)(?:^|[\s:<])(?:error(?: #\d+| at .*| in .*|\(\d+\))?[:>]|undefined reference|multiple definition|cannot find -l)"
+    R"(|(?:command )?not found$|no such file or directory$|no rule to make|\*\*\* [^\[].* stop\.$|no space left))");
+/// What only passes an error on, is the program's own source, or is the answer to a test
+const Pattern no_error(
+    R"((?i)^collect2:|^make.*: \*\*\* \[|^ninja: build stopped|^ *\d+ \||^-- |^checking |^fatal: not a git|warning|^rm: |: git: )");
+/// main.f90:12:7:
+const Pattern fortran_place(R"(\S+:\d+:\d+:)");
+
+Strings error_at(const std::vector<std::string_view>& lines, std::size_t at) {
+  std::size_t start = at;
+  // gfortran names the place first, and shows the line.
+  for (std::size_t back = 1; back <= std::min<std::size_t>(at, 5); ++back) {
+    if (fortran_place.match(lines[at - back]) || (back == 1 && contains(lines[at - 1], ": in function ")))
+      start = at - back;
+  }
+  std::size_t end = at + 1;
+  while (end < std::min(lines.size(), at + 6) && (lines[end].starts_with(' ') || lines[end].empty())) ++end;
+  Strings shown;
+  for (std::size_t i = start; i < end; ++i) shown += first_lines(lines[i], 1);
+  return shown;
+}
+
+}  // namespace
+
+Strings first_error_in(std::string_view log) {
+  // The jobs of the first try may have failed only for their order.
+  if (const std::size_t again = log.rfind(serial_mark); again != std::string_view::npos)
+    log.remove_prefix(again + serial_mark.size());
+  std::vector<std::string_view> lines = split_lines(log);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (real_error.search(lines[i]) && !no_error.search(lines[i])) return error_at(lines, i);
+  }
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
+  Strings last;
+  for (std::size_t i = lines.size() - std::min<std::size_t>(lines.size(), 4); i < lines.size(); ++i)
+    last += first_lines(lines[i], 1);
+  return last;
+}
+
+}  // namespace fprofdoctor::project

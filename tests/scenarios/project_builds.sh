@@ -1,0 +1,133 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# `build` and `profile --build`, with the real build systems.
+# shellcheck source=tests/projects.sh
+. "$tests/projects.sh"
+needs make
+
+test_make_with_a_shared_library_that_is_already_built() {
+  project make-shared 'my model'
+  make -C 'my model'
+  mkdir 'my model/.git'
+  builds 'my model' heat
+  equal "$(level "$built" stencil.f90) $(level "$built" heat.f90)" '-O3 -O2'
+  not test -e "$(dirname "$built")/.git"
+  report '.verdict == "healthy" and (.programs | length == 1) and (.next[0].command | test("profile .*heat.* --run"))'
+  recipe_builds 'my model'
+}
+
+test_make_that_builds_only_in_order() {
+  project make-in-order
+  builds model heat -- FFLAGS=-O1
+  equal "$(level "$built" heat.f90)" -O1
+}
+
+test_recursive_make_in_the_working_directory() {
+  project make-recursive
+  (cd model && "$doctor" build -o ../out) >shown.txt
+  prints 'out/build-1/model/bin/wave' cat shown.txt
+  gives_true_profile out/build-1/model/bin/wave
+  equal "$(level out/build-1/model/bin/wave field.c) $(level out/build-1/model/bin/wave wave.c)" '-O3 -O1'
+}
+
+test_compilers_called_by_their_whole_paths_still_throw() {
+  needs /usr/bin/g++
+  project make-whole-paths
+  builds model throws
+  recipe_builds model
+}
+
+test_cmake_keeps_its_configuration() {
+  needs cmake
+  project cmake
+  cmake -S model -B model/build -DCMAKE_BUILD_TYPE=MinSizeRel
+  rm model/written-into-the-sources.txt
+  builds model heat
+  equal "$(level "$built" stencil.f90)" -Os
+  report '[.programs[] | sub(".*/"; "")] | sort == ["heat", "wave"]'
+  not test -e "$(dirname "$built")/../build"
+  recipe_builds model
+}
+
+test_meson_with_a_library_that_must_be_shared() {
+  needs meson ninja
+  project meson
+  builds model wave
+  equal "$(level "$built" field.c)" -O3
+  recipe_builds model
+}
+
+test_fpm() {
+  project fpm
+  builds model heat -- --profile release
+  equal "$(level "$built" stencil.f90)" -O3
+  recipe_builds model
+}
+
+test_libtool_from_a_checkout() {
+  project libtool
+  builds model wave
+  equal "$(level "$built" field.c)" -O2
+}
+
+test_nothing_of_the_users_is_written_or_emptied() {
+  project make-in-order
+  mkdir -p 'for gprof/build-1' data
+  echo mine | tee 'for gprof/build-1/result' 'for gprof/Makefile' model/result >/dev/null
+  ln -s "$PWD/model" model/itself
+  printf '%s\n' 'heat: spoil' 'spoil:' $'\t'"echo a >$PWD/model/result; echo b >itself/result" >>model/Makefile
+  sed -i 's/\$^/stencil.o heat.o/' model/Makefile
+  builds model heat
+  equal "$(cat 'for gprof/build-1/result' 'for gprof/Makefile' model/result | xargs)" 'mine mine mine'
+  refused 'inside the project' build model -o model/out
+  refused 'inside the project' build model -o model/itself/out
+  refused 'not the top folder of a project' build data -o out
+  refused 'absent is not a folder' build absent -o out
+  not test -e model/out
+}
+
+test_failure_names_the_first_error_and_whose_it_is() {
+  project make-in-order
+  sed -i 's/state \* 31/misspelt * 31/' model/stencil.f90
+  exits 1 build model -o out --format json
+  mv out.txt report.json
+  mentions build-failed 'fails without the profiling flags too.*stencil.f90:8.*misspelt'
+  prints misspelt cat "$(jq -r .log report.json)"
+  report '.programs // [] | length == 0'
+  exits 1 profile model --build --run
+  prints 'fprofdoctor-build.log' cat out.txt err.txt
+  prints misspelt cat fprofdoctor-build.log
+}
+
+test_escapes_are_named() {
+  project make-recursive
+  gcc -O2 -g -c model/field.c -o model/lib/given.obj
+  printf '%s\n' 'libfield.a:' $'\tar rcs $@ given.obj' >model/lib/Makefile
+  exits 1 build model -o out --format json
+  mv out.txt report.json
+  mentions pg-partial 'field.c|diffuse'
+  printf '%s\n' 'wave: wave.c' $'\tgcc -O2 -fPIC -c field.c' $'\tld -shared field.o -o libfield.so' \
+    $'\tgcc -O2 wave.c -L. -lfield -Wl,-rpath,$(CURDIR) -o wave' >model/Makefile
+  exits 1 build model -o out --format json
+  mv out.txt report.json
+  mentions time-in-libraries 'libfield.so stayed shared'
+}
+
+test_compiler_without_pg_builds_for_a_recording() {
+  needs musl-gcc
+  project make-recursive
+  exits 0 build model -o out -- CC=musl-gcc
+  prints 'for a recording' cat out.txt
+  profile '.functions[0].name == "diffuse"' model --build --run --build-args CC=musl-gcc
+}
+
+test_from_an_unbuilt_project_to_its_profile() {
+  needs cmake
+  project cmake
+  local before
+  before=$(fingerprint model)
+  refused '2 programs: .*heat.*--program' profile model --build --run
+  echo 7 >start.txt
+  profile '.functions[0] | .name == "diffuse" and .calls == 25' model --build --run --program wave -- start.txt
+  profile '.lines[0].file | test("(^|/)model/field.c$") and (test("build-1") | not)' wave.pprof
+  equal "$(fingerprint model)" "$before"
+}
