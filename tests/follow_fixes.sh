@@ -45,6 +45,22 @@ run_as_printed() {
   esac
 }
 
+# paste_and_build SNIPPET: lines for a build file go where their comment says, in each project that has such a file.
+paste_and_build() {
+  local name file
+  name=$(grep -oE 'CMakeLists.txt|meson.build|Makefile' <<<"$1" | head -1)
+  printf '%s\n' "$1" >pasted
+  for file in {.,*}/"$name"; do
+    [ -e "$file" ] || continue
+    [ "$name" = Makefile ] || sed -i "$(grep -nm1 ')$' <(sed '/^project(/,$!s/.*//' "$file") | cut -d: -f1)r pasted" "$file"
+    case $name in
+      Makefile) cat pasted >>"$file" && make -B -C "${file%/*}" ;;
+      meson.build) meson setup followed "${file%/*}" && ninja -C followed ;;
+      *) cmake -S "${file%/*}" -B followed && cmake --build followed ;;
+    esac || return
+  done
+}
+
 follow_verified_fixes() {
   local users_path=$PATH fix copy shell
   local PATH=$tests_path
@@ -57,6 +73,7 @@ follow_verified_fixes() {
     ln -s "${real_doctor:-$doctor}" "$copy/bin/fprofdoctor"
     if ! (
       cd "$copy/work" || exit
+      case $fix in 'build # In the top '* | 'build # At the end of '*) paste_and_build "${fix#* }"; exit ;; esac
       if [ "${fix%% *}" = probe ] && { [[ $fix == *' *.o '* ]] || [[ $fix != *' -c '* ]]; }; then supply_stand_ins "${fix#* }" "$shell" || exit; fi
       PATH=$copy/bin:$users_path run_as_printed "$shell" "${fix#* }"
     ) >"$copy/log" 2>&1 </dev/null; then

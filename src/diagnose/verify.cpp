@@ -108,7 +108,13 @@ class Verifier {
 
   Verification run() && {
     std::vector<Finding> findings = original_.judgement().findings;
-    for (Finding& finding : findings) verify(finding, original_, {});
+    for (Finding& finding : findings) {
+      if (is_cause(finding)) verify(finding, original_, {});
+    }
+    const Changes leading = changes_to_repeat(findings);
+    for (Finding& finding : findings) {
+      if (!is_cause(finding)) verify(finding, original_, finding.suspect ? Changes() : leading);
+    }
     for (Finding& finding : findings) {
       if (finding.suspect) promote_if_cured(finding, findings);
     }
@@ -125,6 +131,19 @@ class Verifier {
 
  private:
   static constexpr std::size_t most_earlier_changes = 8;
+
+  /// A command that is typed takes the place of the last one, so a note's must hold the fixes for the causes too.
+  [[nodiscard]] Changes changes_to_repeat(const std::vector<Finding>& findings) const {
+    Changes changes;
+    for (const Finding& finding : findings) {
+      if (!is_cause(finding) || finding.fixes.empty() || finding.fixes[0].verified == Verified::failed) continue;
+      std::ranges::copy_if(finding.fixes[0].changes, std::back_inserter(changes), &Change::rebuilds);
+    }
+    const bool is_typed =
+        !changes.empty() && project::build_lines_of(changes, recipe_of(original_.facts, build_system_), {}).use ==
+                                project::Spelling::Use::typed;
+    return is_typed ? changes : Changes();
+  }
 
   void verify(Finding& finding, Trial& seen_in, const Changes& earlier) {
     if (ignored_.contains(finding.id) || !seen_in.facts.target().is_here()) return;

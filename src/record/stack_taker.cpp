@@ -53,7 +53,10 @@ void StackTaker::extend(Result& result, const host::Tick& start, StackMemory& me
   bool is_first = true;
   const auto visit = [&](const CallStep& step) {
     if (std::exchange(is_first, false)) return true;
-    if (space_.area_at(step.address) == nullptr) return false;
+    if (space_.area_at(step.address) == nullptr) {
+      met_unknown_code_ = true;
+      return false;
+    }
     chain.add(step);
     result.took_short_cut = history.short_cuts_left > 0 && chain.repeats() == repeats_before_short_cut &&
                             add_outer_part(chain, history.steps, memory);
@@ -110,6 +113,7 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
 
 StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memory, const History& history) {
   Result result;
+  met_unknown_code_ = false;
   result.chain.add({tick.address});
   // Without a table libdw follows the frame pointer, which may be a caller's, and would then skip that caller.
   const bool found = !unwinder_->has_table_for(tick.address) && search_for_caller(result, tick, memory, history);
@@ -121,7 +125,7 @@ StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memor
 bool StackTaker::is_out_of_date(const Result& result, int thread) const {
   std::set<const AddressSpace::Area*> areas;
   for (const CallStep& step : result.chain.steps()) areas.insert(space_.area_at(step.address));
-  return !result.whole || std::ranges::any_of(areas, [&](const AddressSpace::Area* area) {
+  return !result.whole || met_unknown_code_ || std::ranges::any_of(areas, [&](const AddressSpace::Area* area) {
     return area == nullptr || !space_.still_holds(*area, thread);
   });
 }

@@ -41,6 +41,8 @@ class StackTaker {
 
   AddressSpace space_;
   std::unique_ptr<Unwinder> unwinder_;
+  /// A library that was loaded since the last look at the address space. A search would skip it, and seem whole.
+  bool met_unknown_code_ = false;
   std::map<int, History> histories_;
 };
 

@@ -157,7 +157,7 @@ test_folder_pairs_a_profile_with_its_program() {
 test_folder_with_a_mac_program() {
   needs clang ld.lld
   clang --target=x86_64-apple-macos11 -g -c "$src"/mac_{kernel,main}.c
-  ld.lld -flavor darwin -arch x86_64 -platform_version macos 11 11 mac_*.o -L"$src" -lSystem -o app
+  "$(clang -print-prog-name=ld64.lld)" -arch x86_64 -platform_version macos 11 11 mac_*.o -L"$src" -lSystem -o app
   check .
-  report '.subject | test("app.*Mach-O")'
+  report '.subject | test("app.*macOS")'
 }

@@ -79,7 +79,7 @@ test_plugins_in_turn_and_the_users_own_library() {
     gcc -g -shared -fPIC $name.c -o lib$name.so
   done
   gcc -g -rdynamic -pthread "$src/stacks.c" -o app -ldl
-  all_below use_plugin app -- plugins
+  all_below outer app -- plugins
   for name in first second; do routine "^$name\$" ".users and .module == \"lib$name.so\" and .total_seconds > 0.35 * \$all"; done
 }
 

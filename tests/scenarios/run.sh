@@ -248,7 +248,7 @@ test_fixes_are_verified_on_the_users_sources() {
   check "$src/intrinsics.f90" --run --verify
   causes time-in-libraries
   verified time-in-libraries build 'are now _gfortran_string_index'
-  refused 'needs source files and --run' check "$src/intrinsics.f90" --verify
+  refused 'or source files and --run' check "$src/intrinsics.f90" --verify
 }
 
 test_fix_that_breaks_the_program_is_reported_as_failed() {

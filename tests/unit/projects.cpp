@@ -27,15 +27,19 @@ const std::string editor_tasks = R"({"tasks": [ // a "remark"
 }  // namespace
 
 TEST_CASE("CMakeLists.txt says which steps get -pg") {
-  const auto steps = [](const std::string& lines) { return steps_with_pg("CMakeLists.txt", "project(a C)\n" + lines); };
+  const auto steps = [](const std::string& lines) {
+    return steps_with_pg("CMakeLists.txt", "project(a C)\nadd_executable(a a.c)\n" + lines);
+  };
   CHECK(steps("# add_compile_options(-pg)\n#[[\nadd_link_options(-pg)]]").empty());
   CHECK(steps("ADD_COMPILE_OPTIONS(-g # why\r\n -pg)") == "C");
   CHECK(steps("set(CMAKE_C_FLAGS \"${CMAKE_C_FLAGS} -pg\")") == "CL");
   CHECK(steps("list(APPEND mine -pg)\ntarget_link_options(a PRIVATE ${mine})") == "L");
   CHECK(steps("my_function(-pg)") == "?");
+  CHECK(steps_with_pg("CMakeLists.txt", "project(a C)") == "?");
   const FileLookup lookup = [](const std::string& name) {
-    return Path(name).generic_string() == "src/CMakeLists.txt" ? std::optional<std::string>("add_link_options(-pg)")
-                                                               : std::nullopt;
+    return Path(name).generic_string() == "src/CMakeLists.txt"
+               ? std::optional<std::string>("add_link_options(-pg)\nadd_library(b b.c)")
+               : std::nullopt;
   };
   CHECK(steps_with_pg("CMakeLists.txt", "project(a C)\nadd_subdirectory(src)", lookup) == "L");
 }
@@ -102,7 +106,7 @@ TEST_CASE("the first real error is found among any other lines") {
 TEST_CASE("of a program's recorded flags, none that names a file is repeated") {
   CHECK(flags_to_repeat(split_words(
             "GNU Fortran2008 12.2.0 -mtune=generic -march=x86-64 -g -O3 -fdefault-real-8 -fplugin=a.so "
-            "-fintrinsic-modules-path /a -fpre-include=/b.h -specs=c")) == Strings{"-g", "-O3", "-fdefault-real-8"});
+            "-fintrinsic-modules-path /a -fpre-include=/b.h -specs=c")) == Strings{"-O3", "-fdefault-real-8"});
 }
 
 TEST_CASE("a fix that would undo a better one gives way") {

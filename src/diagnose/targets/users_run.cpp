@@ -30,8 +30,8 @@ record::RunRecord run_users_program(const Investigation& facts, const Path& scra
   if (facts.context().runs_of_program++ > 0) {
     Strings settings = users_flags(setup);
     for (const auto& [name, value] : setup.variables) settings.push_back(fmt::format("{}={}", name, value));
-    facts.context().tell(fmt::format("running the program again to try a fix, with: {}",
-                                     settings.empty() ? "no flags of yours" : command_text(settings)));
+    facts.context().tell("running the program again to try a fix" +
+                         (settings.empty() ? "" : ", with: " + command_text(settings)));
   }
   facts.announce("");
   const record::WatchPlan plan = plan_of_run(facts, scratch);

@@ -34,12 +34,17 @@ class ListsReader {
     }
   }
 
-  [[nodiscard]] std::vector<BuildCommand> commands() const { return tracker_.commands(); }
+  std::vector<BuildCommand> commands() && {
+    // Its targets are then made by code that was not read, if it has any.
+    if (!has_target_) tracker_.note_lost();
+    return tracker_.commands();
+  }
 
  private:
   void read_command(const std::string& name, const std::string& arguments, const Path& folder, std::size_t line) {
     const Strings words = split_command(arguments);
     if (words.empty()) return;
+    has_target_ = has_target_ || contains_any(name, {"executable", "library"});
     if (is_one_of(name, {"project", "enable_language"})) tracker_.note_languages(arguments);
     if (is_one_of(name, {"add_subdirectory", "include"})) read_other_file(name == "include", words[0], folder, line);
     if (!tracker_.holds_pg(arguments) || is_one_of(name, {"if", "elseif", "message", "option"})) return;
@@ -77,6 +82,7 @@ class ListsReader {
   const FileLookup& lookup_;
   PgTracker tracker_;
   std::size_t lookups_ = 0;
+  bool has_target_ = false;
 };
 
 }  // namespace
@@ -84,7 +90,7 @@ class ListsReader {
 std::vector<BuildCommand> read_cmake_lists(std::string_view text, const FileLookup& lookup) {
   ListsReader reader(lookup);
   reader.read(text, {}, 0);
-  return reader.commands();
+  return std::move(reader).commands();
 }
 
 }  // namespace fprofdoctor::project

@@ -54,15 +54,18 @@ make_twin() (
   needs= last=
   for word do
     shift
+    given=$word
     case $word in /* | -L/*) whole=$word ;; -L?*) whole=-L$PWD/${word#-L} ;; -*) whole=$word ;; *) whole=$PWD/$word ;; esac
-    case $last:$word in
-      -o:*) library=$word ;;
-      -soname:* | -Wl,-soname:* | -Xlinker:* | *:-Xlinker | *:-o | *:-shared | *:-Wl,*) ;;
-      -L:* | *:-[lL]* | *.so | *.so.* | *:-fopenmp | *:-pthread)
+    case $last in -o) library=$word word= ;; -soname | -Wl,-soname | -Xlinker) word= ;; -L) word=-L$whole whole=-L$whole ;; esac
+    case $word in
+      '' | -o | -L | -Xlinker | -shared) ;;
+      -Wl,--whole-archive | -Wl,--no-whole-archive | [!-]*.o) set -- "$@" "$word" ;;
+      -Wl,*) ;;
+      -[lL]* | [!-]*.so | [!-]*.so.* | -fopenmp | -pthread)
         twin_of "$word"; [ ! -f "$twin.link" ] || whole=@$twin.link; needs="$needs $(quote "$whole")" ;;
       *) set -- "$@" "$word" ;;
     esac
-    last=$word
+    last=$given
   done
   case $compiler in *gfortran* | f95 | mpif*) needs="$needs -lgfortran -lm" ;; *++* | mpicxx) needs="$needs -lstdc++ -lm" ;; esac
   twin_of "$library"; rm -f "$twin.a" "$twin.link"
@@ -72,7 +75,7 @@ link_twins() (
   found=
   for word do
     shift
-    case $word in -l* | [!-]*.so | [!-]*.so.*) twin_of "$word"; [ ! -f "$twin.link" ] || word=@$twin.link found=1 ;; esac
+    case $word in *.o) ;; -l* | [!-]*.so | [!-]*.so.*) twin_of "$word"; [ ! -f "$twin.link" ] || word=@$twin.link found=1 ;; esac
     set -- "$@" "$word"
   done
   [ "$found" ] && "$compiler" "$@"

@@ -2,6 +2,7 @@
 
 #include "base/printable.hpp"
 #include "base/shell.hpp"
+#include "host/files.hpp"
 #include "project/build_system.hpp"
 #include "project/drive/script.hpp"
 #include "project/make/makefile.hpp"
@@ -63,6 +64,10 @@ Spelling recursive_make_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!(edit.compile_remove + edit.link_remove).empty() || added.empty())
     return {
         {printable(fmt::format("# In each of the Makefiles, {}. Then rebuild everything: make -B", edit.in_words()))}};
+  // This command stands in for the user's last one, which may be where these came from.
+  for (const char* flag : {"-g", "-pg"}) {
+    if (has_word(edit.result.compile_flags, flag)) add_once(added, flag);
+  }
   Strings command{"make", "-B"};
   for (const Language language : {Language::fortran, Language::c, Language::cxx}) {
     const Strings compiler =
@@ -74,6 +79,13 @@ Spelling recursive_make_lines(const BuildEdit& edit, const Recipe& recipe) {
               change_folder(recipe.project ? recipe.project->top : "", recipe) +
               Strings{command_text(command, recipe.shell)},
           Spelling::Use::typed};
+}
+
+Path top_makefile(const Recipe& recipe) {
+  for (const std::string& name : recipe.project ? make_system().manifests : Strings()) {
+    if (host::is_file(recipe.project->top / name)) return recipe.project->top / name;
+  }
+  return {};
 }
 
 Spelling make_lines(const BuildEdit& edit, const Recipe& recipe) {
@@ -112,7 +124,7 @@ Spelling make_lines(const BuildEdit& edit, const Recipe& recipe) {
                    compile_remove.empty() ? edit.link_remove : compile_remove);
   }
   if (!edit.link_keep.empty()) drop_for_objects(lines, flag_variables, edit.link_keep);
-  return {lines, Spelling::Use::appended, recipe.place};
+  return {lines, Spelling::Use::appended, recipe.place.empty() ? top_makefile(recipe) : Path(recipe.place)};
 }
 
 Strings drive_make(const Drive& drive) {
@@ -126,7 +138,7 @@ BuildSystem make_system() {
   return {.name = "make",
           .read = read_make_file,
           .spell = make_lines,
-          .manifests = {"GNUmakefile", "Makefile", "makefile"},
+          .manifests = {"GNUmakefile", "makefile", "Makefile"},
           .manifest_rank = 2,
           .drive = drive_make};
 }
