@@ -1,3 +1,4 @@
+#include "base/pattern.hpp"
 #include "base/shell.hpp"
 #include "checks/rule.hpp"
 #include "facts/build_fault.hpp"
@@ -8,6 +9,11 @@ namespace fprofdoctor::checks::build_failed {
 
 namespace {
 
+/// "sh: 1: mpif90: not found", "make: ifort: No such file or directory"
+const Pattern missing_tool(R"((?m)(?:^make\S*|\d): ([\w+-]+): (?:(?:command )?not found|No such file or directory)$)");
+const Pattern missing_file_above(
+    R"((?i)\.\./.*(?:no such file|not an existing|does not exist)|(?:no rule|cannot|can't).*\.\./)");
+
 std::string unchanged_text(ProjectBuild::Unchanged unchanged) {
   if (unchanged == ProjectBuild::Unchanged::not_tried) return "";
   return unchanged == ProjectBuild::Unchanged::fails ? ", and it fails without the profiling flags too"
@@ -16,6 +22,7 @@ std::string unchanged_text(ProjectBuild::Unchanged unchanged) {
 
 Outcome judge_project(const ProjectBuild& build, const ProjectSetup& setup) {
   if (!build.failed()) return passed("the project builds");
+  const std::string errors = join(build.errors, "\n");
   const char* where = setup.out.empty() ? "with --build-args" : "after --";
   Finding finding{.summary = "The project does not build" + unchanged_text(build.unchanged), .evidence = build.errors};
   if (build.ending.empty()) {
@@ -25,11 +32,14 @@ Outcome judge_project(const ProjectBuild& build, const ProjectSetup& setup) {
   } else if (build.unchanged == ProjectBuild::Unchanged::builds) {
     finding.fixes = {
         {"Build it in your usual way, with -g, and record that program: fprofdoctor profile PROGRAM --run"}};
+  } else if (const std::string tool(missing_tool.capture(errors)); !tool.empty()) {
+    finding.fixes = {{fmt::format(
+        "Install {} or load its module, or give the arguments that you usually build with, {}", tool, where)}};
   } else {
     finding.fixes = {{fmt::format("Mend that error, or give the arguments that you usually build with, {}", where)}};
   }
   if (!build.ending.empty()) finding.evidence.push_back(fmt::format("The build {}.", build.ending));
-  if (contains(join(build.errors), "../"))
+  if (missing_file_above.search(errors))
     finding.evidence.emplace_back(
         "Only this folder is copied. If the build needs files above it, name the folder that holds them all.");
   if (!build.log.empty()) finding.evidence.push_back("The whole log is " + build.log.string());

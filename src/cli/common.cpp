@@ -70,6 +70,14 @@ facts::Setup setup_for_project(const std::string& folder, const ProjectOptions& 
     throw InputError(fmt::format("{} is not a folder. Name the top folder of the project", folder));
   facts::Setup setup{
       .project = {.ways = project::projects_in(folder, options.system), .is_built = true, .for_profiling = true}};
+  Strings below;
+  for (const std::string& name : setup.project.ways.empty() ? host::names_in(folder) : Strings()) {
+    if (!project::projects_in(Path(folder) / name, options.system).empty())
+      below.push_back((Path(folder) / name).string());
+  }
+  if (!below.empty())
+    throw InputError(
+        fmt::format("{} is not the top folder of a project. Name one of these: {}", folder, listed(below, 20)));
   take_project_options(options, arguments, folder, setup);
   return setup;
 }

@@ -65,7 +65,27 @@ void add_calls(Profile& profile, const Profile& counted, StackNamer& namer) {
     profile.arcs.push_back({.count = count, .callee = ends.first, .caller = ends.second});
 }
 
-Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedModules& modules) {
+bool is_in_hook(const Profile& profile, const Profile::Sample& sample) {
+  const std::optional<Profile::Index> entry = profile.library_entry(profile.stacks[sample.stack]);
+  return entry && profile.functions[*entry].is_hook;
+}
+
+double seconds_in_hooks(const Profile& profile) {
+  double seconds = 0;
+  for (const Profile::Sample& sample : profile.samples)
+    seconds += is_in_hook(profile, sample) ? sample.weight / profile.rate : 0;
+  return seconds;
+}
+
+/// They would put routines that are called often above those that are slow.
+void leave_out_hooks(Profile& profile) {
+  const double seconds = seconds_in_hooks(profile);
+  std::erase_if(profile.samples, [&](const Profile::Sample& sample) { return is_in_hook(profile, sample); });
+  if (seconds >= 0.1)
+    profile.remarks.push_back(fmt::format("Counting the calls took a further {:.2f} s, which is left out.", seconds));
+}
+
+Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedModules& modules, bool hooks_are_ours) {
   Strings remarks;
   if (!run.execution.succeeded())
     remarks.push_back(fmt::format("The program {}. This is the run up to then.", run.execution.how_it_ended()));
@@ -83,12 +103,7 @@ Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedMod
   if (idle > 0.5 + 0.25 * cpu)
     remarks.push_back(
         fmt::format("It also waited for {:.2f} s (sleep, disk, network or input), which is in no row.", idle));
-  double in_hooks = 0;
-  for (const Profile::Sample& sample : profile.samples) {
-    const std::optional<Profile::Index> entry = profile.library_entry(profile.stacks[sample.stack]);
-    if (entry && profile.functions[*entry].is_hook) in_hooks += sample.weight / profile.rate;
-  }
-  if (in_hooks > 0.02 + 0.05 * cpu)
+  if (const double in_hooks = seconds_in_hooks(profile); !hooks_are_ours && in_hooks > 0.02 + 0.05 * cpu)
     remarks.push_back(
         fmt::format("{} of the CPU time is -pg's counting of calls. A recording needs no -pg: build without it for the "
                     "true shares.",
@@ -118,7 +133,7 @@ void read_before_the_run(const binary::Module& program) {
 }
 
 Recording make_recording(const RunRecord& run, const binary::Module& program, const Profile* counted,
-                         bool with_source) {
+                         RecordingOptions options) {
   Profile profile{.source = Profile::Source::recording};
   LoadedModules modules(run.trace, program);
   StackNamer namer(run.trace, modules, profile);
@@ -128,10 +143,11 @@ Recording make_recording(const RunRecord& run, const binary::Module& program, co
   merge_equal_samples(profile);
   if (counted != nullptr) add_calls(profile, *counted, namer);
 
-  profile.remarks = remarks_on(run, profile, modules);
+  profile.remarks = remarks_on(run, profile, modules, options.hooks_are_ours);
+  if (options.hooks_are_ours) leave_out_hooks(profile);
   for (std::uint32_t i = 0; i < modules.size(); ++i) {
     profile.modules.push_back(modules[i].name);
-    if (with_source && modules[i].is_users) add_source_text(profile, i, modules[i].module->image());
+    if (options.with_source && modules[i].is_users) add_source_text(profile, i, modules[i].module->image());
   }
   return {std::move(profile)};
 }

@@ -13,11 +13,16 @@ struct Recording {
   Strings notices;  ///< What became of earlier files, or why it was not saved.
 };
 
+struct RecordingOptions {
+  bool with_source = true;
+  bool hooks_are_ours = false;  ///< The doctor added -pg, so what that costs is no part of the user's program.
+};
+
 /// The program may be rebuilt while it runs, so what will name its addresses is read first.
 void read_before_the_run(const binary::Module& program);
 /// `counted` is the run's gmon.out, if it wrote one, for its calls.
 Recording make_recording(const RunRecord& run, const binary::Module& program, const profile::Profile* counted,
-                         bool with_source);
+                         RecordingOptions options);
 /// A failure becomes a notice: the report is still wanted.
 void save(Recording& recording, const Path& file);
 

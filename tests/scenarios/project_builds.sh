@@ -81,6 +81,7 @@ test_nothing_of_the_users_is_written_or_emptied() {
   refused 'inside the project' build model -o model/out
   refused 'inside the project' build model -o model/itself/out
   refused 'not the top folder of a project' build data -o out
+  refused 'Name one of these: ./model' build -o ../out
   refused 'absent is not a folder' build absent -o out
   not test -e model/out
 }
@@ -130,4 +131,16 @@ test_from_an_unbuilt_project_to_its_profile() {
   profile '.functions[0] | .name == "diffuse" and .calls == 25' model --build --run --program wave -- start.txt
   profile '.lines[0].file | test("(^|/)model/field.c$") and (test("build-1") | not)' wave.pprof
   equal "$(fingerprint model)" "$before"
+}
+
+test_the_doctors_own_counting_is_left_out() {
+  mkdir model
+  cp "$src/tiny.f90" model
+  printf '%s\n' 'app:' $'\tno-such-compiler tiny.f90' >model/Makefile
+  exits 1 profile model --build --run
+  prints 'Install no-such-compiler' cat out.txt
+  sed -i 's/no-such-compiler/gfortran/' model/Makefile
+  profile 'all(.functions[]; .samples == 0 or (.symbol | test("mcount") | not)) and any(.remarks[]; test("Counting the calls"))' model --build --run
+  "$doctor" profile model --build --run >shown.txt
+  prints unoptimized-build head -8 shown.txt
 }

@@ -118,6 +118,9 @@ ProjectBuild gather_project_build(const Investigation& facts) {
   for (const project::Project& way : setup.ways) {
     ProjectBuild build{.project = way};
     Tried tried = Ladder(facts, way, out).climb(build);
+    if (tried.failed() && &way != &setup.ways.back())
+      facts.context().tell(
+          fmt::format("with {} it makes no program{}", way.system, build.errors.empty() ? "" : ": " + build.errors[0]));
     // Of several failures, that of the best way is reported.
     if (kept) (tried.failed() ? tried : *kept).attempt.folder.discard();
     if (kept && tried.failed()) continue;

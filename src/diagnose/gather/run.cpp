@@ -42,8 +42,9 @@ record::Recording gather_recording(const Investigation& facts) {
     not_applicable("the program " + run.execution.how_it_ended());
   if (!run.trace.traced()) not_known("the run could not be recorded, since " + text_of(*run.trace.untraced));
   facts.announce("naming the stacks");
-  record::Recording recording = record::make_recording(run, facts.need<binary::Module>(),
-                                                       facts.find<profile::Profile>(), facts.setup().records_source);
+  record::Recording recording =
+      record::make_recording(run, facts.need<binary::Module>(), facts.find<profile::Profile>(),
+                             {facts.setup().records_source, !facts.setup().built_in.empty()});
   if (const Path& copy = facts.setup().built_in; !copy.empty()) {
     const std::string original = host::real_path(facts.setup().project.ways.at(0).top).string();
     for (std::string& file : recording.profile.files) {

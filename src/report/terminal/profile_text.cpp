@@ -181,7 +181,7 @@ void add_tree(ProfilePage& page) {
 
 void add_remarks(ProfilePage& page) {
   const ProfileTable& table = page.table();
-  Strings remarks = table.remarks;
+  Strings remarks;
   if (table.cut_samples > 0) {
     remarks.push_back(fmt::format("{} ({}) had a stack that was cut short, so some callers lack that time.",
                                   counted(table.cut_samples, "sample"),
@@ -207,6 +207,8 @@ std::string bar(double share, std::size_t width) {
 std::string render_profile_text(const ProfileTable& table, const TerminalStyle& style, std::size_t most_rows) {
   ProfilePage page(table, style, most_rows);
   add_headline(page);
+  // Reasons to distrust the rows come before them.
+  for (const std::string& remark : table.remarks) page.sentence(remark);
   add_routines(page);
   add_lines(page);
   add_other_code(page);
