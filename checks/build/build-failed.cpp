@@ -29,6 +29,9 @@ Outcome judge_project(const ProjectBuild& build, const ProjectSetup& setup) {
     finding.summary = "The project's build makes no program";
     finding.evidence = {"It succeeded, and no executable is new. It may build a library alone, or need a target."};
     finding.fixes = {{fmt::format("Name the target or the option that builds your program, {}", where)}};
+    if (build.project.system == "autotools")
+      finding.fixes = {{fmt::format(
+          "Give configure's option for your program, or the word check for the programs of the tests, {}", where)}};
   } else if (build.unchanged == ProjectBuild::Unchanged::builds) {
     finding.fixes = {
         {"Build it in your usual way, with -g, and record that program: fprofdoctor profile PROGRAM --run"}};

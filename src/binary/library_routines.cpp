@@ -15,7 +15,9 @@ const Pattern mathematical_routine(
     R"(^_*(?:ieee754_)?(exp|log|log10|pow|a?sin|a?cos|sincos|a?tan|atan2|sinh|cosh|tanh|erfc?|hypot|fmod|cexp|cabs|cpow|[tl]gamma)(?:f|l|f32|f64|f32x)?(?:[_@]|$))");
 /// _gfortran_st_write: nearly every program prints, reads and looks at the clock
 const Pattern routine_of_every_program(
-    R"(^_gfortrani?_(?:st_read|st_write|transfer_|cpu_time|system_clock|random_seed))");
+    R"(^_gfortrani?_(?:st_|transfer_|stop_|error_stop|cpu_time|system_clock|random_seed))");
+/// st_open, after gfortran's prefix
+const Pattern file_statement(R"(^st_(open|close|inquire|rewind|backspace|endfile|flush)$)");
 
 /// flang's _FortranAIndex1, and Intel's for_f90_index
 const Pattern other_fortran_routine(
@@ -51,11 +53,15 @@ std::string gfortran_intrinsic(std::string_view name) {
       {"internal_unpack", "array copy for a call"},
       {"st_read", "READ"},
       {"st_write", "WRITE"},
+      {"st_iolength", "INQUIRE"},
+      {"error_stop", "ERROR STOP"},
+      {"stop_", "STOP"},
       {"transfer_", "READ"}};
   if (name.starts_with("transfer_") && name.ends_with("_write")) return "WRITE";
   for (const auto& [start, intrinsic] : spelled_otherwise) {
     if (name.starts_with(start)) return std::string(intrinsic);
   }
+  if (const std::string_view statement = file_statement.capture(name); !statement.empty()) return upper(statement);
   for (const std::string_view intrinsic :
        {"matmul",  "reshape", "transpose", "cshift",  "eoshift", "spread",   "pack",
         "unpack",  "sum",     "product",   "maxloc",  "minloc",  "maxval",   "minval",

@@ -44,6 +44,8 @@ bool swaps_tools(const Fix& fix) {
 }
 bool is_cause(const Finding& finding) { return finding.serious() && finding.caused_by.empty(); }
 
+bool is_much_smaller(const Finding& rest, const Finding& whole) { return rest.share < whole.share - 0.2; }
+
 const Fix* first_working(const Finding& finding) {
   const auto found = std::ranges::find_if(finding.fixes, [](const Fix& fix) {
     return fix.cures && !has_change(fix, {Kind::repair, Kind::show_profile, Kind::use_profiler});
@@ -181,13 +183,29 @@ class Verifier {
     seen_in.facts.announce(fmt::format("trying a fix for {}", finding.id));
     const TrialPlan plan = seen_in.facts.target().plan_trial(fix.changes);
     if (const std::optional<Setup> copy = setup_of_copy(fix, seen_in.facts)) {
-      try_on(trial_of(*copy, seen_in.facts), fix, finding, seen_in);
+      Trial& after = trial_of(*copy, seen_in.facts);
+      try_on(after, fix, finding, seen_in);
+      if (fix.verified == Verified::failed) complete(fix, finding, after, seen_in);
       if (fix.verified == Verified::failed) excuse_if_copy_differs(fix, finding, *copy, seen_in.facts);
       return;
     }
     if (plan.in_place)
       try_on(trial_of(with_changes(seen_in.facts.setup(), fix.changes), seen_in.facts), fix, finding, seen_in);
     if (plan.on_probe && !fix.cures && fix.verified == Verified::untested) try_on_probe(fix, finding, seen_in.facts);
+  }
+
+  /// A fix may remove much of a fault, as for one library of two. It is tried again with the fix for the rest.
+  void complete(Fix& fix, const Finding& finding, Trial& after, Trial& before) {
+    const Finding* rest = after.judgement().finding(finding.id);
+    if (rest == nullptr || !is_much_smaller(*rest, finding) || rest->fixes.empty() || !can_be_applied(rest->fixes[0]))
+      return;
+    Fix whole{.summary = fmt::format("{}. {}", fix.summary, rest->fixes[0].summary),
+              .changes = fix.changes,
+              .earlier = fix.earlier};
+    whole.changes.insert(whole.changes.end(), rest->fixes[0].changes.begin(), rest->fixes[0].changes.end());
+    if (const std::optional<Setup> copy = setup_of_copy(whole, before.facts))
+      try_on(trial_of(*copy, before.facts), whole, finding, before);
+    if (whole.worked()) fix = std::move(whole);
   }
 
   [[nodiscard]] std::optional<Setup> setup_of_copy(const Fix& fix, const Investigation& facts) const {
@@ -252,7 +270,8 @@ class Verifier {
   static bool cures(Fix& fix, const Finding& finding, const Judgement& after) {
     const Finding* again = after.finding(finding.id);
     if (again != nullptr && (again->serious() || (!finding.serious() && !finding.suspect))) {
-      mark_failed(fix, "the fault is still there");
+      mark_failed(
+          fix, is_much_smaller(*again, finding) ? "it helps, but still " + again->summary : "the fault is still there");
       return false;
     }
     if (after.judged(finding.id)) return true;

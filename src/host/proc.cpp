@@ -22,7 +22,7 @@ namespace {
 const Pattern thread_group_line(R"((?m)^Tgid:\s*(\d+))");
 const Pattern parent_line(R"((?m)^PPid:\s*(\d+))");
 /// 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
-const Pattern mapping_line(R"((\w+)-(\w+) ..(.). \S+ \S+ \S+ *(.*))");
+const Pattern mapping_line(R"((\w+)-(\w+) (...). (\S+) \S+ \S+ *(.*))");
 
 /// It is read at every tick, so without the precautions that a user's file needs.
 std::string proc_text(const Path& file) {
@@ -119,18 +119,24 @@ std::optional<std::string> process_variable(int id, std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Mapping> code_mappings(int id) {
-  const std::string text = proc_file(id, "maps");
+std::vector<Mapping> code_mappings(int id) { return code_mappings_in(proc_file(id, "maps")); }
+
+std::vector<Mapping> code_mappings_in(std::string_view maps) {
   std::vector<Mapping> mappings;
   std::map<std::string_view, std::uint64_t> bases;
-  for (const std::string_view line : split_lines(text)) {
+  std::string_view file_in_front;
+  for (const std::string_view line : split_lines(maps)) {
     const auto found = mapping_line.match(line);
     if (!found) continue;
-    const auto [whole, first, end, executable, file, unused] = *found;
+    const auto [whole, first, end, rights, offset, file] = *found;
     const std::uint64_t start = number_in(first, 16);
-    // lld maps the file's first page again for each small segment.
-    const std::uint64_t base = bases.try_emplace(file, start).first->second;
-    if (executable == "x") mappings.push_back({start, number_in(end, 16), base, std::string(file)});
+    const bool is_code = rights.ends_with('x');
+    // The nearest first page counts, since a backtrace maps a library a second time. lld, though, maps that page again
+    // for a small segment of code.
+    const bool is_first_page = number_in(offset, 16) == 0 && !(is_code && file == file_in_front);
+    if (is_first_page || !bases.contains(file)) bases[file] = start;
+    if (is_code) mappings.push_back({start, number_in(end, 16), bases[file], std::string(file)});
+    file_in_front = rights[1] == 'w' ? "" : file;
   }
   return mappings;
 }

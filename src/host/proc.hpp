@@ -47,10 +47,11 @@ std::optional<std::string> process_variable(int id, std::string_view name);
 struct Mapping {
   std::uint64_t start;
   std::uint64_t end;
-  std::uint64_t base;  ///< The start of the same file's first mapping.
+  std::uint64_t base;  ///< Where the loader put the file's first page.
   std::string file;
   bool operator==(const Mapping&) const = default;
 };
 std::vector<Mapping> code_mappings(int id);
+std::vector<Mapping> code_mappings_in(std::string_view maps);
 
 }  // namespace fprofdoctor::host

@@ -40,6 +40,15 @@ bool follows_a_call(int thread, std::uint64_t address) {
          });
 }
 
+/// A walk from an old return address meets other leftovers, such as pointers to routines, and may seem whole.
+bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, StackMemory& memory, int thread) {
+  return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
+    // Where a signal came, the address is not that of a call.
+    const bool is_return = step.slot > first_slot && memory.word_at(step.slot) == step.address + 1;
+    return is_return && !follows_a_call(thread, step.address + 1);
+  });
+}
+
 }  // namespace
 
 bool StackTaker::reload(int thread) {
@@ -102,7 +111,7 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
     if (unwinder_->has_table_for(start.address)) extend(trial, start, memory, history);
     const bool ends_in_bare_code =
         trial.chain.depth() > result.chain.depth() + 1 && !unwinder_->has_table_for(trial.chain.steps().back().address);
-    if ((!trial.whole && !ends_in_bare_code) ||
+    if ((!trial.whole && !ends_in_bare_code) || holds_stray_address(trial.chain, slot, memory, tick.thread) ||
         passes_true_caller(trial.chain, slot, result.chain.steps().back().address, tick.thread))
       continue;
     result = std::move(trial);

@@ -81,7 +81,7 @@ test_nothing_of_the_users_is_written_or_emptied() {
   refused 'inside the project' build model -o model/out
   refused 'inside the project' build model -o model/itself/out
   refused 'not the top folder of a project' build data -o out
-  refused 'Name one of these: ./model' build -o ../out
+  refused 'Name one of these: .*/model' build -o ../out
   refused 'absent is not a folder' build absent -o out
   not test -e model/out
 }
@@ -143,4 +143,11 @@ test_the_doctors_own_counting_is_left_out() {
   profile 'all(.functions[]; .samples == 0 or (.symbol | test("mcount") | not)) and any(.remarks[]; test("Counting the calls"))' model --build --run
   "$doctor" profile model --build --run >shown.txt
   prints unoptimized-build head -8 shown.txt
+}
+
+test_programs_of_an_automake_test_suite() {
+  project libtool
+  sed -i 's/^bin_PROGRAMS.*/check_PROGRAMS = wave\nTESTS = wave/' model/Makefile.am
+  builds model wave -- check
+  not test -e "$built.log"
 }

@@ -161,3 +161,18 @@ test_folder_with_a_mac_program() {
   check .
   report '.subject | test("app.*macOS")'
 }
+
+test_a_partial_cure_is_completed() {
+  project libtool .
+  sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
+  sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>/; s/^  printf/  for (int i = 0; i < 60000000; i++) state ^= rand_r(\&seed);\n&/' wave.c
+  autoreconf -i
+  ./configure CFLAGS='-O2 -g -pg'
+  make
+  check . --run --verify --ignore stub-time
+  verified time-in-libraries build
+  eval "$(snippet time-in-libraries)"
+  ./wave
+  prints ' diffuse$' rows wave
+  prints ' rand_r$' rows wave
+}

@@ -6,6 +6,7 @@
 #include "base/short_name.hpp"
 #include "binary/demangle.hpp"
 #include "binary/library_routines.hpp"
+#include "host/proc.hpp"
 #include "profile/baseline.hpp"
 #include "profile/pprof/gzip.hpp"
 #include "profile/pprof/pprof.hpp"
@@ -143,13 +144,34 @@ TEST_CASE("a library's routine has the name that the user wrote") {
   for (const auto& [symbol, name] : {std::pair{"_gfortran_string_index", "INDEX"},
                                      {"_gfortran_transfer_real_write", "WRITE"},
                                      {"_gfortran_transfer_real", "READ"},
+                                     {"_gfortran_st_open", "OPEN"},
+                                     {"_gfortran_error_stop_string", "ERROR STOP"},
                                      {"dgemv_", "dgemv"},
                                      {"pow", "**"},
                                      {"_FortranALenTrim1", "LEN_TRIM"},
                                      {"for_write_seq_lis", "WRITE"}})
     CHECK(written_name(symbol, Language::fortran) == name);
+  CHECK_FALSE(binary::can_be_costly("_gfortran_st_open"));
   CHECK(written_name("pow", Language::c) == "pow");
   CHECK(written_name("__printf_chk", Language::c) == "printf");
+}
+
+TEST_CASE("a library starts where the loader put it, however else it is mapped") {
+  const std::vector<host::Mapping> code = host::code_mappings_in(
+      "1000-2000 r--p 00000000 fe:00 1 /bfd.so\n"
+      "2000-3000 r--p 00000000 fe:00 2 /gold.so\n"
+      "3000-4000 r--p 00000000 fe:00 1 /bfd.so\n"
+      "4000-5000 r--p 00000000 fe:00 1 /bfd.so\n"
+      "5000-6000 r-xp 00001000 fe:00 1 /bfd.so\n"
+      "6000-7000 r-xp 00000000 fe:00 2 /gold.so\n"
+      "7000-8000 rw-p 00001000 fe:00 2 /gold.so\n"
+      "8000-9000 r-xp 00000000 fe:00 2 /gold.so\n"
+      "9000-a000 r--p 00000000 fe:00 3 /by lld.so\n"
+      "a000-b000 r-xp 00000000 fe:00 3 /by lld.so\n");
+  CHECK(code == std::vector<host::Mapping>{{0x5000, 0x6000, 0x4000, "/bfd.so"},
+                                           {0x6000, 0x7000, 0x6000, "/gold.so"},
+                                           {0x8000, 0x9000, 0x8000, "/gold.so"},
+                                           {0xa000, 0xb000, 0x9000, "/by lld.so"}});
 }
 
 TEST_CASE("a C++ name is shortened, and never left mangled") {

@@ -68,11 +68,22 @@ void edit_argument(Strings& arguments, const std::string& name, Strings flags, c
   arguments.push_back(fmt::format("{}={}", name, join(flags)));
 }
 
+Strings configure_arguments(const Project& project) {
+  Strings arguments = project.arguments;
+  std::erase(arguments, "check");
+  return arguments;
+}
+
+/// A library's examples are often check_PROGRAMS. With no TESTS they are built, and not run.
+Strings make_command(const Project& project) {
+  return has_word(project.arguments, "check") ? Strings{"make", "check", "TESTS="} : Strings{"make"};
+}
+
 /// An edit to the Makefile would be erased by the next "make -B" or config.status.
 Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
   const Project project = recipe.project.value_or(Project{"."});
   const std::string status = status_of(project.configured);
-  Strings arguments = project.arguments;
+  Strings arguments = configure_arguments(project);
   Strings link_add = edit.link_add + edit.link_keep;
   // libtool takes -static for itself, and its own flag for that fails configure's tests.
   const bool all_static = has_word(link_add, "-static") && host::is_file(project.configured / "libtool");
@@ -92,7 +103,7 @@ Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
 
   const Path folder = project.configured.empty() ? project.top : project.configured;
   const Path script = host::real_path(project.top).lexically_relative(host::real_path(folder)) / "configure";
-  Strings make{"make"};
+  Strings make = make_command(project);
   if (all_static) make.push_back("LDFLAGS=" + join(link_flags + link_add + Strings{"-all-static"}));
   Strings lines{shell_comment(
       status.empty() ? "Give configure your usual arguments too:" : "These are your arguments to configure, changed:",
@@ -109,13 +120,13 @@ Strings drive_autotools(const Drive& drive) {
   const std::optional<std::string> script = host::try_read_file(top / "configure", largest_text);
   Strings lines;
   if (!script) lines.emplace_back("autoreconf -i");
-  Strings configure = Strings{"./configure"} + drive.project.arguments;
+  Strings configure = Strings{"./configure"} + configure_arguments(drive.project);
   // A project may default to no archives. A script that was written by hand may refuse what it does not know.
   if (drive.for_gprof && (!script || contains_any(*script, {"--enable-shared", "--disable-shared"})))
     configure += {"--disable-shared", "--enable-static"};
   lines.push_back(command_text(configure));
   if (drive.has_old_outputs) lines.emplace_back("make clean");
-  return lines + Strings{in_parallel_or_not({"make"}, drive.jobs)};
+  return lines + Strings{in_parallel_or_not(make_command(drive.project), drive.jobs)};
 }
 
 }  // namespace
