@@ -53,8 +53,8 @@ bool is_recording(const std::string& file) {
 
 profile::ProfileTable table_of_recording(profile::Profile recorded, const ProfileOptions& options) {
   if (options.no_source) recorded.source_text.clear();
-  return profile::table_of(options.rank ? profile::only_rank(std::move(recorded), *options.rank) : std::move(recorded),
-                           options.lines);
+  if (options.rank) recorded = profile::only_rank(std::move(recorded), *options.rank);
+  return profile::table_of(recorded, options.lines);
 }
 
 LoadedTable table_of_gmon(const diagnose::Investigation& facts, const ProfileOptions& options) {

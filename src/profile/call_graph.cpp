@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <set>
 
 #include "profile/totals.hpp"
@@ -45,15 +46,15 @@ void measure(Rows& rows, Edges& edges, const Profile& profile) {
     std::optional<Row> caller;
     std::optional<Row> users_caller;
     // From the outside, so that a recursion counts once, for the caller that entered it.
-    for (auto row = path.rbegin(); row != path.rend(); ++row) {
+    for (const Row row : std::views::reverse(path)) {
       // A library that calls back is not the caller that the user wants to hear of.
-      if (rows[*row].users && users_caller) caller = users_caller;
-      if (seen.insert(*row).second) {
-        rows[*row].total_seconds += seconds;
-        if (caller) edges[{*caller, *row}].seconds += seconds;
+      if (rows[row].users && users_caller) caller = users_caller;
+      if (seen.insert(row).second) {
+        rows[row].total_seconds += seconds;
+        if (caller) edges[{*caller, row}].seconds += seconds;
       }
-      caller = *row;
-      if (rows[*row].users) users_caller = *row;
+      caller = row;
+      if (rows[row].users) users_caller = row;
     }
   }
 }
@@ -87,8 +88,8 @@ std::vector<std::vector<Row>> cycles_of(std::size_t count, const Edges& edges) {
   for (Row row = 0; row < count; ++row) finish_from(row, callers, order);
   seen.assign(count, false);
   std::vector<std::vector<Row>> cycles;
-  for (auto row = order.rbegin(); row != order.rend(); ++row) {
-    if (!seen[*row]) finish_from(*row, callees, cycles.emplace_back());
+  for (const Row row : std::views::reverse(order)) {
+    if (!seen[row]) finish_from(row, callees, cycles.emplace_back());
   }
   return cycles;
 }

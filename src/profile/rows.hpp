@@ -25,7 +25,7 @@ class Rows {
   std::vector<ProfileTable::Function> take() && { return std::move(rows_); }
 
  private:
-  Row row_for(std::optional<Profile::Index> function, std::string_view inlined);
+  Row row_for(std::optional<Profile::Index> index, std::string_view inlined);
 
   const Profile& profile_;
   bool with_inlined_;

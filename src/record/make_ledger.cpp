@@ -98,7 +98,7 @@ class LedgerBuilder {
         kind == EntryKind::library ? recorded_.library_entry(stack) : std::nullopt;
     const profile::Profile::Index index = entry.value_or(recorded_.locations[stack[frame]].function.value_or(0));
     if (kind == EntryKind::library) return short_name(recorded_.written_name(index));
-    const std::string name = short_name(recorded_.names.at(index).text());
+    std::string name = short_name(recorded_.names.at(index).text());
     if (kind != EntryKind::hooks) return name;
     if (calls_[index] > 0) return fmt::format("{}, {}", name, counted(calls_[index], "call"));
     return fmt::format("{} in {}", name, recorded_.modules[recorded_.functions[index].module]);

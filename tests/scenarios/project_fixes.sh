@@ -43,7 +43,7 @@ test_own_library_in_cmake() {
 
 test_own_library_in_make() {
   project make-shared
-  cd model
+  cd model || return
   sed -i 's/-fomit-frame-pointer//; s/ -s / /; /strip /d; s/gfortran/& -g -pg/' Makefile
   make
   ./heat

@@ -35,12 +35,17 @@ test_packages_work_in_a_bare_environment() {
 }
 
 test_install_from_a_git_url() {
-  [ -n "${CI:-}" ] || cannot_test "it builds the last commit from nothing, so it runs only with CI=true"
+  [ -n "${CI:-}" ] || cannot_test "it builds the last commit, so it runs only with CI=true"
   needs git
   needs_own_mounts
   git clone --quiet "file://$root" clone
-  # With no optimisation, it takes half the time.
-  env -u FPROFDOCTOR_BUILD FPROFDOCTOR_BUILD_TYPE=None clone/tools/install --prefix 'my tools'
+  # CI has just built these files from nothing. In the checkout's place, the clone compiles only what differs.
+  local file
+  while IFS= read -rd '' file; do
+    if cmp -s "$root/$file" "clone/$file"; then touch -r "$root/$file" "clone/$file"; fi
+  done < <(git -C clone ls-files -z)
+  [ ! -d "$root/build" ] || cp -a "$root/build" clone
+  env -u FPROFDOCTOR_BUILD unshare --map-root-user --mount bash -ec 'mount --bind clone "$1"; "$1/tools/install" --prefix "my tools"' - "$root"
   rm -rf clone
   works_alone 'my tools'
 }

@@ -28,10 +28,7 @@ const ProfileTable::Function& row_named(const std::vector<ProfileTable::Function
 Profile random_recording(Dice& dice) {
   std::vector<std::pair<std::string, double>> stacks(1 + dice.below(12));
   for (auto& [text, weight] : stacks) {
-    text = dice.pick({"main ", "START "}) + dice.text({"a ", "b ", "c ", "EXP ", "QSORT ",
-                                                       "gr\xc3\xb6\xc3\x9f"
-                                                       "e "},
-                                                      6);
+    text = dice.pick({"main ", "START "}) + dice.text({"a ", "b ", "c ", "EXP ", "QSORT ", "größe "}, 6);
     weight = static_cast<double>(1 + dice.below(50));
   }
   Profile profile = recorded(stacks);
@@ -132,7 +129,7 @@ TEST_CASE("a recording opens as it was saved, and a damaged one is refused or re
     Strings changed;
     std::ranges::set_symmetric_difference(lines_of_json(read_pprof(file, "a.pprof")), lines_of_json(profile),
                                           std::back_inserter(changed));
-    REQUIRE(changed == Strings());
+    REQUIRE(join(changed).empty());
     CHECK_THROWS_AS(read_pprof(file.substr(0, dice.below(file.size())), "a.pprof"), InputError);
     for (int damage = 0; damage < 20; ++damage)
       fuzzing::target_named("recordings")(dice.damaged(gunzipped(file, 1U << 20U)));

@@ -96,7 +96,7 @@ class Ladder {
 
 /// The scratch folder will be gone when the report is read.
 Path saved_log(const Path& log, const Investigation& facts) {
-  const Path file = "fprofdoctor-build.log";
+  Path file = "fprofdoctor-build.log";
   try {
     for (const auto& [was, is] : host::write_user_files({{file, host::read_file(log)}}))
       facts.context().tell(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));

@@ -107,6 +107,21 @@ void keep_what_is_printed(Distortion& distortion, const FlatTable& real_report, 
   distortion.confirmed = true;
 }
 
+/// The rows to which gprof gives what belongs to others.
+void mark_gainers(const std::map<std::size_t, profile::ProfileTable::Function*>& by_routine,
+                  const Distortion& distortion, const binary::Module& module) {
+  std::map<std::string_view, profile::ProfileTable::Function*> by_symbol;
+  for (const auto& [routine, row] : by_routine) by_symbol.emplace(module.image().without_prefix(row->symbol), row);
+  for (const Transfer& transfer : distortion.transfers) {
+    const auto gainer = by_symbol.find(transfer.shown_as);
+    if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
+    if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
+    gainer->second->gprof_error =
+        fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
+                    short_name(module.name_of(module.code().routines[transfer.routine]).text()));
+  }
+}
+
 }  // namespace
 
 Distortion find_distortion(const binary::Module& module, const GmonFiles& profiles, const profile::Profile& profile,
@@ -154,16 +169,7 @@ void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortio
     row->second->gprof_error =
         transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, readable(transfer.shown_as));
   }
-  std::map<std::string_view, profile::ProfileTable::Function*> by_symbol;
-  for (const auto& [routine, row] : by_routine) by_symbol.emplace(module.image().without_prefix(row->symbol), row);
-  for (const Transfer& transfer : distortion.transfers) {
-    const auto gainer = by_symbol.find(transfer.shown_as);
-    if (transfer.shown_as.empty() || gainer == by_symbol.end() || !gainer->second->gprof_error.empty()) continue;
-    if (transfer.calls == 0 && transfer.samples < 0.05 * static_cast<double>(gainer->second->samples)) continue;
-    gainer->second->gprof_error =
-        fmt::format("adds the {} of {}", transfer.samples > 0 ? "time" : "calls",
-                    short_name(module.name_of(module.code().routines[transfer.routine]).text()));
-  }
+  mark_gainers(by_routine, distortion, module);
   for (profile::ProfileTable::Function& routine : table.routines) {
     if (!routine.inlined_into.empty()) routine.gprof_error = "counts it as " + readable(routine.symbol);
     for (const profile::Profile::Index member : routine.members) {

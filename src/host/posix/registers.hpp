@@ -18,7 +18,16 @@ inline long trace(int request, pid_t thread, std::uintptr_t address = 0, std::ui
 
 /// Those of a stopped thread, as the kernel lays them out.
 struct Registers {
-  enum X86_64 : std::uint8_t { r10 = 7, rax = 10, rdx = 12, rsi = 13, rdi = 14, call_number = 15, rip = 16, rsp = 19 };
+  enum PlaceOnX86 : std::uint8_t {
+    r10 = 7,
+    rax = 10,
+    rdx = 12,
+    rsi = 13,
+    rdi = 14,
+    call_number = 15,
+    rip = 16,
+    rsp = 19
+  };
   std::array<std::uint64_t, 40> words{};
   std::size_t bytes = 0;
 

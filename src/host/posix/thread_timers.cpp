@@ -102,7 +102,8 @@ bool ThreadTimers::take_stop(pid_t thread, int wait_status) {
   if (found == errands_.end()) return false;
   Errand& errand = *found->second;
   const bool is_own = WSTOPSIG(wait_status) == (SIGTRAP | 0x80);
-  if (is_own && (errand.inside_call = !errand.inside_call)) {
+  if (is_own) errand.inside_call = !errand.inside_call;
+  if (is_own && errand.inside_call) {
     trace(PTRACE_SYSCALL, thread);
     return true;
   }
@@ -126,7 +127,8 @@ bool ThreadTimers::take_stop(pid_t thread, int wait_status) {
 bool ThreadTimers::sent_signal_to(pid_t thread) {
   siginfo_t signal{};
   trace(PTRACE_GETSIGINFO, thread, 0, reinterpret_cast<std::uintptr_t>(&signal));
-  return signal.si_signo == SIGURG && signal.si_code == SI_TIMER && signal.si_value.sival_int == timer_mark;
+  return signal.si_signo == SIGURG && signal.si_code == SI_TIMER &&
+         std::cmp_equal(signal.si_value.sival_int, timer_mark);
 }
 
 void ThreadTimers::release(pid_t thread) {

@@ -11,49 +11,49 @@ inline constexpr std::uint64_t recording_format = 1;
 namespace in_profile {
 enum : std::uint8_t {
   sample_type = 1,
-  sample,
-  mapping,
-  location,
-  function,
-  text,
+  sample = 2,
+  mapping = 3,
+  location = 4,
+  function = 5,
+  text = 6,
   period_type = 11,
-  period,
-  comment,
-  default_sample_type,
+  period = 12,
+  comment = 13,
+  default_sample_type = 14,
   format = 100
 };
 }
 namespace in_sample {
-enum : std::uint8_t { locations = 1, values, label };
+enum : std::uint8_t { locations = 1, values = 2, label = 3 };
 }
 /// The types of a sample's values and its labels both have this shape.
 namespace in_pair {
-enum : std::uint8_t { first = 1, second };
+enum : std::uint8_t { first = 1, second = 2 };
 }
 namespace in_mapping {
-enum : std::uint8_t { id = 1, file = 5, has_functions = 7, has_files, has_lines, has_inlined };
+enum : std::uint8_t { id = 1, file = 5, has_functions = 7, has_files = 8, has_lines = 9, has_inlined = 10 };
 }
 namespace in_location {
-enum : std::uint8_t { id = 1, mapping, line = 4 };
+enum : std::uint8_t { id = 1, mapping = 2, line = 4 };
 }
 namespace in_line {
-enum : std::uint8_t { function = 1, number, text = 100 };
+enum : std::uint8_t { function = 1, number = 2, text = 100 };
 }
 namespace in_function {
 enum : std::uint8_t {
   id = 1,
-  name,
-  symbol,
-  file,
+  name = 2,
+  symbol = 3,
+  file = 4,
   own_number = 100,
-  source_name,
-  part,
-  written_as,
-  also_named,
-  users,
-  is_hook,
-  is_region,
-  runtime
+  source_name = 101,
+  part = 102,
+  written_as = 103,
+  also_named = 104,
+  users = 105,
+  is_hook = 106,
+  is_region = 107,
+  runtime = 108
 };
 }
 namespace in_values {

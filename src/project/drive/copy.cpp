@@ -93,7 +93,7 @@ std::string SourceTree::moved(const std::string& text, const Path& copy) const {
 Path SourceTree::target_in_copy(const Path& link, const Path& copy) const {
   std::error_code error;
   const Path written = fs::read_symlink(link, error);
-  const Path target = host::real_path(link.parent_path() / written);
+  Path target = host::real_path(link.parent_path() / written);
   if (!host::is_within(target, top_)) return target;
   const bool stays_inside =
       written.is_relative() &&

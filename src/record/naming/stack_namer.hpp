@@ -19,7 +19,7 @@ class StackNamer {
 
   /// Its locations, without the start-up code outside them.
   std::vector<Index> name(const Trace::Stack& stack);
-  Index function_of(std::uint32_t module, std::optional<std::size_t> routine);
+  Index function_of(std::uint32_t module, std::optional<std::size_t> index);
   /// The routine that starts the region, as a location without a line.
   std::optional<Index> owner_of_region(Index function);
 
