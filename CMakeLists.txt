@@ -73,7 +73,7 @@ target_include_directories(findings PUBLIC "${generated}/ids")
 
 add_executable(fprofdoctor src/cli/main.cpp ${windows_resources})
 target_link_libraries(fprofdoctor PRIVATE cli CLI11::CLI11)
-target_compile_options(fprofdoctor PRIVATE "$<$<CONFIG:Release>:-O1>")
+target_compile_options(fprofdoctor PRIVATE "${cool_level}")
 
 include(GNUInstallDirs)
 install(TARGETS fprofdoctor)

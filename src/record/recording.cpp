@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "host/user_files.hpp"

@@ -1,5 +1,6 @@
 # Only reading and analysis are hot. The rest builds faster with little optimisation.
 set(hot_subjects base binary profile gprof)
+set(cool_level "$<$<CONFIG:Release>:$<IF:$<BOOL:${WIN32}>,-Og,-O1>>")
 # These folders compile as units of their own, for their heavy headers or their size.
 set(own_units "lief|dwarf|posix|windows|pe_only|json|gather|clues|drive|checks/[a-z]+")
 
@@ -11,7 +12,7 @@ foreach(kind hot cool)
   target_precompile_headers(${kind}_headers PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional> <set>
                             <span> <string> <vector> <fmt/format.h>)
 endforeach()
-target_compile_options(cool_headers PRIVATE "$<$<CONFIG:Release>:-O1>")
+target_compile_options(cool_headers PRIVATE "${cool_level}")
 # LIEF's users get a definition that the header must have too.
 if(TARGET LIEF::LIEF)
   target_compile_definitions(fprofdoctor_options INTERFACE $<TARGET_PROPERTY:LIEF::LIEF,INTERFACE_COMPILE_DEFINITIONS>)
@@ -41,7 +42,7 @@ function(add_subject name)
     target_precompile_headers(${name} REUSE_FROM hot_headers)
   else()
     target_precompile_headers(${name} REUSE_FROM cool_headers)
-    target_compile_options(${name} PRIVATE "$<$<CONFIG:Release>:-O1>")
+    target_compile_options(${name} PRIVATE "${cool_level}")
   endif()
 
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${FPROFDOCTOR_UNITY} UNITY_BUILD_MODE GROUP)

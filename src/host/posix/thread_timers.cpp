@@ -6,6 +6,7 @@
 
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <utility>
 
 #include <csignal>
 #include <ctime>

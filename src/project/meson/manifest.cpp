@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/path.hpp"
 #include "base/pattern.hpp"
 #include "project/pg_tracker.hpp"
 
