@@ -6,6 +6,7 @@
 #include "checks/rule.hpp"
 #include "facts/optimisation.hpp"
 #include "facts/questions.hpp"
+#include "gprof/model/distortion.hpp"
 #include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::functions_folded {
@@ -54,9 +55,10 @@ Outcome judge(const Facts& facts) {
     if (names.empty()) continue;
     samples += totals != nullptr ? totals->samples[i] : 0;
     if (finding.evidence.size() == 4) continue;
-    finding.evidence.push_back(fmt::format(
-        "{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names), routine.symbol,
-        totals != nullptr ? ", with " + totals->share(totals->samples[i]) + " of the time" : ""));
+    finding.evidence.push_back(
+        fmt::format("{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names),
+                    gprof::row_name(routine.symbol),
+                    totals != nullptr ? ", with " + totals->share(totals->samples[i]) + " of the time" : ""));
   }
   if (finding.evidence.empty()) return passed("no routines that ran share their code");
   finding.severity = warning_if(totals != nullptr && totals->is_material(samples));

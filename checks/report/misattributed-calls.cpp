@@ -50,9 +50,9 @@ Outcome judge(const Facts& facts) {
   };
   std::ranges::stable_sort(moves, std::greater(), weight);
   for (const gprof::Transfer* move : at_most(5, moves)) {
-    finding.evidence.push_back(fmt::format("{} to {}: shown {}.", counted(move->calls, "call"),
-                                           name_in(facts, map.routines[move->routine]),
-                                           move->shown_as.empty() ? "nowhere" : "under " + move->shown_as));
+    finding.evidence.push_back(
+        fmt::format("{} to {}: shown {}.", counted(move->calls, "call"), name_in(facts, map.routines[move->routine]),
+                    move->shown_as.empty() ? "nowhere" : "under " + gprof::row_name(move->shown_as)));
   }
   finding.evidence.emplace_back(reason_text(moves[0]->reason));
   return finding;

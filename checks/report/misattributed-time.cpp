@@ -32,9 +32,10 @@ Outcome judge(const Facts& facts) {
     if (counts_against_user(facts, routine)) held_against_user += transfer.samples;
     if (finding.evidence.size() == 5) continue;
     finding.evidence.push_back(
-        fmt::format("{}, symbol {}{} is {}.", name_in(facts, routine), binary::symbol_text(routine),
+        fmt::format("{}{}{} is {}.", name_in(facts, routine),
+                    routine.symbol.starts_with("_Z") ? "" : ", symbol " + binary::symbol_text(routine),
                     is_hazard ? "," : ": " + totals.share(transfer.samples) + " of the time",
-                    transfer.shown_as.empty() ? "shown nowhere" : "shown as " + transfer.shown_as));
+                    transfer.shown_as.empty() ? "shown nowhere" : "shown as " + gprof::row_name(transfer.shown_as)));
   }
   if (largest == nullptr) return passed("gprof gives each sample to its true routine");
 
@@ -47,7 +48,7 @@ Outcome judge(const Facts& facts) {
     finding.fixes = {{"Check your own profile: fprofdoctor check app gmon.out"}};
   } else if (moved == largest->samples && !largest->shown_as.empty()) {
     finding.summary = fmt::format("gprof gives {} of the time to {}, and it belongs to {}", totals.share(moved),
-                                  largest->shown_as, name_in(facts, map.routines[largest->routine]));
+                                  gprof::row_name(largest->shown_as), name_in(facts, map.routines[largest->routine]));
   } else {
     finding.summary =
         fmt::format("gprof {} {} of the time{}", largest->shown_as.empty() ? "loses or misplaces" : "gives",

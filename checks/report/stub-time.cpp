@@ -22,7 +22,7 @@ Outcome judge(const Facts& facts) {
   for (const gprof::Transfer& transfer : distortion.transfers) {
     if (transfer.reason != gprof::Transfer::Reason::stub || has_known_answer(facts)) continue;
     const binary::Routine& stub = facts.need<binary::CodeMap>().routines[transfer.routine];
-    if (samples == 0) shown_as = transfer.shown_as;
+    if (samples == 0) shown_as = gprof::row_name(transfer.shown_as);
     samples += transfer.samples;
     if (!stub.symbol.empty()) add_once(targets, binary::source_name(stub, facts.need<binary::Naming>()).name);
   }

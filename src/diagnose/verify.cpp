@@ -3,6 +3,7 @@
 #include "diagnose/verify.hpp"
 
 #include "base/errors.hpp"
+#include "base/short_name.hpp"
 #include "binary/image.hpp"
 #include "binary/platforms.hpp"
 #include "checks/rule.hpp"
@@ -16,6 +17,7 @@
 #include "facts/project_build.hpp"
 #include "facts/tools.hpp"
 #include "findings/report.hpp"
+#include "gprof/model/distortion.hpp"
 #include "gprof/real_run.hpp"
 #include "gprof/repair.hpp"
 #include "host/system.hpp"
@@ -61,7 +63,8 @@ std::string top_rows(const gprof::GprofRun* run) {
   Strings rows;
   for (std::size_t i = 0; run != nullptr && i < std::min<std::size_t>(run->flat.rows.size(), 3); ++i) {
     if (i == 0 || run->flat.rows[i].seconds > 0)
-      rows.push_back(fmt::format("{} {:.2f} s", run->flat.rows[i].name, run->flat.rows[i].seconds));
+      rows.push_back(
+          fmt::format("{} {:.2f} s", short_name(gprof::row_name(run->flat.rows[i].name)), run->flat.rows[i].seconds));
   }
   return rows.empty() ? "none" : listed(rows);
 }

@@ -48,6 +48,8 @@ TEST_CASE("misattributed-time") {
   check.fires(Severity::note, "it belongs to heavy");
   check.edit<Distortion>().transfers[0].samples = 150;
   check.fires(Severity::warning, "gives 75% of the time to main");
+  check.edit<Distortion>().transfers[0].shown_as = "_ZN4grid5relaxEv";
+  check.fires(Severity::warning, "to grid::relax(), and");
 }
 
 TEST_CASE("percent-sum") {

@@ -147,18 +147,18 @@ profile::Profile with_symbols(profile::Profile profile, const binary::Module& mo
   return profile;
 }
 
+std::string row_name(std::string_view symbol) {
+  return symbol.starts_with("_Z") ? short_name(binary::source_name(symbol, {}).name) : std::string(symbol);
+}
+
 void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortion, const binary::Module& module) {
-  // gprof prints Fortran's symbols as they are, and C++'s as names.
-  const auto readable = [](const std::string& symbol) {
-    return symbol.starts_with("_Z") ? short_name(binary::source_name(symbol, {}).name) : symbol;
-  };
   std::map<std::size_t, profile::ProfileTable::Function*> by_routine;
   std::map<std::size_t, double> with_inlined;
   for (profile::ProfileTable::Function& row : table.functions) {
     if (!row.function) continue;
     with_inlined[*row.function] += static_cast<double>(row.samples);
     if (row.inlined_into.empty()) by_routine[*row.function] = &row;
-    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + readable(row.symbol);
+    if (!row.inlined_into.empty()) row.gprof_error = "counts it as " + row_name(row.symbol);
   }
   for (const Transfer& transfer : distortion.transfers) {
     const auto row = by_routine.find(transfer.routine);
@@ -167,11 +167,11 @@ void mark_gprof_errors(profile::ProfileTable& table, const Distortion& distortio
     if (partly && transfer.samples < 0.05 * with_inlined[transfer.routine]) continue;
     const std::string what = fmt::format("{}its {}", partly ? "some of " : "", transfer.samples > 0 ? "time" : "calls");
     row->second->gprof_error =
-        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, readable(transfer.shown_as));
+        transfer.shown_as.empty() ? "loses " + what : fmt::format("gives {} to {}", what, row_name(transfer.shown_as));
   }
   mark_gainers(by_routine, distortion, module);
   for (profile::ProfileTable::Function& routine : table.routines) {
-    if (!routine.inlined_into.empty()) routine.gprof_error = "counts it as " + readable(routine.symbol);
+    if (!routine.inlined_into.empty()) routine.gprof_error = "counts it as " + row_name(routine.symbol);
     for (const profile::Profile::Index member : routine.members) {
       if (routine.gprof_error.empty() && by_routine.contains(member))
         routine.gprof_error = by_routine[member]->gprof_error;

@@ -12,6 +12,9 @@
 
 namespace fprofdoctor::gprof {
 
+/// gprof prints Fortran's symbols as they are, and C++'s as names. Those are shortened here.
+std::string row_name(std::string_view symbol);
+
 /// Time or calls that gprof prints under another name than their routine's.
 struct Transfer {
   enum class Reason : std::uint8_t { dropped_name, no_symbol, stub, bucket_edge, local_function };
