@@ -65,7 +65,7 @@ add_subject(gprof USES binary profile)
 add_subject(record USES host binary profile LIBRARIES $<TARGET_NAME_IF_EXISTS:libdw> $<$<BOOL:${WIN32}>:dbghelp>
             WITHOUT ${other_unwinders})
 add_subject(toolchain USES host GENERATED "${generated}/probe_files.cpp")
-add_subject(project USES toolchain LIBRARIES nlohmann_json::nlohmann_json tomlplusplus)
+add_subject(project USES toolchain LIBRARIES nlohmann_json::nlohmann_json tomlplusplus pugixml::pugixml)
 add_subject(findings USES record toolchain)
 add_subject(facts USES findings gprof project)
 add_subject(posts USES facts)

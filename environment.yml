@@ -19,5 +19,6 @@ dependencies:
   - re2=2023.03.02
   - utfcpp=4.0.8
   - tomlplusplus=3.3.0
+  - pugixml=1.15
   - elfutils=0.194
   - zlib=1.3

@@ -42,6 +42,7 @@ if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
   string(APPEND missing "\n  toml++ 3.3 (conda-forge: tomlplusplus; Debian: libtomlplusplus-dev)")
 endif()
 
+need(pugixml "pugixml 1.11 or later (conda-forge: pugixml; Debian: libpugixml-dev)" 1.11 CONFIG)
 need(ZLIB "zlib (conda-forge: zlib; Debian: zlib1g-dev)")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   find_path(LIBDW_INCLUDE_DIR elfutils/libdwfl.h)

@@ -32,6 +32,11 @@ add_library(re2 STATIC ${re2_sources} perl_groups.cc "${CMAKE_CURRENT_LIST_DIR}/
 target_include_directories(re2 SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/re2")
 add_library(re2::re2 ALIAS re2)
 
+add_library(pugixml STATIC "${FPROFDOCTOR_SOURCES}/pugixml/src/pugixml.cpp")
+target_compile_definitions(pugixml PUBLIC PUGIXML_NO_XPATH)
+target_include_directories(pugixml SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/pugixml/src")
+add_library(pugixml::pugixml ALIAS pugixml)
+
 add_library(ZLIB::ZLIB INTERFACE IMPORTED)
 target_link_libraries(ZLIB::ZLIB INTERFACE z)
 
