@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # What a release promised still holds. fixtures/releases has what each one wrote.
 
+# shellcheck source=tests/projects.sh
+. "$tests/projects.sh"
+
 releases=("$root"/fixtures/releases/*/)
 
 mini_program() { gcc -nostdlib -static -Wl,-Ttext=0x401000 "$src/fixed_addresses.s" -o mini; }
@@ -15,6 +18,8 @@ test_calls_keep_their_exit_statuses() {
   gcc -pg good.o -o good
   gcc behave.c -o bare
   mini_program
+  project make-in-order
+  sed -i /sleep/d model/Makefile
   ./good
   mv gmon.out good.gmon
   head -c -5 good.gmon >cut.gmon
@@ -53,12 +58,19 @@ test_json_fields_remain() {
   gfortran -g -pg "$src"/contained{,_main}.f90 -o app
   ./app
   check app
-  fields faults.json run.json kernel.json report.json >now
+  project make-in-order
+  "$doctor" build model -o out --format json >build.json
+  "$doctor" check --format json - <<<'gprof says: no time accumulated' >post.json || true
+  gfortran -g -pg "$src/intrinsics.f90" -o recorded
+  fields faults.json run.json kernel.json report.json build.json post.json >now
   profile true app gmon.out gmon.out --lines
+  mv profile.json gmon.json
+  profile true recorded --run
+  profile true recorded.pprof --baseline recorded.pprof
   local release
   for release in "${releases[@]}"; do
     none_missing <(fields "$release"/reports/*.json) now
-    none_missing <(fields "$release/profile.json") <(fields profile.json)
+    none_missing <(fields "$release/profile.json") <(fields gmon.json profile.json)
   done
 }
 
@@ -92,7 +104,7 @@ test_stored_repair_still_reads() {
 
 test_stored_recordings_open_whole() {
   local stored
-  for stored in "$root"/fixtures/recordings/*.hex; do
+  for stored in "$root"/fixtures/{,releases/*/}recordings/*.hex; do
     from_hex "$stored" >stored.pprof
     profile true stored.pprof
     equal "$(jq -c --slurpfile now profile.json '[paths(scalars) as $path
