@@ -57,29 +57,39 @@ peek() { od -An -tu"$3" -j"$2" -N"$3" "$1" | tr -d ' '; }
 
 # Stock gprof. The cap matters: it asks for 17 GB on a zero-filled file.
 
-rows() { (ulimit -v 2000000 && "${GPROF:-gprof}" -b -p "$@" 2>/dev/null || true) | awk '$1 ~ /^[0-9]+\.[0-9]+$/'; }
+rows() { (ulimit -v 2000000; "${GPROF:-gprof}" -b -p "$@" 2>/dev/null || true) | awk '$1 ~ /^[0-9]+\.[0-9]+$/'; }
 hottest() { rows "$@" | awk 'NR == 1 { print $NF }'; }
 calls() { rows "${@:2}" | awk -v name="$1" '$NF == name && NF == 7 { print $4 }'; }
 
-# Assertions
+# Assertions. Each is a statement of its own: bash goes on past a failure on the left of `&&`, so tools/lint refuses that.
 
 not() { if "$@"; then return 1; fi; }
-equal() { [ "$1" = "$2" ] || { echo "expected '$2', got '$1'" >&2 && return 1; }; }
-wait_for() { for _ in $(seq 600); do "$@" && return || sleep 0.1; done && return 1; }
+equal() { [ "$1" = "$2" ] || { echo "expected '$2', got '$1'" >&2; return 1; }; }
+wait_for() {
+  for _ in $(seq 600); do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
+  return 1
+}
 # prints PATTERN COMMAND...
 prints() {
   local output
   output=$("${@:2}" 2>&1 || true)
-  grep -qE -- "$1" <<<"$output" || { echo "no '$1' in: $output" >&2 && return 1; }
+  grep -qE -- "$1" <<<"$output" || { echo "no '$1' in: $output" >&2; return 1; }
 }
 # exits STATUS ARGUMENT...: runs the doctor, with its output in out.txt and err.txt.
 exits() {
   local actual=0
   "$doctor" "${@:2}" >out.txt 2>err.txt || actual=$?
-  equal "$actual" "$1" || { cat out.txt err.txt && return 1; }
+  equal "$actual" "$1" || { cat out.txt err.txt; return 1; }
 }
 # refused PATTERN ARGUMENT...
-refused() { exits 2 "${@:2}" && prints "$1" cat err.txt && not test -s out.txt; }
+refused() {
+  exits 2 "${@:2}"
+  prints "$1" cat err.txt
+  not test -s out.txt
+}
 
 check() {
   status=0
@@ -98,7 +108,10 @@ causes() {
   report "$serious"' | all((.evidence | length > 0) and (.fixes | length > 0))'
   equal "$status" "$(jq "$serious"' | [length, 1] | min' report.json)"
 }
-healthy() { causes && report '.verdict == "healthy" or ([.findings[].id] | index("few-samples"))'; }
+healthy() {
+  causes
+  report '.verdict == "healthy" or ([.findings[].id] | index("few-samples"))'
+}
 # symptom ID CAUSE
 symptom() { finding "$1" ".caused_by == \"$2\""; }
 note() { finding "$1" '.severity == "note"'; }
@@ -116,6 +129,6 @@ snippet() { jq -r --arg id "$1" '.findings[] | select(.id == $id) | .fixes[0].sn
 # profile JQ_TEST ARGUMENT...
 profile() {
   "$doctor" profile --format json "${@:2}" >profile.json
-  jq -e "$1" profile.json >/dev/null || { cat profile.json && return 1; }
+  jq -e "$1" profile.json >/dev/null || { cat profile.json; return 1; }
   jq -e '([.functions[].samples] | add // 0) == .samples' profile.json >/dev/null
 }

@@ -14,11 +14,11 @@ project() {
   needs "$new_tools/fpm"
   only_tools "$PWD/.fpm" "$new_tools/fpm"
   PATH=$PATH:$PWD/.fpm
-  (cd "$folder" && mkdir src app && mv stencil.f90 src && mv heat.f90 app)
+  (cd "$folder"; mkdir src app; mv stencil.f90 src; mv heat.f90 app)
 }
 
 # Names, kinds, rights, times, links and contents.
-fingerprint() { (cd "$1" && find . -printf '%p %y %m %T@ %l\n' -type f -exec cksum {} + | sort | cksum); }
+fingerprint() { (cd "$1"; find . -printf '%p %y %m %T@ %l\n' -type f -exec cksum {} + | sort | cksum); }
 
 # gives_true_profile PROGRAM: after a fresh run, stock gprof puts diffuse first, with all of its calls.
 gives_true_profile() {
@@ -49,6 +49,6 @@ recipe_builds() {
   jq -er .recipe report.json >recipe.sh
   rm -rf 'for gprof'
   mv "$1" elsewhere
-  (cd elsewhere && sh ../recipe.sh)
+  (cd elsewhere; sh ../recipe.sh)
   gives_true_profile "elsewhere/$inside"
 }

@@ -14,7 +14,7 @@ test_healthy() {
 
 test_healthy_in_every_kind_of_link() {
   needs ld.lld
-  sed s/2000000/700000/ "$src/kernels.f90" >kernels.f90
+  sed s/0.0075/0.004/ "$src/kernels.f90" >kernels.f90
   local flags
   for flags in -no-pie -static -static-pie -static-libgfortran -fuse-ld=gold -fuse-ld=lld -flto -fno-plt -mfentry \
     '-fno-pie -no-pie -fcf-protection -Wl,-z,ibtplt' '-static -fuse-ld=gold' '-g -gdwarf-4 -gz' '-g -gsplit-dwarf'; do

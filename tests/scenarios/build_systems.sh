@@ -2,11 +2,11 @@
 # Each snippet is applied with the real tool, and the fault must then be gone.
 
 sources() {
-  sed s/2000000/20000/ "$src/kernels.f90" >kernels.f90
+  sed s/0.0075/0/ "$src/kernels.f90" >kernels.f90
   cp "$src/main.f90" "$src/mac_kernel.c" .
   echo 'int from_cxx() { return 1; }' >extra.cpp
 }
-counts_calls() { rm -f gmon.out && "$1" && equal "$(calls __kernels_MOD_heavy "$1")" 60; }
+counts_calls() { rm -f gmon.out; "$1"; equal "$(calls __kernels_MOD_heavy "$1")" 60; }
 
 test_makefile_with_its_own_variable_names() {
   needs make
@@ -72,7 +72,7 @@ test_cmake_links_with_the_cxx_driver() {
     cmake --build build
     check build
     causes pg-missing-at-link symbols-stripped
-    { snippet pg-missing-at-link && snippet symbols-stripped; } >lines
+    { snippet pg-missing-at-link; snippet symbols-stripped; } >lines
     sed -i '/#HERE/r lines' CMakeLists.txt
     cmake --build build
     counts_calls build/app
@@ -117,7 +117,7 @@ test_batch_file_under_cmd() {
   printf 'set "OPTS=-g -pg"\r\ngfortran %%OPTS%% -c kernels.f90 ^\r\n main.f90\r\ngfortran kernels.o main.o -o "my model.exe"\r\n' >build.bat
   check build.bat
   causes pg-missing-at-link
-  { head -3 build.bat && snippet pg-missing-at-link | sed 's/$/\r/' && printf '"my model.exe"\r\n'; } >fixed.bat
+  { head -3 build.bat; snippet pg-missing-at-link | sed 's/$/\r/'; printf '"my model.exe"\r\n'; } >fixed.bat
   WINEPATH=Z:$(realpath "$gcc_folder") winrun cmd /c fixed.bat
   profile 'any(.functions[]; .name == "kernels::heavy" and .calls == 60)' 'my model.exe'
   check fixed.bat

@@ -30,7 +30,9 @@ test_old_glibc_and_an_optimised_probe() {
 
 test_old_glibc_overflows_in_silence() {
   old_glibc
-  { echo 'void f(void) {} void g(void) {} int main(void) {' && printf 'f(); g();\n%.0s' {1..300} && echo '}'; } >sites.c
+  { echo 'void f(void) {} void g(void) {} int main(void) {'
+  printf 'f(); g();\n%.0s' {1..300}
+  echo '}'; } >sites.c
   ./oldcc -pg -no-pie sites.c -o app
   check app --run
   causes arc-limit
@@ -79,7 +81,7 @@ test_clang() {
   check --compiler clang --flags=-static-pie
   causes flag-conflict
   verified flag-conflict probe
-  sed 's/^int main/void twin(void) { for (long i = 0; i < 10000000; i++) sink = sink * 3 + 1; }\n&/' "$src/steps.c" >twins.c
+  sed 's/^int main/void twin(void) { WORK(CLOCKS_PER_SEC \/ 40); }\n&/' "$src/steps.c" >twins.c
   clang -g -O2 -pg -ffunction-sections -fuse-ld=lld -Wl,--icf=all twins.c -o app
   ./app
   check app gmon.out

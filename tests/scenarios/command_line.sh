@@ -1,11 +1,16 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 
 test_help_version_and_explain() {
-  exits 0 --version && prints '^fprofdoctor [0-9.]+ \(LIEF' cat out.txt
-  exits 0 --help && prints '^  fprofdoctor check app gmon.out  ' cat out.txt
-  exits 0 check --help && prints 'Exit status' cat out.txt
-  exits 0 explain && prints '^  aslr-enabled +Windows' cat out.txt
-  exits 0 explain aslr-enabled && prints disable-dynamicbase cat out.txt
+  exits 0 --version
+  prints '^fprofdoctor [0-9.]+ \(LIEF' cat out.txt
+  exits 0 --help
+  prints '^  fprofdoctor check app gmon.out  ' cat out.txt
+  exits 0 check --help
+  prints 'Exit status' cat out.txt
+  exits 0 explain
+  prints '^  aslr-enabled +Windows' cat out.txt
+  exits 0 explain aslr-enabled
+  prints disable-dynamicbase cat out.txt
   refused 'Similar: aslr-enabled' explain aslr
   refused 'no check named' check --ignore nonsense
   refused 'format' check --format yaml
@@ -34,7 +39,8 @@ misbehaving() {
 nothing_left() {
   equal "$(ls scratch)" ''
   local id
-  for id in $(<ids); do not grep -qs '^State:.[^Z]' "/proc/$id/status"; done
+  # A process that is not the doctor's own child may still be dying of its SIGKILL when the doctor has ended.
+  for id in $(<ids); do wait_for not grep -qs '^State:.[^Z]' "/proc/$id/status"; done
 }
 
 test_compiler_that_hangs() {
@@ -89,7 +95,7 @@ test_forum_reports() {
   export HOME="$PWD/people/zq usér"
   mkdir -p "$HOME"
   local name=$'a`b```@all\e[2J\n$(touch x)'
-  (cd "$HOME" && cp "${work[@]}" . && gfortran -g -pg -s kernels.f90 main.f90 -o "$name" && "./$name")
+  (cd "$HOME"; cp "${work[@]}" .; gfortran -g -pg -s kernels.f90 main.f90 -o "$name"; "./$name")
   local format
   for format in markdown plain; do
     exits 1 check "$HOME/$name" --format $format

@@ -10,7 +10,7 @@ counter_of() { echo $((61 + (16#$(nm app | awk -v name="$1" '$3 == name { print 
 
 test_other_widths_and_byte_orders() {
   needs s390x-linux-gnu-gcc qemu-s390x arm-linux-gnueabihf-gcc qemu-arm i686-linux-gnu-gcc qemu-i386
-  sed s/150000000/10000000/ "$src/behave.c" >work.c
+  cp "$src/behave.c" work.c
   local target
   for target in s390x-linux-gnu:s390x arm-linux-gnueabihf:arm i686-linux-gnu:i386; do
     "${target%:*}-gcc" -g -pg -static work.c -o app
@@ -98,13 +98,20 @@ test_damage() {
     mentions gmon-corrupt "$1"
     report 'all(.commands[]; test("gprof .*/gmon.out$") | not) or any(.commands[]; test("symbols.txt"))'
   }
-  : >gmon.out && damaged empty
-  head -c 10 whole >gmon.out && damaged 'byte 10'
-  head -c 900 whole >gmon.out && damaged 'byte 900'
-  head -c 4000 /dev/zero >gmon.out && damaged 'zero bytes'
-  { cat whole && head -c 100 /dev/zero; } >gmon.out && damaged "byte $size"
-  echo 'gmon.out: No such file or directory' >gmon.out && damaged text
-  iconv -f latin1 -t UTF-16 whole >gmon.out && damaged UTF-16
+  : >gmon.out
+  damaged empty
+  head -c 10 whole >gmon.out
+  damaged 'byte 10'
+  head -c 900 whole >gmon.out
+  damaged 'byte 900'
+  head -c 4000 /dev/zero >gmon.out
+  damaged 'zero bytes'
+  { cat whole; head -c 100 /dev/zero; } >gmon.out
+  damaged "byte $size"
+  echo 'gmon.out: No such file or directory' >gmon.out
+  damaged text
+  iconv -f latin1 -t UTF-16 whole >gmon.out
+  damaged UTF-16
 
   head -c $((size - 5)) whole >gmon.out
   damaged 'list of calls'
@@ -164,7 +171,7 @@ test_folder() {
   gcc -pg "$src/behave.c" -o project/CMakeFiles/a.out
   gfortran -pg "${work[@]}" -o project/bin/app
   gcc -pg "$src/clone.c" -o project/bin/newer
-  (cd project && bin/app)
+  (cd project; bin/app)
   check project
   healthy
   report '.choices[0] | test("project/bin/app.*fits")'

@@ -41,8 +41,8 @@ test_recording_keeps_its_callers() {
 }
 
 test_names_stay_text() {
-  printf '%s\n' 'struct Bits { volatile long n; void operator|=(long); };' \
-    'void Bits::operator|=(long k) { for (long i = 0; i < k; i++) n = n | i; }' 'int main() { Bits b{0}; b |= 100000000; }' >'a|b;@all.cpp'
+  printf '%s\n' 'extern "C" long clock(); struct Bits { volatile long n; void operator|=(long); };' \
+    'void Bits::operator|=(long k) { for (long i = 0; i < k; i++) n = n | i; }' 'int main() { Bits b{0}; while (clock() < 300000) b |= 1000000; }' >'a|b;@all.cpp'
   g++ -g 'a|b;@all.cpp' -o app
   exits 0 profile app --run --format markdown
   prints 'operator\\\|=' cat out.txt

@@ -114,7 +114,7 @@ test_output_file_of_every_kind() {
   echo earlier | tee report.txt behind >log
   ln -s behind link
   touch empty
-  for file in report.txt link empty; do exits 0 check app -o $file && prints Verdict cat $file; done
+  for file in report.txt link empty; do exits 0 check app -o $file; prints Verdict cat $file; done
   "$doctor" check app -o /dev/stdout >>log
   equal "$(echo ./*-earlier*) $(cat ./*-earlier* | xargs)" './behind-earlier-1 ./report-earlier-1.txt earlier earlier'
   equal "$(head -1 log) $(readlink link)" 'earlier behind'
@@ -178,7 +178,9 @@ random_call() {
 test_every_earlier_content_survives_at_random() {
   wanderer
   can_refuse_ptrace
-  ./app . && cp gmon.out 0.gmon && head -c -21 gmon.out >1.gmon
+  ./app .
+  cp gmon.out 0.gmon
+  head -c -21 gmon.out >1.gmon
   mkdir scratch
   export TMPDIR=$PWD/scratch
   local folders=(. a a/b 'c d' a/b/deep) names=(gmon.out gmon.out gmon-earlier-1.out gmon.out.7 symbols.txt report.txt)
@@ -196,7 +198,7 @@ test_every_earlier_content_survives_at_random() {
     for _ in $(seq $((1 + RANDOM % 3))); do
       random_call
       echo "$round: ${call[*]}"
-      (flock -s 9 && exec "${call[@]}") 9>../lock >>../log 2>&1 &
+      (flock -s 9; exec "${call[@]}") 9>../lock >>../log 2>&1 &
       doctors+=($!)
     done
     if ((RANDOM % 2)); then
@@ -217,16 +219,18 @@ test_every_earlier_content_survives_at_random() {
 test_killed_at_every_step() {
   needs strace
   wanderer
-  ./app . && mv gmon.out run.gmon
+  ./app .
+  mv gmon.out run.gmon
   local call step before
   for call in 'repair ../app ../run.gmon -o .' 'profile ../app ../run.gmon -o gmon.out' 'check ../app --run -- .'; do
     for step in {rename,link,unlink}:signal=KILL:when={1,2,3}; do
-      rm -rf tree && mkdir tree
+      rm -rf tree
+      mkdir tree
       echo precious >tree/gmon.out
       echo '0 T <end_of_code>' >tree/symbols.txt
       before=$(contents tree)
       # shellcheck disable=SC2086
-      (cd tree && TMPDIR=$PWD/.. strace -o ../trace -e inject=$step "$doctor" $call >/dev/null 2>&1) || true
+      (cd tree; TMPDIR=$PWD/.. strace -o ../trace -e inject=$step "$doctor" $call >/dev/null 2>&1) || true
       cat trace >>traces
       still_there "$before" tree
     done

@@ -56,14 +56,15 @@ test_output_that_cannot_be_written() {
   export TMPDIR=$PWD/scratch
   refused 'cannot write /dev/full: No space left' check app -o /dev/full
   refused 'folder does not exist' check app -o absent/report.txt
-  exits 2 check app --run -o /dev/full && prints '^Where the time went' cat out.txt
+  exits 2 check app --run -o /dev/full
+  prints '^Where the time went' cat out.txt
   rm gmon-earlier-1.out app.pprof
   echo earlier >report.txt
   local command status
   for command in 'repair app -o fixed' 'check app -v -o report.txt'; do
     status=0
     # shellcheck disable=SC2086
-    (ulimit -f 1 && "$doctor" $command 2>&1) | cat >err.txt || status=$?
+    (ulimit -f 1; "$doctor" $command 2>&1) | cat >err.txt || status=$?
     equal $status 2
     prints 'cannot write .*File too large' cat err.txt
   done
@@ -136,7 +137,7 @@ test_impossible_call_count_is_not_repaired() {
   local buckets
   buckets=$(peek gmon.out 37 4)
   part() { dd if=gmon.out bs=1 skip="$1" count="$2" status=none; }
-  { part 21 16 && head -c 24 /dev/zero && part 61 $((2 * buckets)) && part $((62 + 2 * buckets)) 16 && printf '\0\0\0\0\0\0\0\x7f'; } >bsd.gmon
+  { part 21 16; head -c 24 /dev/zero; part 61 $((2 * buckets)); part $((62 + 2 * buckets)) 16; printf '\0\0\0\0\0\0\0\x7f'; } >bsd.gmon
   poke bsd.gmon 16 "$(printf '\\x%02x' $(((40 + 2 * buckets) % 256)) $(((40 + 2 * buckets) / 256)) 0 0 0x79 0x18 5 0 100)"
   refused 'more calls than any run can make' repair app bsd.gmon -o fixed
   not test -e fixed
@@ -164,7 +165,7 @@ test_pasting_a_fix_runs_nothing_from_a_name() {
     cp -p gmon.out folder
     cp -p app "folder/$name"
     for format in text json markdown plain; do
-      (cd folder && "$doctor" check . --format $format >../report.$format || true)
+      (cd folder; "$doctor" check . --format $format >../report.$format || true)
       not grep -q $'\e' report.$format
     done
     grep -A1 '^      fprofdoctor repair' report.text >text.sh
@@ -197,8 +198,10 @@ test_hostile_symbol_stays_text() {
     prints @all cat out.txt
     not grep -qE $'\e|^</details>.' out.txt
   done
-  exits 0 profile app && not grep -q $'\e' out.txt
+  exits 0 profile app
+  not grep -q $'\e' out.txt
   profile '.functions[0].symbol | test("@all\u001b.*\n")' app
-  exits 0 repair app -o fixed && prints '^Checked' cat out.txt
+  exits 0 repair app -o fixed
+  prints '^Checked' cat out.txt
   not grep -q $'\e' fixed/symbols.txt out.txt
 }

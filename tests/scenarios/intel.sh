@@ -3,7 +3,7 @@
 #   FPROFDOCTOR_IFX=/path/to/ifx tools/test -R intel/
 
 test_ifx() {
-  [ -n "${FPROFDOCTOR_IFX:-}" ] || { echo "set FPROFDOCTOR_IFX to run this" && exit 77; }
+  [ -n "${FPROFDOCTOR_IFX:-}" ] || { echo "set FPROFDOCTOR_IFX to run this"; exit 77; }
   export LD_LIBRARY_PATH=${FPROFDOCTOR_IFX%/*}/../lib
   check --compiler "$FPROFDOCTOR_IFX"
   causes pg-ignored

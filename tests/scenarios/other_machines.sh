@@ -57,7 +57,7 @@ firmware() {
   needs "$prefix-gcc"
   echo 'int main(void); void reset(void) { main(); } __attribute__((naked)) void __gnu_mcount_nc(void) { __asm__("mov ip, lr; pop {lr}; bx ip"); }' >board.c
   "$prefix-gcc" -g -marm -fno-pie -c board.c
-  "$prefix-gcc" -g -marm -fno-pie -nostdlib -static -e reset -Wl,-Ttext=0x8000000 "$@" "$src/steps.c" board.o -o firmware.elf
+  "$prefix-gcc" -g -marm -fno-pie -nostdlib -static -e reset -Wl,-Ttext=0x8000000,--defsym=clock=reset "$@" "$src/steps.c" board.o -o firmware.elf
 }
 speaks_of_no_computer() { not report '[.findings, .next] | tostring | test("glibc|perf |--run\\b")'; }
 

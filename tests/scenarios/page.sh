@@ -55,7 +55,7 @@ test_threads_and_a_baseline() {
 
 test_names_stay_text_and_home_is_hidden() {
   mkdir annabel
-  printf '%s\n' 'volatile double s; int main(void) {' 'for (long i = 0; i < 100000000; i++) s++; /* <!--<script></script> */ }' >'annabel/<img src=x>.c'
+  printf '%s\n' 'long clock(void); volatile double s; int main(void) {' 'while (clock() < 300000) for (long i = 0; i < 1000000; i++) s++; /* <!--<script></script> */ }' >'annabel/<img src=x>.c'
   gcc -g annabel/*.c -o '<b>{data}'
   HOME=$PWD/annabel exits 0 profile './<b>{data}' --run --format html -o page.html
   not grep -q annabel page.html

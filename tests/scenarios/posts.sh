@@ -12,7 +12,7 @@ answers() {
     report 'all(.findings[]; .confidence != "proven")'
     case $expected in
       none) healthy ;;
-      unknown) causes && report '.verdict == "unknown" and (.next | length | . == 1 or . == 2)' ;;
+      unknown) causes; report '.verdict == "unknown" and (.next | length | . == 1 or . == 2)' ;;
       *)
         equal "$(jq -r '[.findings[] | select(.severity != "note" and .caused_by == null) | .id] | join("+")' report.json)" "$expected"
         report '.findings[0] | (.evidence | length > 0) and (.fixes | length > 0)'

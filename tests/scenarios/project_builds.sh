@@ -23,7 +23,7 @@ test_make_that_builds_only_in_order() {
 
 test_recursive_make_in_the_working_directory() {
   project make-recursive
-  (cd model && "$doctor" build -o ../out) >shown.txt
+  (cd model; "$doctor" build -o ../out) >shown.txt
   prints 'out/build-1/model/bin/wave' cat shown.txt
   gives_true_profile out/build-1/model/bin/wave
   equal "$(level out/build-1/model/bin/wave field.c) $(level out/build-1/model/bin/wave wave.c)" '-O3 -O1'
@@ -149,7 +149,7 @@ test_failure_names_the_first_error_and_whose_it_is() {
   sed -i 's/state \* 31/misspelt * 31/' model/stencil.f90
   exits 1 build model -o out --format json
   mv out.txt report.json
-  mentions build-failed 'fails without the profiling flags too.*stencil.f90:8.*misspelt'
+  mentions build-failed 'fails without the profiling flags too.*stencil.f90:16.*misspelt'
   prints misspelt cat "$(jq -r .log report.json)"
   report '.programs // [] | length == 0'
   exits 1 profile model --build --run

@@ -96,7 +96,7 @@ test_recursive_make() {
 
 test_overhead_fix_keeps_pg_on_the_link() {
   echo 'int bump(int x) { return x + 1; }' >bump.c
-  echo 'int bump(int); int main(void) { int x = 0; while (x < 100000000) x = bump(x); return 0; }' >app.c
+  echo 'long clock(void); int bump(int); int main(void) { while (clock() < 1000000) for (int x = 0; x < 1000000;) x = bump(x); }' >app.c
   printf '%s\n' 'CFLAGS = -O2 -g -pg' 'app: app.o bump.o' $'\t$(CC) $(CFLAGS) $^ -o $@' >Makefile
   make
   check . --run
@@ -112,7 +112,7 @@ test_overhead_fix_keeps_pg_on_the_link() {
 test_example_has_the_users_compiler_and_flags() {
   needs g++
   cp "$root"/fixtures/projects/sources/{throws.cpp,field.c} .
-  sed 's/^int/extern "C" int/' field.c >field.cpp
+  sed 's/^int /extern "C" int /' field.c >field.cpp
   g++ -std=c++20 -O1 -g -funsigned-char throws.cpp field.cpp -o app
   check app
   causes pg-missing
@@ -141,9 +141,9 @@ test_unbuilt_cmake_and_meson() {
 
 test_folder_pairs_a_profile_with_its_program() {
   mkdir -p solver/build demo backup
-  (cd solver/build && gcc -g -pg "$root"/fixtures/projects/sources/*.c -o app && ./app && touch -d '2 hours ago' app && touch -d '1 hour ago' gmon.out)
+  (cd solver/build; gcc -g -pg "$root"/fixtures/projects/sources/*.c -o app; ./app; touch -d '2 hours ago' app; touch -d '1 hour ago' gmon.out)
   gcc -g -pg "$src/behave.c" -o backup/app
-  (cd demo && gcc -g -pg "$src/clone.c" -o gone && ./gone && rm gone)
+  (cd demo; gcc -g -pg "$src/clone.c" -o gone; ./gone; rm gone)
   printf '\0\1\2' >Makefile
   check .
   report 'any(.choices[]; test("chose solver/build/app")) and any(.choices[]; test("passed over a build file"))'
@@ -165,7 +165,7 @@ test_folder_with_a_mac_program() {
 test_a_partial_cure_is_completed() {
   project libtool .
   sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
-  sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>/; s/^  printf/  for (int i = 0; i < 60000000; i++) state ^= rand_r(\&seed);\n&/' wave.c
+  sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>\n#include <time.h>/; s/^  printf/  while (clock() < 550000) for (int i = 0; i < 100000; i++) state ^= rand_r(\&seed);\n&/' wave.c
   autoreconf -i
   ./configure CFLAGS='-O2 -g -pg'
   make

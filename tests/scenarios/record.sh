@@ -5,14 +5,14 @@ record() { "$doctor" profile --run "$@" >shown.txt; }
 # routine PATTERN JQ_TEST: of the last profile, with its whole time in $all.
 routine() {
   jq -e --arg name "$1" ".seconds as \$all | any(.functions[]; (.name | test(\$name)) and ($2))" profile.json >/dev/null ||
-    { jq -c '.seconds, .functions[]' profile.json && return 1; }
+    { jq -c '.seconds, .functions[]' profile.json; return 1; }
 }
 # all_below ROUTINE ARGUMENT...: records, and finds the time under that routine, with whole stacks.
 all_below() {
   profile '.seconds > 0.25 and .cut_samples <= 1' --no-record --run "${@:2}"
   routine "^$1\$" '.total_seconds > 0.85 * $all'
 }
-fits_a_terminal() { [ "$(wc -L <"$1")" -le 120 ] && not grep -q _ZN "$1"; }
+fits_a_terminal() { [ "$(wc -L <"$1")" -le 120 ]; not grep -q _ZN "$1"; }
 
 test_library_time_is_charged_to_the_line() {
   export OPENBLAS_NUM_THREADS=1
@@ -37,7 +37,7 @@ test_library_time_is_charged_to_the_line() {
 test_check_names_the_line_and_saves_the_run() {
   gfortran -g -pg "$src/intrinsics.f90" -o app
   check app --run
-  mentions time-in-libraries 'intrinsics.f90:8, INDEX, [0-9.]+% of the CPU time'
+  mentions time-in-libraries 'intrinsics.f90:10, INDEX, [0-9.]+% of the CPU time'
   equal "$(jq -r '.next[0].command' report.json)" 'fprofdoctor profile app.pprof'
   profile '.functions[0] | (.module | test("libgfortran")) and .users == false' app.pprof
   prints 'newer recording.*app.pprof' "$doctor" profile app gmon.out
@@ -157,7 +157,7 @@ test_calls_are_doubted_only_if_threads_run_the_users_code() {
   OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive record app
   prints 'too few calls' cat shown.txt
   printf '%s\n' '#include <pthread.h>' '#include <stdlib.h>' '#include <string.h>' \
-    'void work(void) { for (volatile long i = 0; i < 100000000; i++); }' \
+    'void work(void) { while (clock() < 600000) for (volatile long i = 0; i < 1000000; i++); }' \
     'int main(void) { pthread_t t; char *text = calloc(1 << 28, 1); memset(text, 1, (1 << 28) - 1);' \
     '  pthread_create(&t, 0, (void *(*)(void *))strdup, text); work(); return pthread_join(t, 0); }' >helper.c
   gcc -g -pg -pthread helper.c -o app
@@ -193,7 +193,7 @@ test_before_and_after() {
   gfortran -g -pg "$src/two_callers.f90" -o old/app
   sed 's/0\.8/0.2/' "$src/two_callers.f90" >faster.f90
   gfortran -g faster.f90 -o new
-  (cd old && record app)
+  (cd old; record app)
   profile '.change == "faster"' new --run --baseline old/app.pprof
   routine solve '.change == "faster" and .baseline_seconds > 2 * .seconds'
   profile 'all(.functions[]; .change == "same")' new.pprof --baseline new.pprof
@@ -201,9 +201,9 @@ test_before_and_after() {
 }
 
 test_cxx_names_fit_and_templates_are_library_time() {
-  printf '%s\n' '#include <map>' '#include <string>' '#include <vector>' 'int main() {' \
-    '  std::map<std::string, std::vector<std::string>> index;' \
-    '  for (int i = 0; i < 100000; i++) index[std::to_string(i * 7919L % 50021)].push_back("word");' '}' >words.cpp
+  printf '%s\n' '#include <ctime>' '#include <map>' '#include <string>' '#include <vector>' \
+    'int main() { std::map<std::string, std::vector<std::string>> index;' \
+    '  for (int i = 0; i % 1000 != 0 || clock() < 500000; i++) index[std::to_string(i * 7919L % 50021)].push_back("word");' '}' >words.cpp
   g++ -g -pg words.cpp -o app
   record app --top 0
   fits_a_terminal shown.txt

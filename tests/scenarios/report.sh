@@ -15,10 +15,10 @@ test_contained_procedure() {
   mentions misattributed-time 'frame_dummy.*outer::inner'
   verified misattributed-time data repair
   profile '.functions[0] | .symbol == "inner.0" and .name == "outer::inner" and .calls == 2 and (.gprof_error | test("frame_dummy"))' app
-  profile '.lines[0] | .line == 11 and (.text | test("do i = 1, m"))' app --lines
+  profile '.lines[0] | .line == 12 and (.text | test("do i = 1, 5"))' app --lines
   exits 0 profile app --lines
   prints '####.* outer::inner +! gprof gives its time to frame_dummy' cat out.txt
-  prints 'contained.f90:11 +do i' cat out.txt
+  prints 'contained.f90:12 +do i' cat out.txt
   PATH=$(dirname "$doctor"):$PATH eval "$(snippet misattributed-time)" >shown.txt
   prints ' 2 .* inner.0$' cat shown.txt
 }

@@ -97,7 +97,7 @@ test_hooks_dominate() {
   gfortran -g -pg "$src/tiny.f90" -o app
   check app --run --ignore misattributed-time --ignore percent-sum
   causes profiling-overhead
-  mentions profiling-overhead 'small::bump, 80,000,000 calls'
+  mentions profiling-overhead 'small::bump, [0-9]+,000,000 calls'
   check app --ignore misattributed-time --ignore percent-sum
   causes profiling-overhead
   finding profiling-overhead '.confidence == "likely"'
@@ -213,7 +213,7 @@ test_page_faults() {
 }
 
 test_too_many_call_sites() {
-  echo "void a(){} void b(){} volatile double s; int main(){for(long i=0;i<1e8;i++)s=s*.5+1; $(printf 'a();b();%.0s' {1..200})}" >sites.c
+  echo "void a(){} void b(){} long clock(); volatile double s; int main(){while(clock()<5e5)for(long i=0;i<1e6;i++)s=s*.5+1; $(printf 'a();b();%.0s' {1..200})}" >sites.c
   check sites.c --run --verify
   causes arc-limit
   verified arc-limit build static

@@ -100,9 +100,12 @@ test_zsh_and_fish_completion() {
 test_reports_follow_the_schema() {
   needs /usr/bin/jsonschema
   valid() { /usr/bin/jsonschema -i report.json "$root/docs/report.schema.json"; }
-  check --flags=-fomit-frame-pointer --link-flags=-s && valid
-  check "$src/intrinsics.f90" --run && valid
-  check - <<<'gmon.out: No such file or directory' && valid
+  check --flags=-fomit-frame-pointer --link-flags=-s
+  valid
+  check "$src/intrinsics.f90" --run
+  valid
+  check - <<<'gmon.out: No such file or directory'
+  valid
   sed -i 's/"broken"/"poorly"/' report.json
   not valid
 }

@@ -24,7 +24,7 @@ test_g_on_one_file() {
 test_sources_moved_remapped_or_edited() {
   mkdir old
   cp "${work[@]}" old
-  (cd old && gfortran -g kernels.f90 main.f90 -o ../app && gfortran -g -fdebug-prefix-map="$PWD"=. kernels.f90 main.f90 -o ../relative)
+  (cd old; gfortran -g kernels.f90 main.f90 -o ../app; gfortran -g -fdebug-prefix-map="$PWD"=. kernels.f90 main.f90 -o ../relative)
   touch -d '1 hour' old/kernels.f90
   check app --profiler vtune
   causes source-changed
@@ -118,7 +118,7 @@ test_universal_file_with_archive_members() {
   local arch
   for arch in x86_64 arm64; do
     mkdir $arch
-    (cd $arch && mac_cc $arch "$src"/mac_*.c && llvm-ar rcsD libk.a mac_kernel.o && rm mac_kernel.o && mac_ld $arch mac_main.o libk.a -o app)
+    (cd $arch; mac_cc $arch "$src"/mac_*.c; llvm-ar rcsD libk.a mac_kernel.o; rm mac_kernel.o; mac_ld $arch mac_main.o libk.a -o app)
   done
   "$(clang -print-prog-name=llvm-lipo)" -create x86_64/app arm64/app -output app
   check app

@@ -38,19 +38,28 @@ E
     jq '[.findings[] | {id, severity, evidence}]' report.json | sed 's/"line /"post.txt:/' | diff - plain.json
   }
   fancy() { sed "s/ -/ \xe2\x80\x93/g; s/  /\xc2\xa0 /g; s/it's/it\xe2\x80\x99s/" post.txt; }
-  sed 's/$/\r/' post.txt >saved.txt && same
-  { printf '\xef\xbb\xbf' && cat post.txt; } >saved.txt && same
-  for encoding in UTF-16 CP1252 UTF-8; do fancy | iconv -f UTF-8 -t $encoding >saved.txt && same; done
-  { printf '\xfe\xff' && fancy | iconv -f UTF-8 -t UTF-16BE; } >saved.txt && same
-  fancy | sed 's/Hi,/Voilà, été/' | iconv -f UTF-8 -t CP1252 >saved.txt && same
+  sed 's/$/\r/' post.txt >saved.txt
+  same
+  { printf '\xef\xbb\xbf'; cat post.txt; } >saved.txt
+  same
+  for encoding in UTF-16 CP1252 UTF-8; do fancy | iconv -f UTF-8 -t $encoding >saved.txt; same; done
+  { printf '\xfe\xff'; fancy | iconv -f UTF-8 -t UTF-16BE; } >saved.txt
+  same
+  fancy | sed 's/Hi,/Voilà, été/' | iconv -f UTF-8 -t CP1252 >saved.txt
+  same
   # One stray byte leaves the rest of the text as it is.
-  { fancy && printf 'Ren\xe9\n'; } >saved.txt && same
+  { fancy; printf 'Ren\xe9\n'; } >saved.txt
+  same
   fancy | iconv -f UTF-8 -t UTF-16LE >saved.txt
   refused 'UTF-16 with a byte-order mark' check saved.txt
-  sed -E '2,$s/([0-9])\.([0-9])/\1,\2/g' post.txt >saved.txt && same
-  sed 's/^/> > /' post.txt | tr -s ' ' >saved.txt && same
-  sed 's/.*/\x1b[01;31m&\x1b[m\x1b[K/' post.txt >saved.txt && same
-  sed '2s/^/```/; $s/$/\n```/' post.txt >saved.txt && same
+  sed -E '2,$s/([0-9])\.([0-9])/\1,\2/g' post.txt >saved.txt
+  same
+  sed 's/^/> > /' post.txt | tr -s ' ' >saved.txt
+  same
+  sed 's/.*/\x1b[01;31m&\x1b[m\x1b[K/' post.txt >saved.txt
+  same
+  sed '2s/^/```/; $s/$/\n```/' post.txt >saved.txt
+  same
 }
 
 test_thread_a_the_empty_report() {
@@ -89,7 +98,7 @@ test_thread_c_no_source_view() {
 }
 
 test_thread_d_fifty_one_percent() {
-  { echo "$headings" && seq 1279 | awk '{ printf "  0.04  %.2f  0.04  9  0.01  0.01  routine%d\n", 0.04 * $1, $1 }'; } >post.txt
+  { echo "$headings"; seq 1279 | awk '{ printf "  0.04  %.2f  0.04  9  0.01  0.01  routine%d\n", 0.04 * $1, $1 }'; } >post.txt
   check post.txt
   causes percent-sum
   mentions percent-sum 'at most 6.4'

@@ -69,7 +69,7 @@ test_hooks_of_a_shared_library() {
 
 test_very_many_short_threads() {
   printf '%s\n' '#include <pthread.h>' 'volatile long sum; void* work(void* none) { for (int i = 0; i < 300000; i++) sum++; return none; }' \
-    'int main(void) { pthread_t t; for (int i = 0; i < 1500; i++) { pthread_create(&t, 0, work, 0); pthread_join(t, 0); } }' >many.c
+    'int main(void) { pthread_t t; for (int i = 0; i < 1500 || clock() < 500000; i++) { pthread_create(&t, 0, work, 0); pthread_join(t, 0); } }' >many.c
   gcc -g -pg -pthread many.c -o app
   check app --run
   quiet gmon-missing exit-skips-profile timer-disturbed

@@ -13,7 +13,7 @@ exe_runs() {
   status=0
   wine "$exe" "$@" >out.txt 2>err.txt || status=$?
 }
-exe_checks() { exe_runs check --format json "$@" && cp out.txt report.json && follow_verified_fixes; }
+exe_checks() { exe_runs check --format json "$@"; cp out.txt report.json; follow_verified_fixes; }
 # healthy_after ID: the doctor is asked again in the window where that fix was typed.
 healthy_after() {
   run_as_printed cmd "$(snippet "$1")
@@ -23,7 +23,7 @@ healthy_after() {
 }
 
 test_unit_tests() {
-  wine "$root/build-windows/unit_tests.exe" >out.txt 2>&1 || { cat out.txt && false; }
+  wine "$root/build-windows/unit_tests.exe" >out.txt 2>&1 || { cat out.txt; false; }
   prints 'All tests passed' cat out.txt
 }
 
@@ -51,7 +51,7 @@ test_native_gcc() {
 # exe_profiles JQ_TEST ARGUMENT...
 exe_profiles() {
   exe_runs profile --format json "${@:2}"
-  jq -e 'def row(name): first(.functions[] | select(.name == name)); '"$1" out.txt >/dev/null || { cat out.txt err.txt && false; }
+  jq -e 'def row(name): first(.functions[] | select(.name == name)); '"$1" out.txt >/dev/null || { cat out.txt err.txt; false; }
 }
 
 test_a_run_is_recorded() {
@@ -81,10 +81,10 @@ test_a_makefile_is_built() {
   exe_runs build 'my model' -o out --format json
   cp out.txt report.json
   healthy
-  equal "$(cd 'my model' && echo *)" 'Makefile kernels.f90 main.f90'
+  equal "$(cd 'my model'; echo *)" 'Makefile kernels.f90 main.f90'
   # Its old objects are newer than its sources, and make -B might never end.
   printf '%b\n' '-include depends' 'again:' '\t$(MAKE)' >>'my model/Makefile'
-  (cd 'my model' && winrun mingw32-make && touch -d '2 minutes ago' ./*.f90 && touch -d '1 minute ago' ./*.o app.exe)
+  (cd 'my model'; winrun mingw32-make; touch -d '2 minutes ago' ./*.f90; touch -d '1 minute ago' ./*.o app.exe)
   exe_profiles '(row("kernels::heavy") | .calls == 60 and .seconds > 0) and all(.remarks[]; test("threads") | not)' 'my model' --build --run
 }
 
@@ -117,7 +117,7 @@ test_moved_run_in_an_awkward_folder() {
   needs "$win-gfortran"
   local folder='mes données'
   mkdir "$folder"
-  (cd "$folder" && aslr_launcher && "$win-gfortran" -g -pg -static "${work[@]}" -o app.exe && winrun aslr_run.exe app.exe)
+  (cd "$folder"; aslr_launcher; "$win-gfortran" -g -pg -static "${work[@]}" -o app.exe; winrun aslr_run.exe app.exe)
   local diagnosis='[.findings[] | {id, severity, caused_by, summary}]'
   check "$folder/app.exe"
   jq "$diagnosis" report.json >linux.json
@@ -141,6 +141,6 @@ test_batch_file_as_compiler_that_hangs() {
 
 test_run_as_administrator() {
   local here=$PWD
-  (cd "$WINEPREFIX/drive_c/windows/system32" && wine "$exe" check --format json >"$here/report.json" 2>"$here/err.txt") || true
+  (cd "$WINEPREFIX/drive_c/windows/system32"; wine "$exe" check --format json >"$here/report.json" 2>"$here/err.txt") || true
   note system-working-directory
 }
