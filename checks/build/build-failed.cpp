@@ -42,13 +42,9 @@ Outcome judge_project(const ProjectBuild& build, const ProjectSetup& setup) {
     finding.fixes = {{fmt::format("Mend that error, or give the arguments that you usually build with, {}", where)}};
   }
   if (!build.ending.empty()) finding.evidence.push_back(fmt::format("The build {}.", build.ending));
-  if (build.unchanged != ProjectBuild::Unchanged::builds &&
-      (!build.too_large.empty() || (contains(errors, "../") && missing_file.search(errors)))) {
+  if (build.unchanged != ProjectBuild::Unchanged::builds && contains(errors, "../") && missing_file.search(errors)) {
     finding.confidence = Confidence::likely;
-    finding.evidence.push_back(
-        build.too_large.empty()
-            ? "The copy has only those folders above this one that the build files plainly name, and no link to one."
-            : fmt::format("The copy lacks {}: too large to be copied.", listed(build.too_large)));
+    finding.evidence.emplace_back("The copy has only those folders above this one that the build files plainly name.");
     finding.fixes.push_back(record_usual_build);
   }
   if (!build.log.empty()) finding.evidence.push_back("The whole log is " + build.log.string());

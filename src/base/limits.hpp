@@ -22,6 +22,8 @@ inline constexpr std::uint64_t largest_project = std::uint64_t{16} << 30U;
 inline constexpr std::size_t most_neighbours = 100;
 inline constexpr std::size_t most_neighbour_files = 20000;
 inline constexpr std::uint64_t largest_neighbour = std::uint64_t{256} << 20U;
+/// A larger file of data in a neighbour is linked to.
+inline constexpr std::uint64_t largest_data_copied = std::uint64_t{4} << 20U;
 
 /// In the search of a folder.
 inline constexpr std::size_t most_entries_searched = 20000;

@@ -32,6 +32,15 @@ std::optional<Pattern::Groups> Pattern::match(std::string_view text) const { ret
 
 std::optional<Pattern::Groups> Pattern::search(std::string_view text) const { return find(text, false); }
 
+std::vector<Pattern::Groups> Pattern::search_all(std::string_view text) const {
+  std::vector<Groups> all;
+  while (const std::optional<Groups> found = search(text)) {
+    all.push_back(*found);
+    text.remove_prefix(static_cast<std::size_t>((*found)[0].data() - text.data()) + (*found)[0].size());
+  }
+  return all;
+}
+
 std::string_view Pattern::capture(std::string_view text) const { return search(text).value_or(Groups())[1]; }
 
 std::string Pattern::replace_all(std::string_view text, const char* replacement) const {

@@ -9,6 +9,7 @@
 #include "diagnose/examine.hpp"
 #include "diagnose/inputs/inputs.hpp"
 #include "diagnose/target.hpp"
+#include "diagnose/targets/stand_in.hpp"
 #include "findings/report.hpp"
 #include "host/console.hpp"
 #include "host/environment.hpp"
@@ -30,7 +31,7 @@ facts::Setup setup_from(const CheckOptions& options, const host::Environment& en
   facts::Setup setup{.compiler = toolchain::command_from(options.compiler, environment),
                      .gprof = toolchain::command_from(options.gprof, environment),
                      .wants_lines = options.lines};
-  take_run_options(options.run, environment, setup);
+  take_run_options(options.run, options.output, environment, setup);
   const auto add = [](Strings& flags, const Strings& more) {
     for (const std::string& flag : more) {
       if (flag != "-pg" && flag != "-g") flags.push_back(flag);
@@ -118,6 +119,7 @@ ExitStatus run_check(const CheckOptions& options) {
                                                : std::nullopt;
   if (stored) return conclude(*stored, options);
 
+  if (options.verify && options.run.wanted) setup.first_run = diagnose::prepare_for_further_runs();
   findings::Report report =
       diagnose::examine(setup,
                         {ignored, options.all, options.verify, options.project.system, options.invocation,

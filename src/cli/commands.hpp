@@ -21,6 +21,7 @@ struct RunOptions {
 struct ProjectOptions {
   std::string system;
   Strings argument_texts;  ///< Each is split as the shell would.
+  Strings flag_texts;      ///< The same, for every call of a compiler.
   std::string program;
 };
 
@@ -61,6 +62,7 @@ struct ProfileOptions {
   bool lines = false;
   RunOptions run;
   bool build = false;
+  bool count_calls = false;
   ProjectOptions project;
   std::optional<int> rank;
   std::string baseline;
@@ -69,6 +71,8 @@ struct ProfileOptions {
   std::string gprof;
   std::string format = "text";
   std::string output;
+  bool no_redact = false;
+  Strings invocation;
 };
 ExitStatus run_profile(const ProfileOptions& options);
 

@@ -31,9 +31,10 @@ std::string why_no_project(const std::string& folder, const std::string& system)
 
 }  // namespace
 
-void take_run_options(const RunOptions& options, const host::Environment& environment, facts::Setup& setup) {
+void take_run_options(const RunOptions& options, const std::string& output, const host::Environment& environment, facts::Setup& setup) {
   setup.runner = toolchain::command_from(options.runner, environment);
   setup.run = options.wanted;
+  setup.owns_output = !output.empty() && output != "-";
   setup.arguments = options.arguments;
   setup.timeout = options.timeout;
   if (!setup.runner.empty() && !environment.find(setup.runner[0]))
@@ -69,7 +70,8 @@ void take_project_options(const ProjectOptions& options, const Strings& argument
   const Strings given = split_command(join(options.argument_texts), host::host_shell) + arguments;
   // Arguments are for one build system.
   if (!given.empty()) ways.resize(1);
-  ways[0].arguments = project::with_arguments(ways[0], given);
+  project::add_arguments(ways[0], given);
+  for (project::Project& way : ways) way.flags = split_command(join(options.flag_texts), host::host_shell);
   setup.project.may_be_built = true;
   setup.project.program = options.program;
 }
@@ -78,13 +80,14 @@ facts::Setup setup_for_project(const std::string& folder, const ProjectOptions& 
   if (!host::is_folder(folder))
     throw InputError(fmt::format("{} is not a folder. Name the top folder of the project", folder));
   facts::Setup setup{
-      .project = {.ways = project::projects_in(folder, options.system), .is_built = true, .for_profiling = true}};
+      .project = {.ways = project::projects_in(folder, options.system), .is_built = true, .aim = project::Aim::gprof}};
   take_project_options(options, arguments, folder, setup);
   return setup;
 }
 
 ExitStatus status_of(const findings::Report& report) {
   if (report.doctor_faulted) return exit_fault;
+  if (report.run_failed) return exit_findings;
   return report.verdict == findings::Verdict::broken || report.verdict == findings::Verdict::misleading ? exit_findings
                                                                                                         : exit_clean;
 }

@@ -33,10 +33,13 @@ void add_project_options(CLI::App& command, ProjectOptions& options) {
   command.add_option("--program", options.program, "Which of the project's programs")->type_name("NAME");
 }
 
-void add_driven_system(CLI::App& command, ProjectOptions& options) {
+void add_options_of_a_build(CLI::App& command, ProjectOptions& options) {
   command.add_option("--build-system", options.system, "Where the project has several")
       ->check(CLI::IsMember(project::driven_system_names()))
       ->type_name("NAME");
+  command.add_option("--flags", options.flag_texts, "Added to every call of a compiler, such as -O2")
+      ->type_name("FLAGS")
+      ->allow_extra_args(false);
 }
 
 CLI::App* add_build(CLI::App& app, BuildOptions& options) {
@@ -45,7 +48,7 @@ CLI::App* add_build(CLI::App& app, BuildOptions& options) {
   build->add_option("-o,--output", options.out, "A folder outside the project. Each build gets a new one inside it")
       ->type_name("OUT")
       ->required();
-  add_driven_system(*build, options.project);
+  add_options_of_a_build(*build, options.project);
   build->add_option("--timeout", options.timeout, "The deadline for the build")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 1e9).description(""));
@@ -96,7 +99,7 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->allow_extra_args(false)
       ->delimiter(',');
   check->add_option("-o,--output", options.output, "Write the report to a file")->type_name("FILE");
-  check->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a forum report");
+  check->add_flag("--no-redact", options.no_redact, "Keep names, home folder and arguments in a post or page");
   check->add_flag("-v,--verbose", options.verbose, "Show every check and every command that was run");
   check->footer(R"(Examples:
   fprofdoctor check                               does profiling work here at all?
@@ -118,9 +121,10 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->type_name("FILE")
       ->required();
   add_run_options(*profile, options.run);
-  profile->add_flag("--build", options.build, "With a project's folder and --run: first build a copy for profiling");
+  profile->add_flag("--build", options.build, "With a project's folder and --run: first build a copy, with -g");
+  profile->add_flag("--count-calls", options.count_calls, "With --build: add -pg, which counts calls and shifts times");
   add_project_options(*profile, options.project);
-  add_driven_system(*profile, options.project);
+  add_options_of_a_build(*profile, options.project);
   profile->add_option("--rank", options.rank, "Of a recording, this MPI rank alone")->type_name("N");
   profile
       ->add_option("--baseline", options.baseline,
@@ -136,6 +140,7 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->check(CLI::IsMember(report::profile_format_names()))
       ->type_name("NAME");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
+  profile->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a page, post or export");
   profile->footer(R"(Examples:
   fprofdoctor profile app --run -- input.dat      run and record it; -pg is not needed
   fprofdoctor profile model --build --run         from an unbuilt project
@@ -216,7 +221,7 @@ ExitStatus run_command_line(Strings arguments) {
   app.require_subcommand(0, 1);
 
   CheckOptions check_options{.invocation = Strings{"fprofdoctor"} + arguments};
-  ProfileOptions profile_options;
+  ProfileOptions profile_options{.invocation = check_options.invocation};
   BuildOptions build_options{.invocation = check_options.invocation};
   // For a `profile` without --run, the dashes only end the options.
   const auto dashes = std::ranges::find(arguments, "--");

@@ -104,38 +104,49 @@ LoadedTable run_and_record(facts::Setup setup, const ProfileOptions& options, to
   require_a_way_to_profile(facts);
 
   for (const std::string& notice : facts.need<record::RunRecord>().notices) host::print_message(notice);
-  const std::optional<host::Untraced> untraced = facts.need<record::RunRecord>().trace.untraced;
+  const auto& run = facts.need<record::RunRecord>();
+  const std::optional<host::Untraced> untraced = run.trace.untraced;
   if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
     LoadedTable loaded = table_of_gmon(facts, options);
     loaded.table.remarks.insert(
         loaded.table.remarks.begin(),
         fmt::format("This is gmon.out, without the time in libraries: the run could not be recorded, since {}.",
                     text_of(*untraced)));
+    loaded.run_failed = run.failed();
+    if (run.failed()) loaded.table.remarks.insert(loaded.table.remarks.begin(), fmt::format("The program {}.", run.execution.how_it_ended()));
     return loaded;
   }
   const auto& recording = facts.need<record::Recording>();
   for (const std::string& notice : recording.notices) host::print_message(notice);
   if (!recording.file.empty()) host::print_message(fmt::format("the run is saved as {}", recording.file.string()));
-  return table_of_recording(recording.profile, options);
+  LoadedTable loaded = table_of_recording(recording.profile, options);
+  loaded.run_failed = run.failed();
+  return loaded;
 }
 
 LoadedTable build_and_record(facts::Setup setup, const ProfileOptions& options, toolchain::Context& context) {
   facts::Setup building = setup_for_project(options.inputs.at(0), options.project);
   building.run = true;
+  building.runner = setup.runner;
+  building.arguments = setup.arguments;
+  building.project.aim = options.count_calls ? project::Aim::gprof : project::Aim::recording;
   const diagnose::Investigation built(building, context);
   const findings::Report report = diagnose::report_on_build(built);
   if (report.programs.empty()) return {.failed_build = report};
   for (const std::string& choice : report.choices) host::print_message(choice);
+  const auto& build = built.need<facts::ProjectBuild>();
   setup.executable = built.target().program(built);
-  setup.built_in = built.need<facts::ProjectBuild>().copy;
-  setup.project.ways = {built.need<facts::ProjectBuild>().project};
+  setup.built = {build.folder, build.copy, build.aim == project::Aim::gprof};
+  setup.variables = build.search_paths;
+  setup.project.ways = {build.project};
   host::print_message("running " + setup.executable.filename().string());
-  // Whatever else spoils gprof's rows does not spoil a recording.
-  const std::optional<findings::Finding> finding = diagnose::lack_of_optimisation(setup.executable, built);
-  LoadedTable loaded = run_and_record(std::move(setup), options, context);
-  if (finding) {
-    loaded.table.remarks.push_back(
-        fmt::format("{}. {}, with --build-args.  [{}]", finding->summary, finding->fixes[0].summary, finding->id));
+  LoadedTable loaded = run_and_record(setup, options, context);
+  // Many programs end well at once when they lack an argument.
+  if (loaded.run_failed || loaded.table.samples == 0)
+    host::print_lines(diagnose::keep_build(build, {setup.executable}, setup));
+  if (const std::optional<findings::Finding> finding = diagnose::lack_of_optimisation(setup.executable, built)) {
+    loaded.table.remarks.insert(loaded.table.remarks.begin() + (loaded.run_failed ? 1 : 0),
+                                fmt::format("{}. {}  [{}]", finding->summary, finding->fixes[0].summary, finding->id));
   }
   return loaded;
 }
@@ -167,7 +178,7 @@ LoadedTable table_from_run(const ProfileOptions& options) {
                      .link_flags = {"-g"},
                      .records_source = !options.no_source,
                      .wants_lines = options.lines};
-  take_run_options(options.run, context.environment, setup);
+  take_run_options(options.run, options.output, context.environment, setup);
   if (options.build) return build_and_record(std::move(setup), options, context);
   for (const std::string& choice : diagnose::take_inputs(options.inputs, setup)) host::print_message(choice);
   if (setup.executable.empty())

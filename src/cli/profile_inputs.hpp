@@ -10,6 +10,7 @@ struct LoadedTable {
   profile::ProfileTable table;
   profile::Profile profile;  ///< What the table was made from.
   bool is_damaged = false;
+  bool run_failed = false;
   std::optional<findings::Report> failed_build;  ///< In the table's place.
 };
 

@@ -6,10 +6,11 @@
 #include "base/shell.hpp"
 #include "binary/code.hpp"
 #include "diagnose/judge.hpp"
-#include "facts/project_build.hpp"
 #include "facts/questions.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
+#include "host/scratch.hpp"
+#include "project/build_system.hpp"
 
 namespace fprofdoctor::diagnose {
 
@@ -29,11 +30,9 @@ Fix fix_for_build(const Finding& finding, const ProjectBuild& build) {
   if (finding.id != id::unoptimized_build) {
     return {"Record the run, which needs neither -pg nor a static library; see the next step"};
   }
-  const std::map<std::string, std::string> usual{
-      {"cmake", "-DCMAKE_BUILD_TYPE=Release"}, {"fpm", "--profile release"}, {"meson", "--buildtype=release"}};
-  const auto found = usual.find(build.project.system);
-  return {"Give the build the arguments of your real runs" +
-          (found == usual.end() ? "" : ", such as " + found->second)};
+  const std::string_view arguments = project::build_system_named(build.project.system).release_arguments;
+  const std::string option = arguments.empty() ? "--flags=-O2" : "--build-args=" + shell_word(arguments, host::host_shell);
+  return {"For the optimised build, add " + option};
 }
 
 Judgement judge_program(const Path& program, bool for_gprof, toolchain::Context& context) {
@@ -87,13 +86,20 @@ bool ignores_pg(const Investigation& program) {
 
 }  // namespace
 
-std::size_t count_escapes(const std::vector<Path>& programs, toolchain::Context& context) {
-  std::size_t count = 0;
-  for (const Path& program : programs) {
-    const Investigation facts({.executable = program}, context);
-    if (!ignores_pg(facts)) count += judge(facts, checks_named(escapes)).findings.size();
+std::string keep_build(const ProjectBuild& build, const std::vector<Path>& programs, const Setup& run) {
+  constexpr std::size_t most_commands = 12;
+  host::keep_scratch_folder_of(build.folder);
+  Strings start;
+  for (const auto& [name, value] : build.search_paths) start.push_back(fmt::format("{}={}", name, value));
+  start = host::host_shell == Shell::sh && !start.empty() ? Strings{"env"} + start : Strings();
+  Strings lines{"The build is kept, so that no second one is needed. The program's arguments go after --"};
+  for (const Path& program : at_most(most_commands, programs)) {
+    Strings words = start + Strings{"fprofdoctor", "profile", program.string(), "--run"};
+    if (!run.runner.empty()) words += {"--runner", command_text(run.runner, host::host_shell)};
+    if (!run.arguments.empty()) words += Strings{"--"} + run.arguments;
+    lines.push_back("  " + command_text(words, host::host_shell));
   }
-  return count;
+  return join(lines, "\n");
 }
 
 std::optional<Finding> lack_of_optimisation(const Path& program, const Investigation& built) {
@@ -113,22 +119,28 @@ Report report_on_build(const Investigation& facts) {
                 .recipe = build.recipe,
                 .log = build.log.string()};
   if (!build.project.configured.empty())
-    report.choices.push_back("kept the arguments that it was configured with in " + build.project.configured.string());
+    report.choices.push_back("kept the configuration of " + build.project.configured.string());
+  for (const Path& other : build.project.also_configured)
+    report.choices.push_back(fmt::format("{} is configured too, and was used less recently: name it to have that build", other.string()));
+  if (!build.absorbed.empty())
+    report.choices.push_back(fmt::format("the build meant to write {}; yours stay as they are", listed(build.absorbed)));
   if (!build.unreadable.empty()) report.choices.push_back("could not read, and left out: " + listed(build.unreadable));
   for (const Path& program : build.programs) report.programs.push_back(program.string());
 
   if (build.failed()) {
     report.stages = {{Status::failed, "does not build"}};
   } else {
-    const bool is_ignored = ignores_pg(Investigation({.executable = build.programs[0]}, facts.context()));
-    const bool for_gprof = build.aim >= project::Aim::gprof && !is_ignored;
-    if (!for_gprof) {
+    const bool wants_gprof = facts.setup().project.aim == project::Aim::gprof;
+    const bool is_ignored = wants_gprof && ignores_pg(Investigation({.executable = build.programs[0]}, facts.context()));
+    const bool for_gprof = build.aim == project::Aim::gprof && !is_ignored;
+    if (wants_gprof && !for_gprof) {
       report.stages.push_back({Status::skipped, is_ignored ? "its compiler ignores -pg, so gprof cannot be used"
                                                            : "it does not build for gprof: " + join(build.errors)});
     }
     report.stages.push_back({Status::passed, fmt::format("built {} {}", counted(build.programs.size(), "program"),
                                                          for_gprof ? "with -g -pg" : "with -g, for a recording")});
-    add_programs(report, build, for_gprof, facts.context());
+    // Of a build that is run at once, only the program that runs is of interest.
+    if (!facts.setup().run) add_programs(report, build, for_gprof, facts.context());
     report.next = {{.command = command_text({"fprofdoctor", "profile", report.programs[0], "--run"}, host::host_shell),
                     .why = std::string(report.programs.size() > 1 ? "with the program that you want, " : "") +
                            "in the folder with your data; its arguments go after --"}};

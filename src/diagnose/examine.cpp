@@ -10,7 +10,7 @@
 #include "diagnose/target.hpp"
 #include "diagnose/targets/next_steps.hpp"
 #include "diagnose/trials.hpp"
-#include "diagnose/verify.hpp"
+#include "diagnose/verify/verify.hpp"
 #include "facts/profiler.hpp"
 #include "facts/questions.hpp"
 #include "facts/tools.hpp"
@@ -118,11 +118,15 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
   report.shell = recipe.shell;
   const auto* ledger = original.facts.find<record::Ledger>();
   if (ledger != nullptr && original.facts.target().is_here()) report.ledger = *ledger;
-  if (const auto* run = original.facts.find<record::RunRecord>(); run != nullptr)
+  if (const auto* run = original.facts.find<record::RunRecord>(); run != nullptr) {
     report.choices = first_lines(join(run->notices, "\n"), 20);
+    report.run_failed = setup.run && run->failed();
+  }
   if (recording != nullptr) report.choices += recording->notices;
   const NextSteps steps(original.facts, options.invocation, recipe);
   add_scope(report, original.facts.target().coverage(original.facts, report, steps));
+  if (report.run_failed)
+    report.scope += "; the program " + original.facts.need<record::RunRecord>().execution.how_it_ended();
   const auto needs_a_build = [](const Finding& finding) {
     return finding.serious() && finding.id != id::build_failed && !finding.fixes.empty() &&
            std::ranges::any_of(finding.fixes[0].changes, &Change::rebuilds);

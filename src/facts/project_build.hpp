@@ -1,7 +1,8 @@
 #pragma once
 
+#include <map>
+
 #include "facts/vocabulary.hpp"
-#include "project/drive/script.hpp"
 #include "project/project.hpp"
 
 namespace fprofdoctor::facts {
@@ -12,6 +13,7 @@ struct ProjectBuild {
 
   project::Project project;
   project::Aim aim = project::Aim::as_usual;
+  Path folder;  ///< Holds the copy, with its neighbours.
   Path copy;
   Path log;  ///< Empty if it could not be kept.
   std::string recipe;
@@ -21,7 +23,8 @@ struct ProjectBuild {
   Unchanged unchanged = Unchanged::not_tried;  ///< How it goes without the doctor's flags, or without the fix.
   Strings usage;                               ///< What a build that makes no program says to type instead.
   Strings unreadable;
-  Strings too_large;  ///< What the project names with ../, and the copy lacks.
+  Strings absorbed;  ///< What it meant to write outside its copy.
+  std::map<std::string, std::string> search_paths;  ///< For a run, in place of the user's.
 
   [[nodiscard]] bool failed() const { return programs.empty(); }
 };

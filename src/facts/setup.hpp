@@ -5,6 +5,8 @@
 #include <optional>
 
 #include "facts/vocabulary.hpp"
+#include "host/kept_input.hpp"
+#include "project/drive/source_tree.hpp"
 #include "project/project.hpp"
 #include "project/spelling.hpp"
 
@@ -21,13 +23,28 @@ struct ProjectSetup {
   std::vector<project::Project> ways;  ///< Best first; none if there is no project.
   bool may_be_built = false;
   bool is_built = false;  ///< The program to examine comes from a build of a copy.
-  bool for_profiling = false;
+  project::Aim aim = project::Aim::as_usual;
   Path out;  ///< Where the copy stays; empty for a scratch folder.
   bool saves_log = true;
   std::string program;
   project::Spelling pasted;
 
   bool operator==(const ProjectSetup&) const = default;
+};
+
+/// A passing copy of a project.
+struct BuiltCopy {
+  Path folder;  ///< With its neighbours.
+  Path top;
+  bool counts_calls = false;
+
+  bool operator==(const BuiltCopy&) const = default;
+};
+
+/// What lets a run be made again.
+struct FirstRun {
+  host::KeptInput input;
+  project::SourceTree folder;  ///< The working folder's files, from before the run.
 };
 
 /// Everything that decides what is examined. A fix turns one Setup into another.
@@ -47,9 +64,12 @@ struct Setup {
   std::vector<Path> objects;  ///< With archives and libraries.
   std::vector<TextInput> texts;
   ProjectSetup project;
-  Path built_in;  ///< The passing copy of the project that holds the executable.
+  BuiltCopy built;  ///< That holds the executable, if the doctor has made it.
 
   bool run = false;
+  bool is_repeat = false;  ///< The run is one that the user did not ask for by itself, and leaves no trace.
+  std::shared_ptr<const FirstRun> first_run;  ///< Only with --verify.
+  bool owns_output = false;  ///< The report goes to a file, so standard output is the program's.
   Strings arguments;
   Path recording;  ///< Where the run is saved; empty for nowhere.
   bool records_source = true;

@@ -71,6 +71,7 @@ struct Report {
   Shell shell = Shell::sh;  ///< What the commands are quoted for.
   Strings ignored;          ///< The causes that were found, and that --ignore has dropped.
   bool doctor_faulted = false;
+  bool run_failed = false;
   bool is_reply = false;  ///< To someone's post, and not a post of the user's own.
 
   // For a page. A stored report has neither.

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/limits.hpp"
+#include "host/obstacle.hpp"
 #include "host/platform.hpp"
 
 namespace fprofdoctor::host {
@@ -118,6 +119,20 @@ Strings names_in(const Path& folder) {
   return names;
 }
 
+std::vector<Path> files_below(const Path& folder) {
+  std::vector<Path> files;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator
+           entry(folder, std::filesystem::directory_options::skip_permission_denied, error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    if (std::error_code ignored; !entry->is_symlink(ignored) && entry->is_regular_file(ignored))
+      files.push_back(entry->path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
 Path working_directory() {
   std::error_code error;
   return fs::current_path(error);
@@ -142,6 +157,19 @@ Path real_path(const Path& path) {
 bool is_within(const Path& path, const Path& folder) {
   const Path way = real_path(path).lexically_relative(real_path(folder));
   return !way.empty() && *way.begin() != "..";
+}
+
+bool lies_in(const Path& path, const Path& folder) { return std::ranges::mismatch(folder, path).in1 == folder.end(); }
+
+Path nearest_folder(const Path& path) {
+  Path folder = real_path(path);
+  while (folder.has_relative_path() && !is_folder(folder)) folder = folder.parent_path();
+  return folder;
+}
+
+bool may_change(const Path& path) {
+  return !obstacle_to_writing(nearest_folder(path) / "a new file") ||
+         (is_file(path) && !obstacle_to_writing(real_path(path)));
 }
 
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }

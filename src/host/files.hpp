@@ -27,6 +27,8 @@ std::uint64_t size_of(const Path& file);
 double modified_time(const Path& path);
 /// Sorted; empty if it cannot be listed.
 Strings names_in(const Path& folder);
+/// The regular files at any depth. No link is followed.
+std::vector<Path> files_below(const Path& folder);
 
 Path working_directory();
 Path absolute_path(const Path& path);
@@ -34,6 +36,12 @@ Path absolute_path(const Path& path);
 Path real_path(const Path& path);
 /// Whether `path` is the folder or lies below it, with links followed.
 bool is_within(const Path& path, const Path& folder);
+/// The same, by their spelling alone.
+bool lies_in(const Path& path, const Path& folder);
+/// The path itself or the nearest folder above it that exists, with links followed.
+Path nearest_folder(const Path& path);
+/// Whether this user could write, delete or make it.
+bool may_change(const Path& path);
 /// The folder that holds a file; "." for a bare name.
 Path folder_of(const Path& file);
 

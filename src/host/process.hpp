@@ -2,10 +2,14 @@
 
 #include <functional>
 
+#include "host/enclosure.hpp"
 #include "host/environment.hpp"
 #include "host/execution.hpp"
 
 namespace fprofdoctor::host {
+
+/// Where the standard output of a watched run goes.
+enum class Output : std::uint8_t { as_it_is, with_errors, dropped };
 
 struct Command {
   Strings words;  ///< The first is looked up on the environment's PATH. No shell sees them.
@@ -15,6 +19,14 @@ struct Command {
   std::size_t output_cap = std::size_t{4} << 20U;
   std::uint64_t memory_cap = 0;  ///< In bytes; 0 for none.
   std::function<void()> while_waiting;
+  Output output = Output::with_errors;
+  const Enclosure* enclosure = nullptr;
+
+  /// `directory` must then be given, as a whole path.
+  void keep_within(const Enclosure& bounds) {
+    enclosure = &bounds;
+    environment.set("TMPDIR", bounds.temporary_folder().string());
+  }
 };
 
 /// Runs a tool with an empty input and no terminal. Past the deadline or the cap, or on Ctrl-C (which throws

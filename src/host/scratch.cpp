@@ -1,5 +1,6 @@
 #include "host/scratch.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -23,6 +24,11 @@ Path temporary_folder() {
   return std::filesystem::temp_directory_path(error);
 }
 
+std::vector<Path>& kept_places() {
+  static std::vector<Path> places;
+  return places;
+}
+
 [[noreturn]] void refuse_scratch(std::string_view cause) {
   throw ScratchError(fmt::format("cannot work in the temporary folder {}: {}. Set {} to another folder",
                                  temporary_folder().string(), cause, host_shell == Shell::cmd ? "TMP" : "TMPDIR"));
@@ -35,12 +41,26 @@ ScratchFolder::ScratchFolder() : path_(temporary_folder() / fmt::format("fprofdo
 }
 
 ScratchFolder::~ScratchFolder() {
+  namespace fs = std::filesystem;
+  if (std::ranges::any_of(kept_places(), [&](const Path& place) { return is_within(place, path_); })) return;
   std::error_code error;
-  std::filesystem::remove_all(path_, error);
+  fs::remove_all(path_, error);
+  if (!error) return;
+  // A layer, and some builds, leave folders that are closed to their owner.
+  for (fs::recursive_directory_iterator entry(path_, error), end; !error && entry != end; entry.increment(error)) {
+    if (std::error_code ignored; !entry->is_symlink(ignored) && entry->is_directory(ignored))
+      fs::permissions(entry->path(), fs::perms::owner_all, fs::perm_options::add, ignored);
+  }
+  fs::remove_all(path_, error);
 }
 
 Path ScratchFolder::make_folder(std::string_view purpose) {
-  Path folder = path_ / fmt::format("{}{}", purpose, ++folders_made_);
+  return make_scratch_folder(path_ / fmt::format("{}{}", purpose, ++folders_made_));
+}
+
+void keep_scratch_folder_of(const Path& place) { kept_places().push_back(place); }
+
+Path make_scratch_folder(Path folder) {
   if (std::error_code error; !make_private_folder(folder, error)) refuse_scratch(error.message());
   return folder;
 }

@@ -24,7 +24,12 @@ class ScratchFolder {
   unsigned folders_made_ = 0;
 };
 
+/// The ScratchFolder that holds this place outlasts its object. The user must be told.
+void keep_scratch_folder_of(const Path& place);
+
 // Each of these is for a place in a ScratchFolder, and throws ScratchError.
+/// Returns the folder.
+Path make_scratch_folder(Path folder);
 void write_scratch_file(const Path& file, std::string_view bytes);
 /// Returns the copy, which has a new folder inside `folder` to itself, and the file's own name unless one is given.
 Path copy_to_scratch(const Path& file, const Path& folder, const Path& name = {});

@@ -72,7 +72,7 @@ struct TracedRun {
   bool polled = false;  ///< As on Windows: there were no events, and no ticks of the program's own timer.
 };
 
-/// Runs the user's program as it would run alone, but with its output on standard error. Ctrl-C is the program's, and
+/// Runs the user's program as it would run alone, but for where its output goes. Ctrl-C is the program's, and
 /// throws nothing. With an `objection`, it is not traced.
 TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener);
 

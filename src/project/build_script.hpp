@@ -29,6 +29,7 @@ struct BuildCommand {
   bool links = false;
   bool uncertain = false;  ///< Part of it is known only when the build runs.
   bool made_up = false;    ///< The words were put together here, and are not the user's own.
+  bool is_aside = false;   ///< In a Makefile, it is in a rule that a plain "make" does not come to.
   FlagsShown flags_shown = FlagsShown::all;
   Strings sources;
   std::string output;

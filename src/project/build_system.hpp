@@ -20,14 +20,22 @@ using BuildCommands = std::optional<std::vector<BuildCommand>>;
 struct Configuration {
   Path sources;
   Strings arguments;
+  Strings variables;  ///< NAME=value
+};
+
+/// What an earlier build has left in the top folder. The names lead from there.
+struct OldOutputs {
+  bool exist = false;
+  Strings programs;    ///< With shared libraries.
+  Strings with_rules;  ///< Those that a Makefile would not make again for being old, since they have no prerequisites.
 };
 
 /// A build of a project's copy.
 struct Drive {
   const Project& project;
-  bool for_gprof = false;  ///< So its own libraries are static, where the build system can see to that.
-  bool has_old_outputs = false;
-  unsigned jobs = 1;
+  Aim aim = Aim::as_usual;
+  OldOutputs old_outputs;
+  Strings named_compilers;  ///< Those that the build files call by their whole paths.
   Shell shell = Shell::sh;
   Strings makers;  ///< On Windows, those of make, mingw32-make and ninja that are on PATH.
 };
@@ -50,8 +58,8 @@ struct BuildSystem {
   std::optional<Configuration> (*configuration)(const Path& folder) = nullptr;
   /// The lines that build it, in the top folder.
   Strings (*drive)(const Drive& drive) = nullptr;
-  /// `drive` can have it make archives in place of shared libraries.
-  bool can_make_archives = false;
+  /// The arguments for an optimised build; empty if it has no such notion.
+  std::string_view release_arguments;
   /// Its build is a script for sh, on Windows too.
   bool needs_sh = false;
   /// Its typed fixes go to the folder that was configured, and not to the top one.

@@ -26,6 +26,8 @@ Strings variables_reaching(const std::vector<BuildCommand>& commands, bool for_l
   Strings names;
   for (const BuildCommand& command : commands) {
     if (!(for_link ? command.links : command.compiles)) continue;
+    // Such a rule is for another compiler or machine.
+    if (command.is_aside && best_variable(command, for_link).empty()) continue;
     if (best_variable(command, for_link).empty() || names.size() == 20) return {};
     add_once(names, best_variable(command, for_link));
   }

@@ -52,11 +52,15 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
 
   ProfileKeeper keeper(program, plan.environment, plan.scratch, plan.tell);
   Observer observer(keeper, plan.has_timer && program.format != binary::Format::pe);
-  host::TracedRun traced = host::run_traced({plan.runner + Strings{as_command(keeper.program())} + plan.arguments,
-                                             {},
-                                             keeper.environment(),
-                                             plan.timeout.value_or(std::numeric_limits<double>::infinity())},
-                                            objection_to_tracing(program, plan), observer);
+  host::Command command{.words = plan.runner + Strings{as_command(keeper.program())} + plan.arguments,
+                        .environment = keeper.environment(),
+                        .deadline_seconds = plan.timeout.value_or(std::numeric_limits<double>::infinity()),
+                        .output = plan.output};
+  if (plan.enclosure != nullptr) {
+    command.directory = host::working_directory();
+    command.keep_within(*plan.enclosure);
+  }
+  host::TracedRun traced = host::run_traced(command, objection_to_tracing(program, plan), observer);
 
   RunRecord run{.execution = std::move(traced.execution),
                 .directory = host::working_directory(),

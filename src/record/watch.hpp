@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "binary/image.hpp"
-#include "host/environment.hpp"
+#include "host/process.hpp"
 #include "record/run_record.hpp"
 
 namespace fprofdoctor::record {
@@ -18,6 +18,8 @@ struct WatchPlan {
   Path scratch;           ///< If set, the program is the doctor's own build, and its profiles end up there.
   std::function<void(std::string_view news)> tell;
   bool has_timer = true;  ///< It was linked with -pg.
+  host::Output output = host::Output::with_errors;
+  const host::Enclosure* enclosure = nullptr;
 };
 
 /// What is known beforehand.

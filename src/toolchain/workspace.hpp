@@ -17,7 +17,6 @@ struct Context {
   std::function<void(std::string_view step)> show_step = [](std::string_view /*step*/) {};
   /// For what must stay on the screen.
   std::function<void(std::string_view news)> tell = [](std::string_view /*news*/) {};
-  unsigned runs_of_program = 0;
   Strings commands;  ///< Every command run so far, with how it ended.
   std::map<Strings, host::Execution> answers;
 };

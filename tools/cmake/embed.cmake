@@ -1,4 +1,4 @@
-# Generates the sources that put the checks, their pages, the probes and the HTML page into the program.
+# Generates the sources that put the checks, their pages, the probes, a recipe's tools and the HTML page into the program.
 
 function(string_literal_of file result)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
@@ -37,15 +37,16 @@ function(write_catalogue output ids_output)
 const std::vector<Check>& all_checks() {\nstatic const std::vector<Check> checks{\n${entries}};\nreturn checks;\n}\n}\n")
 endfunction()
 
-function(write_probe_files output)
+# write_file_list(OUTPUT HEADER FUNCTION FILE...): defines the function, which returns each file's name and text.
+function(write_file_list output header function)
   set(entries "")
   foreach(file IN LISTS ARGN)
     cmake_path(GET file FILENAME name)
     string_literal_of("${file}" text)
     string(APPEND entries "{\"${name}\", ${text}},\n")
   endforeach()
-  write_if_changed("${output}" "#include \"toolchain/probe.hpp\"\nnamespace fprofdoctor::toolchain {
-std::vector<EmbeddedFile> probe_files() {\nreturn {\n${entries}};\n}\n}\n")
+  write_if_changed("${output}" "#include \"${header}\"\nnamespace fprofdoctor {
+std::vector<toolchain::EmbeddedFile> ${function}() {\nreturn {\n${entries}};\n}\n}\n")
 endfunction()
 
 # The files of one kind are joined in the order of their names.

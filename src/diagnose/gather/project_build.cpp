@@ -4,13 +4,11 @@
 #include "base/errors.hpp"
 #include "binary/read_image.hpp"
 #include "binary/signature.hpp"
-#include "diagnose/build_report.hpp"
 #include "diagnose/gather/gatherers.hpp"
 #include "host/files.hpp"
 #include "host/user_files.hpp"
 #include "project/drive/attempt.hpp"
 #include "project/drive/first_error.hpp"
-#include "toolchain/tool_identity.hpp"
 
 namespace fprofdoctor::diagnose {
 
@@ -35,7 +33,7 @@ std::vector<Path> programs_among(const std::vector<Path>& files) {
   return programs;
 }
 
-/// Builds one way of a project, with less and less of the doctor's until it works.
+/// Builds one way of a project. If that fails, a build without -pg or the fix shows which is at fault.
 class Ladder {
  public:
   Ladder(const Investigation& facts, const project::Project& project, const Path& out)
@@ -43,51 +41,29 @@ class Ladder {
 
   Tried climb(ProjectBuild& build) {
     const ProjectSetup& setup = facts_.setup().project;
-    Tried first = attempt(setup.for_profiling ? Aim::gprof : Aim::as_usual, setup.pasted);
-    if (!first.failed()) return setup.for_profiling ? with_no_escape(std::move(first)) : std::move(first);
+    Tried first = attempt(setup.aim, setup.pasted);
+    if (!first.failed()) return first;
     build.errors = first.attempt.errors;
-    const bool was_changed = setup.for_profiling || !setup.pasted.lines.empty();
-    if (!was_changed || first.attempt.execution.was_stopped()) return first;
+    const bool was_changed = setup.aim == Aim::gprof || !setup.pasted.lines.empty();
+    // No build fails for -g, and none makes another program for the doctor's flags.
+    if (!was_changed || first.attempt.execution.was_stopped() || first.attempt.execution.succeeded()) return first;
 
-    const std::string said = join(build.errors);
-    const bool blames_pg = contains_any(said, {"-pg", "'-p'"}) || toolchain::names_profiling_runtime(said);
-    if (!blames_pg && !builds_unchanged(build)) return first;
-    if (setup.for_profiling) {
-      Tried recorded = attempt(Aim::recording, {});
-      (recorded.failed() ? recorded : first).attempt.folder.discard();
-      if (!recorded.failed()) return recorded;
-    }
-    if (blames_pg) builds_unchanged(build);
-    return first;
+    Tried plainer = attempt(setup.aim == Aim::gprof ? Aim::recording : Aim::as_usual, {});
+    build.unchanged = plainer.failed() ? ProjectBuild::Unchanged::fails : ProjectBuild::Unchanged::builds;
+    const bool serves = !plainer.failed() && setup.aim == Aim::gprof;
+    (serves ? first : plainer).attempt.folder.discard();
+    return serves ? std::move(plainer) : std::move(first);
   }
 
  private:
   Tried attempt(Aim aim, const project::Spelling& pasted) {
-    constexpr std::array purposes{"as it is", "for a recording, with -g", "with -g -pg",
-                                  "again, for the units that escaped -pg"};
+    constexpr std::array purposes{"as it is", "for a recording, with -g", "with -g -pg"};
     facts_.context().tell(fmt::format(
         "building a copy of {} with {}, {}", project_.top.string(), project_.system,
         aim == Aim::as_usual && !pasted.lines.empty() ? "to try a fix" : purposes.at(static_cast<std::size_t>(aim))));
     Tried tried{project::attempt_build(project_, aim, pasted, out_, facts_)};
     tried.programs = programs_among(tried.attempt.outputs);
     return tried;
-  }
-
-  bool builds_unchanged(ProjectBuild& build) {
-    const Tried plain = attempt(Aim::as_usual, {});
-    plain.attempt.folder.discard();
-    build.unchanged = plain.failed() ? ProjectBuild::Unchanged::fails : ProjectBuild::Unchanged::builds;
-    return !plain.failed();
-  }
-
-  Tried with_no_escape(Tried first) {
-    const std::size_t escapes = count_escapes(first.programs, facts_.context());
-    if (escapes == 0) return first;
-    Tried forced = attempt(Aim::gprof_forced, {});
-    const bool is_better =
-        forced.programs.size() >= first.programs.size() && count_escapes(forced.programs, facts_.context()) < escapes;
-    (is_better ? first : forced).attempt.folder.discard();
-    return is_better ? std::move(forced) : std::move(first);
   }
 
   const Investigation& facts_;
@@ -135,7 +111,9 @@ ProjectBuild gather_project_build(const Investigation& facts) {
   result.recipe = attempt.recipe;
   result.programs = kept->programs;
   result.unreadable = attempt.unreadable;
-  result.too_large = attempt.too_large;
+  result.folder = attempt.folder.path();
+  result.absorbed = attempt.absorbed;
+  result.search_paths = attempt.search_paths;
   if (!attempt.execution.succeeded()) result.ending = attempt.execution.how_it_ended();
   if (result.failed()) result.usage = project::usage_in(host::end_of_file(attempt.log(), 1U << 16U));
   if (!setup.out.empty()) result.log = attempt.log();

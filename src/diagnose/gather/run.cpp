@@ -55,9 +55,9 @@ record::Recording gather_recording(const Investigation& facts) {
   facts.announce("naming the stacks");
   record::Recording recording =
       record::make_recording(run, facts.need<binary::Module>(), facts.find<profile::Profile>(),
-                             {facts.setup().records_source, !facts.setup().built_in.empty()});
-  if (!facts.setup().built_in.empty())
-    name_originals(recording.profile.files, facts.setup().built_in,
+                             {facts.setup().records_source, facts.setup().built.counts_calls});
+  if (!facts.setup().built.top.empty())
+    name_originals(recording.profile.files, facts.setup().built.top,
                    host::real_path(facts.setup().project.ways.at(0).top));
   if (!facts.setup().recording.empty()) record::save(recording, facts.setup().recording);
   return recording;

@@ -60,8 +60,7 @@ Coverage coverage_of_objects(const Investigation& facts, const NextSteps& steps)
 class ProgramTarget final : public Target {
  public:
   [[nodiscard]] record::RunRecord run(const Investigation& facts) const override {
-    // A profile is of no use once its program is gone.
-    return run_users_program(facts, facts.setup().built_in.empty() ? Path() : facts.new_folder("run"));
+    return run_users_program(facts, facts.setup().built.folder);
   }
 
   /// Without its sources, only the way in which it is read can change.

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/pattern.hpp"
 #include "binary/image.hpp"
+#include "diagnose/build_report.hpp"
 #include "diagnose/investigation.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/next_steps.hpp"
@@ -23,6 +25,18 @@ std::vector<Path> programs_named(const ProjectBuild& build, const std::string& n
   return found;
 }
 
+/// "test/solver", "unit_tests", "check-mesh"
+const Pattern name_of_a_test(R"((?i)(?:^|[/_.-])(?:unit)?(?:test(?:s|ing|suite|er)?|checks?)(?:[/_.\d-]|$))");
+
+/// All of them, unless just one is no test.
+std::vector<Path> without_tests(const ProjectBuild& build) {
+  std::vector<Path> others = build.programs;
+  std::erase_if(others, [&](const Path& program) {
+    return name_of_a_test.search(program.lexically_relative(build.copy).generic_string()).has_value();
+  });
+  return others.size() == 1 ? others : build.programs;
+}
+
 class ProjectTarget final : public Target {
  public:
   [[nodiscard]] bool makes_program() const override { return true; }
@@ -31,7 +45,7 @@ class ProjectTarget final : public Target {
     const auto& build = facts.need<ProjectBuild>();
     if (build.failed()) not_applicable("nothing was built");
     const std::string& name = facts.setup().project.program;
-    const std::vector<Path> found = programs_named(build, name);
+    const std::vector<Path> found = name.empty() ? without_tests(build) : programs_named(build, name);
     // An installing step may leave copies of one program.
     const auto is_namesake = [&](const Path& program) {
       return program.filename() == found[0].filename() && host::size_of(program) == host::size_of(found[0]);
@@ -42,13 +56,16 @@ class ProjectTarget final : public Target {
       const bool is_unique = programs_named(build, program.filename().string()).size() == 1;
       names.push_back((is_unique ? program.filename() : program.lexically_relative(build.copy)).generic_string());
     }
-    throw InputError(fmt::format("{} builds {}: {}. Choose one with --program NAME", build.project.top.string(),
-                                 found.empty() ? "no program named " + name : counted(names.size(), "program"),
-                                 listed(names, 200)));
+    const std::string news = fmt::format("{} builds {}: {}", build.project.top.string(),
+                                         found.empty() ? "no program named " + name : counted(names.size(), "program"), listed(names, 200));
+    if (!facts.setup().run || facts.setup().is_repeat || facts.setup().project.aim == project::Aim::as_usual)
+      throw InputError(news + ". Choose one with --program NAME");
+    throw InputError(fmt::format("{}. Another time, choose one with --program NAME. {}", news,
+                                 keep_build(build, found.empty() ? build.programs : found, facts.setup())));
   }
 
   [[nodiscard]] record::RunRecord run(const Investigation& facts) const override {
-    return run_users_program(facts, facts.new_folder("run"));
+    return run_users_program(facts, facts.need<ProjectBuild>().folder);
   }
 
   /// The user has no such program to read a profile with.

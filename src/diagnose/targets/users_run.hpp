@@ -7,7 +7,8 @@
 namespace fprofdoctor::diagnose {
 
 record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch);
-/// Runs the user's program in their folder, and watches it. With a `scratch` folder, its profiles end up there.
-record::RunRecord run_users_program(const Investigation& facts, const Path& scratch);
+/// Runs the user's program in their folder, and watches it. `built_in` is the passing folder that holds it, if the
+/// doctor has built it.
+record::RunRecord run_users_program(const Investigation& facts, const Path& built_in);
 
 }  // namespace fprofdoctor::diagnose

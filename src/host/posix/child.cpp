@@ -12,6 +12,7 @@
 #include <boost/process/v2/process.hpp>
 
 #include "host/files.hpp"
+#include "host/posix/guards.hpp"
 #include "host/posix/signals.hpp"
 
 namespace fprofdoctor::host {
@@ -36,6 +37,7 @@ struct ChildSetup {
   process::error_code on_exec_setup(Launcher& /*launcher*/, const Path& program, const char* const* arguments) {
     restore_inherited_signals();
     (*in_child)();
+    if (command->enclosure != nullptr && !enter(*command->enclosure)) return {EPERM, process::system_category()};
     if (!command->directory.empty() && chdir(command->directory.c_str()) != 0)
       return {errno, process::system_category()};
     if (command->memory_cap == 0) return {};
@@ -75,6 +77,12 @@ void lower_limit(int resource, rlim_t most) {
   getrlimit(resource, &limit);
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   setrlimit(resource, &limit);
+}
+
+void write_all(int descriptor, const char* bytes, ssize_t size) {
+  for (ssize_t written = 0; size > 0 && (written = write(descriptor, bytes, static_cast<std::size_t>(size))) > 0;
+       size -= written)
+    bytes += written;
 }
 
 Pipe::Pipe() {

@@ -42,6 +42,7 @@ std::vector<pid_t> children_of(pid_t process);
 std::set<pid_t> tree_of(pid_t process);
 /// Kills a child, its process group, and the descendants that have left the group.
 void kill_tree(pid_t child);
+void write_all(int descriptor, const char* bytes, ssize_t size);
 void lower_limit(int resource, rlim_t most);
 
 void record_ending(Execution& execution, int wait_status);

@@ -2,6 +2,7 @@
 // every tick, and can read the stack before it passes the signal on. That needs no privilege and no preloaded
 // library.
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -37,12 +38,6 @@ constexpr int threads_too = 0;
 #endif
 
 constexpr double seconds_between_looks = 0.1;
-
-void write_all(int descriptor, const char* bytes, ssize_t size) {
-  for (ssize_t written = 0; size > 0 && (written = write(descriptor, bytes, static_cast<std::size_t>(size))) > 0;
-       size -= written)
-    bytes += written;
-}
 
 /// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
 /// program can go on writing if the doctor dies.
@@ -218,9 +213,6 @@ std::string attend(std::jthread& tracer, const std::future<TracedRun>& followed,
 TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener) {
   stop_if_interrupted();
   wakeup_descriptor();
-  // Each run that --verify makes reads the same input, where it is a file.
-  static const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
-  if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);
   Pipe program_errors;
   Pipe relayed_errors;
   start_relay(program_errors, relayed_errors, listener);
@@ -228,7 +220,8 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   Pipe hello;
   Pipe go;
   const auto in_child = [&] {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (command.output == Output::with_errors) dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (command.output == Output::dropped) dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
     dup2(program_errors.write_end(), STDERR_FILENO);
     const std::string id = std::to_string(getpid());
     write_all(hello.write_end(), id.data(), static_cast<ssize_t>(id.size()));
@@ -254,7 +247,7 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   });
 
   Execution failure;
-  const std::optional<pid_t> root = start_child(command, in_child, failure, Descriptors::inherited);
+  const std::optional<pid_t> root = start_child(command, in_child, failure, command.enclosure == nullptr ? Descriptors::inherited : Descriptors::none);
   hello.close_write_end();
   program_errors.close_write_end();
   started.set_value(root);

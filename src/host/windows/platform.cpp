@@ -7,6 +7,7 @@
 #include "host/obstacle.hpp"
 #include "host/platform.hpp"
 #include "host/system.hpp"
+#include "host/enclosure.hpp"
 #include "host/windows/win32.hpp"
 
 namespace fprofdoctor::host {
@@ -117,5 +118,8 @@ Identity identity() {
           .variables = {{"USERPROFILE", home}, {"USERNAME", environment.get("USERNAME")}},
           .shell = Shell::cmd};
 }
+
+Guard available_guard() { return Guard::none; }
+std::vector<Path> folders_to_cover(const std::vector<Path>& /*places*/) { return {}; }
 
 }  // namespace fprofdoctor::host

@@ -193,7 +193,10 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   TracedRun run{.untraced = objection, .polled = true};
   Execution& execution = run.execution;
   const Stopwatch stopwatch;
-  if (!job.start(command, {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_ERROR_HANDLE), errors.write_end()},
+  SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
+  const auto nowhere = owned(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
+  HANDLE shown = GetStdHandle(command.output == Output::as_it_is ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  if (!job.start(command, {GetStdHandle(STD_INPUT_HANDLE), command.output == Output::dropped ? nowhere.get() : shown, errors.write_end()},
                  execution))
     return run;
   RuntimeMessages messages;

@@ -5,7 +5,6 @@
 #include "base/shell.hpp"
 #include "host/files.hpp"
 #include "project/build_system.hpp"
-#include "project/drive/script.hpp"
 #include "project/make/makefile.hpp"
 #include "toolchain/change.hpp"
 
@@ -33,9 +32,8 @@ std::optional<Configuration> autotools_configuration(const Path& folder) {
 
 /// Nothing if configure gave the variable no value.
 std::optional<Strings> configured_value(std::string_view status, std::string_view name) {
-  while (const auto found = substituted.search(status)) {
-    if ((*found)[1] == name) return split_words((*found)[2]);
-    status.remove_prefix(static_cast<std::size_t>((*found)[0].data() - status.data()) + (*found)[0].size());
+  for (const Pattern::Groups& found : substituted.search_all(status)) {
+    if (found[1] == name) return split_words(found[2]);
   }
   return std::nullopt;
 }
@@ -81,6 +79,8 @@ Strings make_command(const Project& project) {
 
 /// An edit to the Makefile would be erased by the next "make -B" or config.status.
 Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
+  // As archives, they would lose their constructors and BLOCK DATA.
+  if (edit.links_own_libraries) return doctors_build_lines(recipe);
   const Project project = recipe.project.value_or(Project{"."});
   const std::string status = status_of(project.configured);
   Strings arguments = configure_arguments(project);
@@ -99,7 +99,7 @@ Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
   edit_argument(arguments, "LDFLAGS", link_flags, link_add, edit.link_remove);
   if (!edit.compiler.empty())
     arguments.push_back(fmt::format("{}={}", by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)));
-  if (edit.links_own_libraries || all_static) arguments += {"--disable-shared", "--enable-static"};
+  if (all_static) arguments += {"--disable-shared", "--enable-static"};
 
   const Path folder = project.configured.empty() ? project.top : project.configured;
   const Path script = host::real_path(project.top).lexically_relative(host::real_path(folder)) / "configure";
@@ -115,18 +115,18 @@ Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
           Spelling::Use::typed};
 }
 
+/// A tree that is configured may have been edited since, so configure runs only where it has to.
 Strings drive_autotools(const Drive& drive) {
-  const Path& top = drive.project.top;
-  const std::optional<std::string> script = host::try_read_file(top / "configure", largest_text);
+  const Project& project = drive.project;
+  const Path inside = project.configured_inside();
   Strings lines;
-  if (!script) lines.emplace_back("autoreconf -i");
-  Strings configure = Strings{"./configure"} + configure_arguments(drive.project);
-  // A project may default to no archives. A script that was written by hand may refuse what it does not know.
-  if (drive.for_gprof && (!script || contains_any(*script, {"--enable-shared", "--disable-shared"})))
-    configure += {"--disable-shared", "--enable-static"};
-  lines.push_back(command_text(configure));
-  if (drive.has_old_outputs) lines.emplace_back("make clean");
-  return lines + Strings{in_parallel_or_not(make_command(drive.project), drive)};
+  if (!host::is_file(project.top / "configure")) lines.emplace_back("autoreconf -i");
+  if (!inside.empty() && inside != ".") lines.push_back(command_text({"cd", "./" + inside.generic_string()}));
+  if (inside.empty() || project.reconfigured) {
+    const Path script = (inside.empty() ? Path(".") : Path(".").lexically_relative(inside)) / "configure";
+    lines.push_back(command_text(Strings{script.generic_string()} + configure_arguments(project)));
+  }
+  return lines + Strings{command_text(make_command(project) + project.jobs)};
 }
 
 }  // namespace
@@ -141,7 +141,6 @@ BuildSystem autotools_system() {
       .manifest_rank = 6,
       .configuration = autotools_configuration,
       .drive = drive_autotools,
-      .can_make_archives = true,
       .needs_sh = true,
       .fixes_where_configured = true,
       .way_to_a_program = "Give configure's option for your program, or the word check for the programs of the tests"};

@@ -75,19 +75,9 @@ std::string cmake_words(const Strings& words) {
   return join(spelled);
 }
 
-/// BUILD_SHARED_LIBS alone is lost to a project that sets it, or that says SHARED.
-Strings static_library_lines() {
-  return {"function(add_library name)",
-          "  set(BUILD_SHARED_LIBS OFF)",
-          "  list(FIND ARGN IMPORTED imported)",
-          "  if(imported EQUAL -1)",
-          "    list(TRANSFORM ARGN REPLACE ^SHARED$ STATIC)",
-          "  endif()",
-          "  _add_library(${name} ${ARGN})",
-          "endfunction()"};
-}
-
 Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
+  // As archives, they would lose their constructors and BLOCK DATA, and could not be plug-ins.
+  if (edit.links_own_libraries) return doctors_build_lines(recipe);
   if (!edit.compiler.empty()) {
     const std::string option =
         fmt::format("-DCMAKE_{}_COMPILER={}", by_language(recipe.language, "Fortran", "C", "CXX"), edit.compiler[0]);
@@ -110,7 +100,6 @@ Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.compile_add.empty()) lines.push_back(fmt::format("add_compile_options({})", cmake_words(edit.compile_add)));
   if (const Strings added = edit.link_add + edit.link_keep; !added.empty())
     lines.push_back(fmt::format("add_link_options({})", cmake_words(added)));
-  if (edit.links_own_libraries) lines += static_library_lines();
   return {lines, Spelling::Use::after_project_call, recipe.project ? recipe.project->top / "CMakeLists.txt" : ""};
 }
 
@@ -124,16 +113,27 @@ Strings generator_for(const Drive& drive) {
 }
 
 Strings drive_cmake(const Drive& drive) {
-  Strings lines;
-  std::string configure = command_text(
-      Strings{"cmake", "-S", ".", "-B", std::string(build_folder)} + generator_for(drive) + drive.project.arguments,
-      drive.shell);
-  if (drive.for_gprof) {
-    // The guard keeps a second project() from making add_library call itself.
-    lines = tool_file_lines("static.cmake", Strings{"include_guard(GLOBAL)"} + static_library_lines(), drive.shell);
-    configure += " -DCMAKE_PROJECT_INCLUDE:FILEPATH=" + tool_file("static.cmake", drive.shell);
+  const Project& project = drive.project;
+  const Path inside = project.configured_inside();
+  const std::string tree = inside.empty() ? std::string(build_folder) : inside.generic_string();
+  Strings configure = Strings{"cmake", "-S", ".", "-B", tree} + (project.configured.empty() ? generator_for(drive) : Strings());
+  Strings build = Strings{"cmake", "--build", tree} + project.jobs;
+  for (auto word = project.arguments.begin(); word != project.arguments.end(); ++word) {
+    if (is_one_of(*word, {"--config", "--target"}) && word + 1 != project.arguments.end()) {
+      build += {*word, word[1]};
+      ++word;
+    } else {
+      configure.push_back(*word);
+    }
   }
-  return lines + Strings{configure, in_parallel_or_not({"cmake", "--build", std::string(build_folder)}, drive)};
+  const Strings lines{command_text(configure, drive.shell), command_text(build, drive.shell)};
+  if (project.configured.empty()) return lines;
+  Strings adopt{"cmake", "-DTREE=" + tree};
+  if (inside.empty()) adopt.push_back("-DFROM=" + host::real_path(project.configured).generic_string());
+  return tool_file_lines("adopt.cmake", lines_of_tool("adopt.cmake"), drive.shell) +
+         Strings{fmt::format("{} -DTOOLS={} -P {}", command_text(adopt, drive.shell), tool_file("", drive.shell),
+                             tool_file("adopt.cmake", drive.shell))} +
+         lines;
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ BuildSystem cmake_system() {
           .manifest_rank = 5,
           .configuration = cmake_configuration,
           .drive = drive_cmake,
-          .can_make_archives = true};
+          .release_arguments = "-DCMAKE_BUILD_TYPE=Release"};
 }
 
 }  // namespace fprofdoctor::project

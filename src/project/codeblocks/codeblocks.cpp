@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "base/pattern.hpp"
+#include <pugixml.hpp>
+
 #include "base/printable.hpp"
 #include "base/shell.hpp"
 #include "project/build_system.hpp"
@@ -9,11 +10,6 @@ namespace fprofdoctor::project {
 
 namespace {
 
-/// A comment, or <Add option="-pg" /> as its slash, name and attributes
-const Pattern xml_tag(R"re((?s)<!--.*?-->|<(/?)(\w+)((?:"[^"]*"|[^>"])*)>)re");
-const Pattern option_attribute(R"re(\boption="([^"]*)")re");
-const Pattern file_attribute(R"re(\bfilename="([^"]*)")re");
-
 /// Of the whole project, or of one target.
 struct Options {
   Strings compile;
@@ -21,30 +17,36 @@ struct Options {
   std::size_t line = 0;
 };
 
+Options options_of(const pugi::xml_node& node) {
+  const auto added_in = [&](const char* section) {
+    Strings flags;
+    for (const pugi::xml_node& added : node.child(section).children("Add"))
+      flags += split_command(added.attribute("option").value());
+    return flags;
+  };
+  return {added_in("Compiler"), added_in("Linker")};
+}
+
 BuildCommands read_codeblocks_file(const BuildFile& file) {
   if (!contains(file.text.substr(0, 400), "<CodeBlocks_project_file")) return std::nullopt;
-  Options shared;
+  // Of a file that is cut short, the part before the cut is still read.
+  pugi::xml_document document;
+  document.load_buffer(file.text.data(), file.text.size(), pugi::parse_default, pugi::encoding_utf8);
+  const pugi::xml_node project = document.child("CodeBlocks_project_file").child("Project");
+  const Options shared = options_of(project);
   std::vector<Options> targets;
-  Language language = Language::c;
-  bool in_target = false;
-  std::string section;
   std::size_t line = 1;
-  std::string_view rest = file.text;
-  while (const auto tag = xml_tag.search(rest)) {
-    const auto [whole, slash, name, attributes, unused, also_unused] = *tag;
-    const auto length = static_cast<std::size_t>(whole.data() - rest.data()) + whole.size();
-    line += static_cast<std::size_t>(std::ranges::count(rest.substr(0, length), '\n'));
-    rest.remove_prefix(length);
-    if (name == "Target") in_target = slash.empty();
-    if (name == "Target" && in_target) targets.push_back({.line = line});
-    if (name == "Compiler" || name == "Linker") section = slash.empty() && !attributes.ends_with('/') ? name : "";
-    if (const auto found = source_language(file_attribute.capture(attributes));
-        found && language != Language::fortran && *found != Language::c)
-      language = *found;
-    Options& options = in_target ? targets.back() : shared;
-    if (name == "Add" && !section.empty())
-      (section == "Linker" ? options.link : options.compile) +=
-          split_command(replace_all(option_attribute.capture(attributes), "&quot;", "\""));
+  std::size_t counted_to = 0;
+  for (const pugi::xml_node& target : project.child("Build").children("Target")) {
+    const auto offset = static_cast<std::size_t>(target.offset_debug());
+    line += static_cast<std::size_t>(std::ranges::count(file.text.substr(counted_to, offset - counted_to), '\n'));
+    counted_to = offset;
+    targets.emplace_back(options_of(target)).line = line;
+  }
+  Language language = Language::c;
+  for (const pugi::xml_node& unit : project.children("Unit")) {
+    const std::optional<Language> found = source_language(unit.attribute("filename").value());
+    if (found && language != Language::fortran && *found != Language::c) language = *found;
   }
   if (targets.empty()) targets.emplace_back();
   // The target for profiling is the one that matters here.

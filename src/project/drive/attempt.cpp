@@ -1,8 +1,6 @@
 #include "project/drive/attempt.hpp"
 
 #include <algorithm>
-#include <map>
-#include <thread>
 
 #include "base/errors.hpp"
 #include "base/language.hpp"
@@ -14,6 +12,7 @@
 #include "host/stopwatch.hpp"
 #include "project/drive/copy.hpp"
 #include "project/drive/first_error.hpp"
+#include "project/drive/outside.hpp"
 
 namespace fprofdoctor::project {
 
@@ -23,18 +22,14 @@ namespace {
 const Pattern through_project_call(
     R"re((?ims)\A(?:.*?\n)??[ \t]*project\s*\((?:"[^"]*"|'[^']*'|#[^\n]*|\([^()]*\)|[^()"'#])*\)[^\n]*\n?)re");
 
-std::map<Path, double> startable_files(const Path& top) {
-  namespace fs = std::filesystem;
-  std::map<Path, double> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(top, fs::directory_options::skip_permission_denied, error), end;
-       !error && entry != end; entry.increment(error)) {
-    std::error_code ignored;
-    const fs::file_status status = entry->symlink_status(ignored);
-    if (is_private_folder(entry->path().filename().string())) entry.disable_recursion_pending();
-    if (fs::is_regular_file(status) && ((status.permissions() & fs::perms::owner_exec) != fs::perms::none))
-      files[entry->path()] = host::modified_time(entry->path());
-  }
+/// Old programs have been made to look older than the recipe. Some Makefiles link to ../bin.
+std::vector<Path> new_startable_files(const Attempt& attempt, double since) {
+  std::vector<Path> files = host::files_below(attempt.folder.path());
+  const auto is_private = [](const Path& part) { return is_private_folder(part.string()); };
+  std::erase_if(files, [&](const Path& file) {
+    const Path folder = file.parent_path().lexically_relative(attempt.copy);
+    return !is_startable(file) || host::modified_time(file) < since || std::ranges::any_of(folder, is_private);
+  });
   return files;
 }
 
@@ -58,14 +53,34 @@ std::string typed_script(const Spelling& pasted, const Project& project) {
   return join(lines, "\n") + "\n";
 }
 
-/// cmd has no touch for the recipe to use.
+/// For objects that lie outside the copy, where they cannot be made to look old.
 void renew_sources(const Path& copy) {
   namespace fs = std::filesystem;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(copy, error), end; !error && entry != end; entry.increment(error)) {
-    if (std::error_code ignored; source_language(entry->path().string()) && !entry->is_symlink(ignored))
-      fs::last_write_time(entry->path(), fs::file_time_type::clock::now(), ignored);
+  const fs::file_time_type now = fs::file_time_type::clock::now();
+  for (const Path& file : host::files_below(copy)) {
+    if (std::error_code ignored; source_language(file.string())) fs::last_write_time(file, now, ignored);
   }
+}
+
+/// Those that no age would have a Makefile make again are removed from the copy.
+OldOutputs retire_old_outputs(const SourceTree& tree, const TreeCopy& copy, const BuildLook& look) {
+  OldOutputs old;
+  for (const auto& [file, kind] : tree.entries) {
+    if (kind != SourceTree::Kind::object && kind != SourceTree::Kind::program) continue;
+    const bool is_removed = look.never_out_of_date.contains(copy.copy_of(file));
+    if (std::error_code ignored; is_removed) std::filesystem::remove(copy.copy_of(file), ignored);
+    if (!host::lies_in(file, tree.top) || contains(file.generic_string(), "/CMakeFiles/")) continue;
+    old.exist = true;
+    if (is_removed || kind == SourceTree::Kind::program)
+      (is_removed ? old.with_rules : old.programs).push_back("./" + file.lexically_relative(tree.top).string());
+  }
+  return old;
+}
+
+/// Without the lines that write or run a tool of the doctor's.
+std::string calls_among(Strings lines) {
+  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) { return contains_any(line, {"$tools", "%tools%"}); });
+  return join({last.base(), lines.end()}, "\n");
 }
 
 Strings makers_on_path(const host::Environment& environment) {
@@ -74,16 +89,15 @@ Strings makers_on_path(const host::Environment& environment) {
   return names;
 }
 
-host::Execution run_recipe(const Attempt& attempt, const std::string& text, Shell shell,
+const char* recipe_name(Shell shell) { return shell == Shell::cmd ? "recipe.bat" : "recipe.sh"; }
+
+host::Execution run_recipe(const Attempt& attempt, host::Command command, Shell shell,
                            const toolchain::Workspace& workspace) {
   const bool is_batch = shell == Shell::cmd;
-  const char* name = is_batch ? "recipe.bat" : "recipe.sh";
-  attempt.folder.write(name, is_batch ? replace_all(text, "\n", "\r\n") : text);
   const std::string up = attempt.folder.path().lexically_relative(attempt.copy).string();
-  const Strings words = is_batch
+  command.words = is_batch
                             ? Strings{"cmd", "/d", "/c", fmt::format(R"(call {0}\recipe.bat >{0}\build.log 2>&1)", up)}
                             : Strings{"sh", "-c", fmt::format("exec sh {0}/recipe.sh >{0}/build.log 2>&1", up)};
-  host::Command command = workspace.tool_command(words, attempt.copy);
   command.deadline_seconds = workspace.timeout().value_or(1e9);
   const host::Stopwatch stopwatch;
   double shown_at = 0;
@@ -96,17 +110,23 @@ host::Execution run_recipe(const Attempt& attempt, const std::string& text, Shel
   };
   host::Execution execution = host::execute(command);
   workspace.announce("");
-  workspace.log({words[0], (attempt.folder.path() / name).string()}, execution);
+  workspace.log({command.words[0], (attempt.folder.path() / recipe_name(shell)).string()}, execution);
   if (execution.ending == host::Execution::Ending::not_started)
-    throw InputError(fmt::format("this project's build needs {}, which {}", words[0], execution.how_it_ended()));
+    throw InputError(fmt::format("this project's build needs {}, which {}", command.words[0], execution.how_it_ended()));
   return execution;
 }
 
 }  // namespace
 
 bool is_private_folder(std::string_view name) {
-  return (name.starts_with('.') && name != ".libs") ||
+  return (name.starts_with('.') && !is_one_of(name, {".libs", ".", ".."})) ||
          is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
+}
+
+bool is_startable(const Path& file) {
+  std::error_code ignored;
+  const std::filesystem::perms rights = std::filesystem::status(file, ignored).permissions();
+  return (rights & std::filesystem::perms::owner_exec) != std::filesystem::perms::none;
 }
 
 Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, const Path& out,
@@ -121,35 +141,52 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
         fmt::format("{} has a colon in its path, which PATH cannot hold. Choose another folder", out.string()));
   workspace.announce("copying " + project.top.string());
   const bool is_typed = pasted.use == Use::typed;
-  const SourceTree tree = list_source_tree(project.top, out, is_typed ? project.configured : Path());
+  const host::Guard guard = host::available_guard();
+  const SourceTree tree = list_source_tree(project, out);
   Attempt attempt{project, aim, host::NewFolder(out, "build")};
   const TreeCopy copy(tree, project.top, attempt.folder);
   attempt.copy = copy.copy_of(tree.top);
-  attempt.unreadable = copy.make();
-  for (const Path& neighbour : tree.neighbours_too_large)
-    attempt.too_large.push_back(neighbour.lexically_relative(tree.top).string());
+  // A fix that is typed has to see to old objects by itself, as it must for the user.
+  attempt.unreadable = copy.make(!is_typed);
+  if (guard != host::Guard::none) copy.add_ways_out();
   if (pasted.use == Use::appended || pasted.use == Use::after_project_call) paste_into_file(pasted, attempt, copy);
 
-  // A login node has many cores, and many users.
-  const unsigned jobs = std::min(std::thread::hardware_concurrency(), 8U);
-  const Shell shell = is_typed || build_system_named(project.system).needs_sh ? Shell::sh : host::host_shell;
-  const Drive drive{project,
-                    aim >= Aim::gprof,
-                    tree.has_objects_or_programs,
-                    std::max(jobs, 1U),
-                    shell,
-                    shell == Shell::cmd ? makers_on_path(workspace.environment()) : Strings()};
-  if (shell == Shell::cmd && drive.has_old_outputs) renew_sources(attempt.folder.path());
-  attempt.recipe = is_typed ? typed_script(pasted, project) : script_for(drive, aim, workspace.environment());
-  // Some Makefiles link to ../bin.
-  const std::map<Path, double> before = startable_files(attempt.folder.path());
-  attempt.execution = run_recipe(attempt, copy.moved(attempt.recipe), shell, workspace);
+  const BuildSystem& system = build_system_named(project.system);
+  const Shell shell = is_typed || system.needs_sh ? Shell::sh : host::host_shell;
+  Drive drive{.project = project, .aim = aim, .shell = shell};
+  if (shell == Shell::cmd) drive.makers = makers_on_path(workspace.environment());
+  host::Command command = workspace.tool_command({}, attempt.copy);
+  command.environment = copy.moved(command.environment);
+  command.environment.set("PWD", attempt.copy.string());
+  command.environment.set("CCACHE_DISABLE", "1");
+
+  const std::string start = is_typed ? typed_script(pasted, project) : calls_among(system.drive(drive));
+  const BuildLook look = look_at_build(copy.moved(start), attempt.copy, attempt.folder.path(), command.environment);
+  refuse_unguarded_writes(attempt, look, copy);
+  if (!look.writes_outside.empty()) renew_sources(attempt.folder.path());
+  if (!is_typed) drive.old_outputs = retire_old_outputs(tree, copy, look);
+  drive.named_compilers = look.compilers;
+  attempt.recipe = is_typed ? start : script_for(drive, workspace.environment());
+  const std::string text = copy.moved(attempt.recipe);
+  attempt.folder.write(recipe_name(shell), shell == Shell::cmd ? replace_all(text, "\n", "\r\n") : text);
+
+  std::vector<Path> expected = copy.ways_out();
+  expected.push_back(tree.top);
+  for (const Write& write : look.writes_outside) expected.push_back(write.path);
+  const host::Enclosure enclosure(guard, attempt.folder.path(), expected);
+  command.keep_within(enclosure);
+  attempt.execution = run_recipe(attempt, std::move(command), shell, workspace);
   if (!attempt.execution.succeeded()) {
     attempt.errors = first_error_in(host::end_of_file(attempt.log(), largest_text));
+    refuse_if_kept_in(attempt, copy, look);
     return attempt;
   }
-  for (const auto& [file, time] : startable_files(attempt.folder.path())) {
-    if (!before.contains(file) || before.at(file) != time) attempt.outputs.push_back(file);
+  attempt.outputs = new_startable_files(attempt, host::modified_time(attempt.folder.path() / recipe_name(shell)));
+  take_absorbed(attempt, enclosure);
+  if (guard == host::Guard::none) copy.add_ways_out();
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
+    const std::string value = workspace.environment().get(name);
+    if (copy.moved(value) != value) attempt.search_paths[name] = copy.moved(value);
   }
   return attempt;
 }

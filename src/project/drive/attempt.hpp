@@ -20,7 +20,9 @@ struct Attempt {
   Strings errors;             ///< The first real one in the log, with the lines that belong to it.
   std::vector<Path> outputs;  ///< The files that it made or changed, and that may be started.
   Strings unreadable;         ///< What could not be copied.
-  Strings too_large;          ///< Neighbours that were left out.
+  Strings absorbed;           ///< What it wrote outside the copy, and a layer took in the user's place.
+  /// The variables by which a program finds others and its libraries, where they name the original.
+  std::map<std::string, std::string> search_paths;
 
   [[nodiscard]] Path log() const { return folder.path() / "build.log"; }
 };
@@ -31,5 +33,6 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
 
 /// Build systems keep their own test programs in these.
 bool is_private_folder(std::string_view name);
+bool is_startable(const Path& file);
 
 }  // namespace fprofdoctor::project

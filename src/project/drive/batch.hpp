@@ -5,7 +5,7 @@
 
 namespace fprofdoctor::project {
 
-std::string batch_file_for(const Drive& drive, Aim aim);
+std::string batch_file_for(const Drive& drive);
 Strings batch_lines_that_write(std::string_view quoted_name, const Strings& content);
 
 }  // namespace fprofdoctor::project

@@ -4,7 +4,6 @@
 
 #include "base/encoding.hpp"
 #include "base/language.hpp"
-#include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/platform.hpp"
 
@@ -58,9 +57,25 @@ std::string TreeCopy::moved(const std::string& text) const {
       const std::string& root = spelling.first;
       return starts_path && rest.starts_with(root) && (rest.size() == root.size() || !is_in_name(rest[root.size()]));
     });
+    // The copy's own paths may start with the original's.
+    if (rest.starts_with(folder_.path().string())) {
+      result.append(text, done, slash - done).append(folder_.path().string());
+      done = slash + folder_.path().string().size();
+      continue;
+    }
     result.append(text, done, slash - done).append(found == spellings_.end() ? "/" : copy_of(found->second).string());
     done = slash + (found == spellings_.end() ? 1 : found->first.size());
   }
+}
+
+host::Environment TreeCopy::moved(host::Environment environment) const {
+  for (const std::string& entry : environment.entries()) {
+    const std::size_t sign = entry.find('=', 1);
+    const std::string value = entry.substr(sign + 1);
+    // The copy itself may lie in the temporary folder.
+    if (!is_one_of(entry.substr(0, sign), {"TMPDIR", "TMP", "TEMP"})) environment.set(entry.substr(0, sign), moved(value));
+  }
+  return environment;
 }
 
 Path TreeCopy::target_in_copy(const Path& link) const {
@@ -68,22 +83,51 @@ Path TreeCopy::target_in_copy(const Path& link) const {
   const Path written = fs::read_symlink(link, error);
   Path target = host::real_path(link.parent_path() / written);
   if (!tree_.holds(target)) return target;
-  const bool stays_inside =
-      written.is_relative() &&
-      !(link.parent_path().lexically_relative(tree_.top) / written).lexically_normal().string().starts_with("..");
-  return stays_inside ? written : copy_of(target);
+  // A library's chain of names stays as it is.
+  const Path next = (link.parent_path() / written).lexically_normal();
+  return written.is_relative() && tree_.entries.contains(next) ? written : copy_of(target);
 }
 
-Strings TreeCopy::make() const {
+bool TreeCopy::leads_out(const Path& entry, SourceTree::Kind kind) const {
+  if (kind != SourceTree::Kind::link) return kind == SourceTree::Kind::left_behind;
+  const Path target = target_in_copy(entry);
+  return target.is_absolute() && !host::lies_in(target, folder_.path()) && host::may_change(target);
+}
+
+std::vector<Path> TreeCopy::ways_out() const {
+  std::vector<Path> found;
+  for (const auto& [original, kind] : tree_.entries) {
+    if (leads_out(original, kind)) found.push_back(original);
+  }
+  return found;
+}
+
+void TreeCopy::add_ways_out() const {
+  for (const Path& original : ways_out()) {
+    // A build that lacked the link may have made a folder of its name.
+    if (std::error_code error; fs::exists(fs::symlink_status(copy_of(original), error))) continue;
+    folder_.add_folder(place_of(original.parent_path()));
+    folder_.add_link(place_of(original), tree_.entries.at(original) == SourceTree::Kind::link ? target_in_copy(original) : original);
+  }
+}
+
+Strings TreeCopy::make(bool ages_outputs) const {
+  using Kind = SourceTree::Kind;
+  constexpr auto long_ago = std::chrono::hours(24 * 365 * 20);
+  const fs::file_time_type old_time = fs::file_time_type::clock::now() - long_ago;
   Strings unreadable;
   for (const Path& root : tree_.roots) folder_.add_folder(place_of(root.parent_path()));
-  for (const Path& original : tree_.entries) {
+  for (const auto& [original, kind] : tree_.entries) {
     host::stop_if_interrupted();
     const Path name = place_of(original);
-    if (std::error_code error; fs::is_symlink(original, error)) {
+    if (leads_out(original, kind)) continue;
+    if (kind == Kind::link) {
       folder_.add_link(name, target_in_copy(original));
-    } else if (host::is_folder(original)) {
+    } else if (kind == Kind::folder) {
       folder_.add_folder(name);
+    } else if (kind == Kind::git_objects) {
+      folder_.add_folder(name / "info");
+      folder_.write(name / "info" / "alternates", original.generic_string() + "\n");
     } else if (const std::optional<std::string> start = host::try_read_file(original, 4096)) {
       std::optional<std::string> changed;
       if (!source_language(name.string()) && host::size_of(original) <= largest_build_file && looks_like_text(*start)) {
@@ -91,6 +135,8 @@ Strings TreeCopy::make() const {
         if (changed = moved(text); changed == text) changed.reset();
       }
       folder_.add_copy(name, original, changed);
+      if (std::error_code ignored; ages_outputs && kind != Kind::file)
+        fs::last_write_time(copy_of(original), old_time, ignored);
     } else {
       unreadable.push_back(original.lexically_relative(tree_.top).string());
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/pattern.hpp"
-#include "project/drive/script.hpp"
 
 namespace fprofdoctor::project {
 
@@ -40,9 +39,6 @@ const Pattern names_a_target(R"((?:^\s+|["'`]|(?i:type|run|use|usage|try):? )mak
 }  // namespace
 
 Strings first_error_in(std::string_view log) {
-  // The jobs of the first try may have failed only for their order.
-  if (const std::size_t again = log.rfind(serial_mark); again != std::string_view::npos)
-    log.remove_prefix(again + serial_mark.size());
   std::vector<std::string_view> lines = split_lines(log);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (real_error.search(lines[i]) && !no_error.search(lines[i])) return error_at(lines, i);

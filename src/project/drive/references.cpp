@@ -22,15 +22,17 @@ const Pattern included_path(R"((?i)include\s*["'<]((?:\.\./)+)([\w+\x80-\xff][\w
 /// "TOP = ..", "-I../..", "../$(SUB)", "include_directories(..)"
 const Pattern folder_above(R"re((?:=\s*|-I|[)}]/|[("'])((?:\.\./)*\.\.)(?:/?(?:[\s"')]|$)|/\$))re");
 
+/// "git describe", "${GIT_EXECUTABLE} rev-parse", "vcs_tag("
+const Pattern git_call(R"((?i)git\S*[\s',]+(?:-C \S+ )?(?:describe|rev-|log|show)|vcs_tag)");
+
 constexpr std::size_t part_searched = std::size_t{1} << 20U;
 
 Path normal(const Path& path) { return (path / "").lexically_normal().parent_path(); }
 
 void add_references(std::vector<Reference>& found, const Pattern& pattern, std::string_view text, const Path& folder) {
-  while (const std::optional<Pattern::Groups> groups = pattern.search(text)) {
-    const Path climbed_to = normal(folder / (*groups)[1]);
-    found.push_back({climbed_to, normal(climbed_to / (*groups)[2])});
-    text.remove_prefix(static_cast<std::size_t>((*groups)[0].data() - text.data()) + (*groups)[0].size());
+  for (const Pattern::Groups& groups : pattern.search_all(text)) {
+    const Path climbed_to = normal(folder / groups[1]);
+    found.push_back({climbed_to, normal(climbed_to / groups[2])});
   }
 }
 
@@ -54,6 +56,12 @@ std::vector<Reference> references_in(const Path& file, const Path& top) {
   // In a file that a Makefile includes, paths lead from where make runs.
   if (is_for_make && !contains(lower(name), "makefile") && !host::is_within(file, top)) add_from(top);
   return found;
+}
+
+bool calls_git(const Path& file) {
+  const std::string name = file.filename().string();
+  return (name_of_make_file.match(name) || name_of_other_build_file.match(name) || name.ends_with(".sh")) &&
+         git_call.search(host::try_read_file(file, part_searched).value_or(""));
 }
 
 bool is_part_of_a_project(const Path& folder) {

@@ -1,35 +1,29 @@
 // The recipe: a script in plain sh, or on Windows a batch file, which the doctor both prints and runs.
 #pragma once
 
-#include <cstdint>
-
 #include "host/environment.hpp"
 #include "project/build_system.hpp"
+#include "toolchain/probe.hpp"
 
 namespace fprofdoctor::project {
-
-/// What a build is for.
-enum class Aim : std::uint8_t {
-  as_usual,
-  recording,    ///< With -g, and not stripped.
-  gprof,        ///< With -pg too, and its own libraries linked in.
-  gprof_forced  ///< The same, also through a compiler that is called by its whole path.
-};
 
 /// Where a build system that needs a folder of its own gets it.
 inline constexpr std::string_view build_folder = "build-profiling";
 inline constexpr std::string_view tools_folder = ".profiling";
-/// In the log, before a second try.
-inline constexpr std::string_view serial_mark = "Again, one job at a time";
 
 /// The whole script. It runs in the top folder of a copy, and needs nothing of the doctor's.
-std::string script_for(const Drive& drive, Aim aim, const host::Environment& environment);
+std::string script_for(const Drive& drive, const host::Environment& environment);
 
-/// Many Fortran Makefiles do not say which modules a file needs, and build only in order.
-std::string in_parallel_or_not(const Strings& command, const Drive& drive);
-/// A file among the recipe's tools, as a quoted word.
+/// By its name alone. MPI's and Cray's wrappers count.
+bool is_compiler_command(std::string_view name);
+/// What each call of a compiler gets.
+Strings added_flags(const Drive& drive);
+/// The recipe's folder of tools, or a file in it, as a quoted word.
 std::string tool_file(std::string_view name, Shell shell);
 /// The lines that write one.
 Strings tool_file_lines(std::string_view name, const Strings& content, Shell shell = Shell::sh);
+/// The lines of a file in the folder `tools`, beside this one.
+Strings lines_of_tool(std::string_view file);
+std::vector<toolchain::EmbeddedFile> recipe_tools();
 
 }  // namespace fprofdoctor::project

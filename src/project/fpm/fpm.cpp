@@ -10,16 +10,13 @@
 
 #include <algorithm>
 
-#include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "base/shell.hpp"
-#include "host/files.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
-#include "project/compile_commands.hpp"
+#include "project/fpm/last_build.hpp"
 #include "project/recipe.hpp"
 #include "project/spelling.hpp"
-#include "toolchain/flags.hpp"
 
 namespace fprofdoctor::project {
 
@@ -60,44 +57,12 @@ BuildCommands read_fpm_file(const BuildFile& file) {
   return file.name == "fpm.toml" ? BuildCommands(read_fpm_manifest(file.text)) : std::nullopt;
 }
 
-/// The flags of the last build of a Fortran file, without those that fpm adds for its own folders.
-std::optional<Strings> last_flags(const Path& build) {
-  const std::string text = host::try_read_file(build / "compile_commands.json", largest_text).value_or("");
-  for (const BuildCommand& command : read_compile_commands(text, no_file)) {
-    if (command.sources.empty() || source_language(command.sources[0]) != Language::fortran) continue;
-    Strings flags;
-    for (const Strings& flag : toolchain::group_flags({command.words.begin() + 1, command.words.end()})) {
-      const bool is_fpms = starts_with_any(flag[0], {"-I", "-J", "-module", "-DFPM_"}) ||
-                           is_one_of(flag[0], {"-c", "-o", "-cpp", "-ffree-form", "-ffixed-form", "-fimplicit-none",
-                                               "-Werror=implicit-interface"});
-      if (flag[0].starts_with('-') && !is_fpms) flags += flag;
-    }
-    return flags;
-  }
-  return std::nullopt;
-}
-
-/// The options that give these flags: --profile release where they hold all of gfortran's for it, and --flag.
-Strings options_for(Strings flags) {
-  const Strings release{"-O3", "-funroll-loops", "-Wimplicit-interface", "-fPIC", "-fmax-errors=1", "-fcoarray=single"};
-  const bool is_release = toolchain::optimisation_level(flags) == "-O3" &&
-                          std::ranges::all_of(release, [&](const std::string& flag) { return has_word(flags, flag); });
-  if (is_release) std::erase_if(flags, [&](const std::string& flag) { return has_word(release, flag); });
-  return (is_release ? Strings{"--profile", "release"} : Strings()) +
-         (flags.empty() ? Strings() : Strings{"--flag", join(flags)});
-}
-
-std::optional<Configuration> fpm_configuration(const Path& folder) {
-  const std::optional<Strings> flags = host::is_file(folder / "cache.toml") ? last_flags(folder) : std::nullopt;
-  return flags ? std::optional(Configuration{folder / "..", options_for(*flags)}) : std::nullopt;
-}
-
 Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (edit.links_own_libraries) return doctors_build_lines(recipe);
   // --flag replaces FPM_FFLAGS, so it holds every flag. It reaches the link too, but not C or C++ files.
   Strings flags = edit.result.compile_flags;
-  if (const auto last = recipe.project ? last_flags(recipe.project->configured) : std::nullopt) {
-    flags = *last;
+  if (const auto last = recipe.project ? last_fpm_command(recipe.project->configured, Language::fortran) : std::nullopt) {
+    flags = last->flags;
     std::erase_if(flags,
                   [&](const std::string& flag) { return has_word(edit.compile_remove + edit.link_remove, flag); });
     if (!edit.compile_add.empty()) add_once(flags, "-g");
@@ -114,7 +79,7 @@ Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
     if (!has_word(flags, flag)) for_link.push_back(flag);
   }
   Strings command =
-      Strings{"fpm", "build"} + options_for(flags) + Strings{"--c-flag", join(for_c), "--cxx-flag", join(for_c)};
+      Strings{"fpm", "build"} + fpm_options_for(flags) + Strings{"--c-flag", join(for_c), "--cxx-flag", join(for_c)};
   if (!for_link.empty()) command += Strings{"--link-flag", join(for_link)};
   if (!edit.compiler.empty()) command += Strings{"--compiler", edit.compiler[0]};
   const std::string why =
@@ -124,10 +89,11 @@ Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
           Spelling::Use::typed};
 }
 
+/// The copy lacks fpm's old objects, and "fpm clean" would delete through a link.
 Strings drive_fpm(const Drive& drive) {
-  const Strings clean =
-      drive.project.configured.empty() && !drive.has_old_outputs ? Strings() : Strings{"fpm clean --skip"};
-  return clean + Strings{command_text(Strings{"fpm", "build"} + drive.project.arguments, drive.shell)};
+  const Strings build{command_text(Strings{"fpm", "build"} + drive.project.arguments, drive.shell)};
+  if (drive.project.configured.empty() || drive.shell == Shell::cmd) return build;
+  return Strings{"find build -maxdepth 1 -type d -name '*_????????????????' -exec rm -r {} +"} + build;
 }
 
 }  // namespace
@@ -139,7 +105,8 @@ BuildSystem fpm_system() {
           .manifests = {"fpm.toml"},
           .manifest_rank = 1,
           .configuration = fpm_configuration,
-          .drive = drive_fpm};
+          .drive = drive_fpm,
+          .release_arguments = "--profile release"};
 }
 
 }  // namespace fprofdoctor::project

@@ -4,7 +4,6 @@
 #include "base/shell.hpp"
 #include "host/files.hpp"
 #include "project/build_system.hpp"
-#include "project/drive/script.hpp"
 #include "project/make/makefile.hpp"
 #include "project/make/recursion.hpp"
 #include "project/recipe.hpp"
@@ -138,16 +137,7 @@ Spelling make_lines(const BuildEdit& edit, const Recipe& recipe) {
 
 Strings drive_make(const Drive& drive) {
   const std::string make = drive.makers.empty() || drive.makers[0] == "ninja" ? "make" : drive.makers[0];
-  const auto build = [&](const Strings& options) {
-    return in_parallel_or_not(Strings{make} + options + drive.project.arguments, drive);
-  };
-  if (!drive.has_old_outputs) return {build({})};
-  if (can_be_forced(drive.project.top)) return {build({"-B"})};
-  // "make clean" may reach outside the copy.
-  return {drive.shell == Shell::cmd
-              ? "rem The sources must be newer than any old object, as fprofdoctor makes them in its copy."
-              : R"(find . -type f \( -iname '*.[cf]' -o -iname '*.f[0-9or]*' -o -name '*.c[cpx]*' \) -exec touch {} +)",
-          build({})};
+  return {command_text(Strings{make} + drive.project.jobs + drive.project.arguments, drive.shell)};
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "project/make/makefile.hpp"
 
 #include "base/pattern.hpp"
-#include "project/make/variables.hpp"
 #include "project/shell/script.hpp"
 
 namespace fprofdoctor::project {
@@ -70,7 +69,8 @@ std::optional<Pattern::Groups> match_outside_references(const Pattern& pattern, 
 
 class MakefileReader {
  public:
-  explicit MakefileReader(const FileLookup& lookup) : lookup_(lookup) {}
+  MakefileReader(const FileLookup& lookup, MakeVariables& variables, bool prefers_profiling)
+      : lookup_(lookup), variables_(variables), prefers_profiling_(prefers_profiling) {}
 
   void read_text(std::string_view text, int depth) {
     variables_.note_file(text.size());
@@ -93,10 +93,19 @@ class MakefileReader {
   std::vector<BuildCommand> commands() && {
     std::vector<BuildCommand> all;
     for (const Recipe& recipe : recipes_) add_commands(recipe, all);
+    mark_side_rules(all);
     const bool links_objects =
         std::ranges::any_of(all, [](const BuildCommand& command) { return command.links && !command.compiles; });
     if (links_objects && std::ranges::none_of(all, &BuildCommand::compiles)) add_built_in_rule(all);
     for (BuildCommand& command : all) command.uncertain = command.uncertain || include_is_missing_;
+    return all;
+  }
+
+  std::vector<MakeRule> rules() {
+    std::vector<MakeRule> all;
+    for (const auto& [targets, needs] : rule_lines_)
+      all.push_back({split_words(variables_.expand(targets)), split_words(variables_.expand(needs))});
+    for (const Recipe& recipe : recipes_) all[recipe.rule].commands.push_back(command_of(recipe, nullptr));
     return all;
   }
 
@@ -105,7 +114,18 @@ class MakefileReader {
     MakeLine line;
     std::string target;
     std::string needs;
+    std::size_t rule = 0;
   };
+
+  void mark_side_rules(std::vector<BuildCommand>& all) {
+    const std::vector<Reach> reach = reach_of(rules(), {});
+    std::set<std::size_t> side_lines;
+    for (const Recipe& recipe : recipes_) {
+      if (reach[recipe.rule] != Reach::surely && !contains_any(recipe.target + " ", {"%", ".o "}))
+        side_lines.insert(recipe.line.number);
+    }
+    for (BuildCommand& command : all) command.is_aside = side_lines.contains(command.line);
+  }
 
   /// The branch for profiling is the one that matters here. Without one, it is the branch of a plain "make".
   std::size_t read_conditional(const std::vector<MakeLine>& lines, std::size_t start, std::size_t end, int depth) {
@@ -115,7 +135,7 @@ class MakefileReader {
     for (int nested = 0; i < end && (nested > 0 || first_word(lines[i].text) != "endif"); ++i) {
       nested += (opens_conditional(lines[i].text) ? 1 : 0) - (first_word(lines[i].text) == "endif" ? 1 : 0);
       if (nested == 0 && first_word(lines[i].text) == "else") edges.push_back(i);
-      if (!profiling && contains(before_comment.capture(lines[i].text), "-pg")) profiling = edges.size() - 1;
+      if (prefers_profiling_ && !profiling && contains(before_comment.capture(lines[i].text), "-pg")) profiling = edges.size() - 1;
     }
     edges.push_back(i);
     for (std::size_t branch = 0; branch + 1 < edges.size(); ++branch) {
@@ -160,7 +180,7 @@ class MakefileReader {
     const bool indented = line.text.starts_with('\t') ||
                           (line.text.starts_with(' ') && !contains_any(line.text, {" = ", " += ", " := "}));
     if (indented && !target_.empty()) {
-      recipes_.push_back({line, target_, needs_});
+      recipes_.push_back({line, target_, needs_, rule_lines_.size() - 1});
       return;
     }
     const std::string_view text = trim(before_comment.capture(line.text));
@@ -175,13 +195,15 @@ class MakefileReader {
       target_ = std::string((*patterns)[1]) + " ";
       needs_ = (*patterns)[2];
     }
-    if (!(*parts)[3].empty()) recipes_.push_back({{std::string((*parts)[3]), line.number}, target_, needs_});
+    rule_lines_.emplace_back((*parts)[1], replace_all((*parts)[2], ":", " "));
+    if (!(*parts)[3].empty())
+      recipes_.push_back({{std::string((*parts)[3]), line.number}, target_, needs_, rule_lines_.size() - 1});
   }
 
-  void add_commands(const Recipe& recipe, std::vector<BuildCommand>& all) {
-    const auto with_stem = [&](const std::string& names) { return replace_all(variables_.expand(names), "%", "file"); };
+  std::string with_stem(const std::string& names) { return replace_all(variables_.expand(names), "%", "file"); }
+
+  std::string command_of(const Recipe& recipe, Strings* named) {
     const std::string target(first_word(with_stem(recipe.target)));
-    if (ends_with_any(lower(target), {".lst", ".list", ".lis", ".s", ".asm", ".dis", ".i", ".d", ".dep"})) return;
     // A suffix rule names the kind of its source in its target.
     const auto suffixes = suffix_rule.match(target);
     const std::string needs = suffixes ? fmt::format("file{}", (*suffixes)[1]) : with_stem(recipe.needs);
@@ -193,12 +215,18 @@ class MakefileReader {
                                       {"*", "file"}}) {
       variables_.assign(name, "=", value, false);
     }
+    return recipe_marks.replace_all(variables_.expand(recipe.line.text, named), "");
+  }
+
+  void add_commands(const Recipe& recipe, std::vector<BuildCommand>& all) {
+    const std::string target(first_word(with_stem(recipe.target)));
+    if (ends_with_any(lower(target), {".lst", ".list", ".lis", ".s", ".asm", ".dis", ".i", ".d", ".dep"})) return;
     Strings named;
-    const std::string command = recipe_marks.replace_all(variables_.expand(recipe.line.text, &named), "");
+    const std::string command = command_of(recipe, &named);
     for (BuildCommand& found : read_script(command, ScriptKind::recipe, lookup_)) {
       found.line = recipe.line.number;
       found.variables = named;
-      found.made_up = suffixes || recipe.line.number == 0 || contains(join(found.words), some_objects);
+      found.made_up = suffix_rule.match(target) || recipe.line.number == 0 || contains(join(found.words), some_objects);
       all.push_back(std::move(found));
     }
   }
@@ -214,7 +242,9 @@ class MakefileReader {
   }
 
   const FileLookup& lookup_;
-  MakeVariables variables_;
+  MakeVariables& variables_;
+  bool prefers_profiling_;
+  std::vector<std::pair<std::string, std::string>> rule_lines_;
   std::vector<Recipe> recipes_;
   std::string target_;
   std::string needs_;
@@ -225,9 +255,16 @@ class MakefileReader {
 }  // namespace
 
 std::vector<BuildCommand> read_makefile(std::string_view text, const FileLookup& lookup) {
-  MakefileReader reader(lookup);
+  MakeVariables variables;
+  MakefileReader reader(lookup, variables, true);
   reader.read_text(text, 0);
   return std::move(reader).commands();
+}
+
+std::vector<MakeRule> read_make_rules(std::string_view text, const FileLookup& lookup, MakeVariables& variables) {
+  MakefileReader reader(lookup, variables, false);
+  reader.read_text(text, 0);
+  return reader.rules();
 }
 
 }  // namespace fprofdoctor::project

@@ -32,6 +32,7 @@ void MakeVariables::assign(const std::string& name, std::string_view operation, 
   if (operation == "+=") {
     values_[name].append(" ").append(value);
   } else if (operation == "!=") {
+    shell_calls_.push_back(expand(value));
     values_[name] = unknown_value;
   } else {
     values_[name] = operation.starts_with(':') ? replace_all(expand(value), "$", "$$") : std::string(value);
@@ -61,6 +62,8 @@ std::string MakeVariables::value_of(std::string_view reference, int depth) {
     const std::string_view function = (*call)[1];
     std::string arguments = expand_at((*call)[2], depth, nullptr);
     if (is_one_of(function, {"wildcard", "strip", "sort", "notdir", "abspath", "realpath"})) return arguments;
+    if (function == "shell" && trim(arguments) == "pwd" && is_defined("CURDIR")) return values_["CURDIR"];
+    if (function == "shell") shell_calls_.push_back(arguments);
     if (is_one_of(function, {"info", "warning", "error"})) return "";
     if (const auto lists = function == "filter-out" ? two_lists.match(arguments) : std::nullopt) {
       Strings kept;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -19,6 +20,9 @@ class MakeVariables {
   /// `named` gets the variables that the text itself refers to.
   std::string expand(std::string_view text, Strings* named = nullptr);
 
+  /// What make would have had the shell run, in what has been expanded since the last call.
+  Strings take_shell_calls() { return std::exchange(shell_calls_, {}); }
+
   /// Each file that is read adds to the room for expanding.
   void note_file(std::size_t size) { bytes_read_ += size; }
 
@@ -26,7 +30,8 @@ class MakeVariables {
   std::string expand_at(std::string_view text, int depth, Strings* named);
   std::string value_of(std::string_view reference, int depth);
 
-  std::map<std::string, std::string> values_{{"CC", "cc"}, {"CXX", "g++"}, {"FC", "f77"}};
+  std::map<std::string, std::string> values_{{"CC", "cc"}, {"CXX", "g++"}, {"FC", "f77"}, {"MAKE", "make"}};
+  Strings shell_calls_;
   std::set<std::string> overridden_;
   std::size_t bytes_read_ = 0;
   std::size_t bytes_expanded_ = 0;

@@ -1,12 +1,11 @@
 #include <algorithm>
 
-#include "base/limits.hpp"
-#include "base/pattern.hpp"
 #include "base/printable.hpp"
 #include "host/files.hpp"
 #include "project/build_script.hpp"
 #include "project/build_system.hpp"
 #include "project/drive/script.hpp"
+#include "project/meson/configuration.hpp"
 #include "project/meson/manifest.hpp"
 #include "project/ninja.hpp"
 #include "project/recipe.hpp"
@@ -63,29 +62,9 @@ Spelling meson_lines(const BuildEdit& edit, const Recipe& recipe) {
   return {lines, Spelling::Use::after_project_call, recipe.project ? recipe.project->top / "meson.build" : ""};
 }
 
-/// "buildtype = release", in cmd_line.txt
-const Pattern given_option(R"((\S+) = (.*))");
-/// "source": "/home/me/model", in meson-info.json
-const Pattern source_folder(R"re("source": "([^"\\]*)")re");
-
-std::optional<Configuration> meson_configuration(const Path& folder) {
-  const std::optional<std::string> given = host::try_read_file(folder / "meson-private" / "cmd_line.txt", largest_text);
-  if (!given) return std::nullopt;
-  const std::string info = host::try_read_file(folder / "meson-info" / "meson-info.json", largest_text).value_or("");
-  Configuration found{source_folder.capture(info)};
-  for (const std::string_view line : split_lines(*given)) {
-    if (line == "[properties]") break;
-    if (const auto option = given_option.match(line); option && (*option)[1] != "default_library")
-      found.arguments.push_back(fmt::format("-D{}={}", (*option)[1], (*option)[2]));
-  }
-  return found;
-}
-
 Strings drive_meson(const Drive& drive) {
-  Strings setup = Strings{"meson", "setup", std::string(build_folder)} + drive.project.arguments;
-  if (drive.for_gprof && !contains_any(join(setup), {"default_library", "default-library"}))
-    setup.emplace_back("-Ddefault_library=static");
-  return {command_text(setup, drive.shell), fmt::format("ninja -C {} -j {}", build_folder, drive.jobs)};
+  return {command_text(Strings{"meson", "setup", std::string(build_folder)} + drive.project.arguments, drive.shell),
+          command_text(Strings{"ninja", "-C", std::string(build_folder)} + drive.project.jobs, drive.shell)};
 }
 
 }  // namespace
@@ -98,7 +77,8 @@ BuildSystem meson_system() {
           .manifests = {"meson.build"},
           .manifest_rank = 4,
           .configuration = meson_configuration,
-          .drive = drive_meson};
+          .drive = drive_meson,
+          .release_arguments = "-Dbuildtype=release"};
 }
 
 }  // namespace fprofdoctor::project

@@ -1,4 +1,4 @@
-#include "diagnose/certify.hpp"
+#include "diagnose/verify/certify.hpp"
 
 #include <algorithm>
 

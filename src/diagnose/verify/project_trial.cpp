@@ -1,4 +1,4 @@
-#include "diagnose/project_trial.hpp"
+#include "diagnose/verify/project_trial.hpp"
 
 #include <algorithm>
 
@@ -27,7 +27,7 @@ std::optional<Setup> copy_with_fix(const Fix& fix, const Investigation& facts, c
   if (project.program.empty()) project.program = image->name().substr(image->name().starts_with("lt-") ? 3 : 0);
   if (pasted.lines.empty()) return setup;
   project.pasted = pasted;
-  project.for_profiling = pasted.use == Use::doctors_build;
+  project.aim = pasted.use == Use::doctors_build ? project::Aim::gprof : project::Aim::as_usual;
   return setup;
 }
 
@@ -37,7 +37,7 @@ Setup without_fix(const Setup& copy, const Setup& original) {
   setup.profiles.clear();
   setup.project = copy.project;
   setup.project.pasted = {};
-  setup.project.for_profiling = false;
+  setup.project.aim = project::Aim::as_usual;
   return setup;
 }
 
