@@ -74,7 +74,8 @@ add_subject(facts USES findings gprof project)
 add_subject(posts USES facts)
 add_subject(checks FOLDER checks USES facts GENERATED "${generated}/catalogue.cpp")
 add_subject(diagnose USES checks posts)
-add_subject(report USES findings profile LIBRARIES nlohmann_json::nlohmann_json GENERATED "${generated}/page_assets.cpp")
+add_subject(report USES findings profile LIBRARIES nlohmann_json::nlohmann_json boost_process
+            GENERATED "${generated}/page_assets.cpp")
 add_subject(cli USES diagnose report WITHOUT "/main.cpp$")
 target_include_directories(findings PUBLIC "${generated}/ids")
 

@@ -43,6 +43,11 @@ Observed<std::vector<BuildFault::BadFlag>> rivals_of_pg(const Facts& facts) {
   return rivals;
 }
 
+Fix without_static_pie() {
+  return {"Link the build that you profile with -static in place of -static-pie",
+          {remove_flag("-static-pie"), add_flag("-static", Step::link)}};
+}
+
 std::optional<Finding> crash_of_static_pie(const Facts& facts) {
   if (!has_known_answer(facts) || !has_word(facts.setup().link_flags, "-static-pie")) return std::nullopt;
   const auto* run = facts.find<record::RunRecord>();
@@ -50,8 +55,7 @@ std::optional<Finding> crash_of_static_pie(const Facts& facts) {
   return Finding{.summary = "With this compiler, -static-pie cannot be used together with -pg",
                  .evidence = {fmt::format("The probe {}.", run->execution.how_it_ended()),
                               "The two need the start-up file grcrt1.o, and this compiler links gcrt1.o."},
-                 .fixes = {{"Link the build that you profile with -static in place of -static-pie",
-                            {remove_flag("-static-pie"), add_flag("-static", Step::link)}}}};
+                 .fixes = {without_static_pie()}};
 }
 
 Outcome judge(const Facts& facts) {
@@ -64,6 +68,11 @@ Outcome judge(const Facts& facts) {
         {.summary = "With this C library, -pg cannot be used in a position-independent program",
          .evidence = {"gcrt1.o is the C library's start-up code for -pg, so recompiling your own files cannot help."},
          .fixes = {{"Link the build that you profile with -no-pie", changes}}});
+  }
+  if (const Sign refusal = message_of(facts, MessageKind::no_static_pie_start_file)) {
+    return shown_by(*refusal, {.summary = "With this C library, -static-pie cannot be used together with -pg",
+                               .evidence = {"Only those two flags together need the start-up file grcrt1.o."},
+                               .fixes = {without_static_pie()}});
   }
   if (const std::optional<Finding> crash = crash_of_static_pie(facts)) return *crash;
   const auto [rivals, source] = rivals_of_pg(facts);

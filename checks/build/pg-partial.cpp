@@ -4,6 +4,7 @@
 #include "binary/image.hpp"
 #include "binary/link_inputs.hpp"
 #include "checks/rule.hpp"
+#include "facts/borrowed_code.hpp"
 #include "facts/questions.hpp"
 #include "profile/totals.hpp"
 
@@ -37,10 +38,12 @@ Outcome judge(const Facts& facts) {
     if (routine.hooked && !routine.unit.empty() && routine.unit != "<artificial>")
       hooked_units.insert(routine.unit.data());
   }
-  const std::vector<std::size_t> bare = routines_where(facts, [&](const binary::Routine& routine) {
+  std::vector<std::size_t> bare = routines_where(facts, [&](const binary::Routine& routine) {
     return !routine.hooked && is_written_by_user(routine) && !hooked_units.contains(routine.unit.data());
   });
   if (bare.empty()) return passed("every unit of yours counts its calls");
+  std::erase_if(bare, [&](std::size_t routine) { return facts.need<BorrowedCode>().routines.contains(routine); });
+  if (bare.empty()) return passed("only prebuilt libraries and start-up or profiling code count no calls");
 
   const Strings files = files_of(facts, bare);
   const auto* totals = facts.find<profile::Totals>();

@@ -14,7 +14,8 @@ namespace fprofdoctor::checks {
 namespace {
 
 Observed<PgFailure> failure_of_probe(const Facts& facts, const BuildFault& fault) {
-  if (fault.cause != BuildFault::Cause::pg || message_of(facts, MessageKind::start_file_not_pic))
+  if (fault.cause != BuildFault::Cause::pg || message_of(facts, MessageKind::start_file_not_pic) ||
+      message_of(facts, MessageKind::no_static_pie_start_file))
     return {PgFailure::none};
   const toolchain::Build& build = fault.plainest_failure;
   const bool is_for_macos = targets_macos(facts.need<toolchain::Compiler>().target);

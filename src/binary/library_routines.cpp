@@ -1,6 +1,7 @@
 #include "binary/library_routines.hpp"
 #include "base/pattern.hpp"
 #include "binary/demangle.hpp"
+#include "binary/dwarf/dwarf.hpp"
 #include "binary/runtime_code.hpp"
 #include "host/files.hpp"
 
@@ -86,6 +87,24 @@ std::string mathematical_intrinsic(std::string_view name) {
   return function == "fmod" ? "MOD" : upper(function);
 }
 
+bool lies_among_packages(const Path& file) {
+  const std::string path = file.string();
+  return starts_with_any(path, {"/usr/", "/lib", "/opt/", "/nix/store/", "/gnu/store/", "/cvmfs/", "/snap/"}) ||
+         contains_any(comparable_path(path), {"/spack/", "/easybuild/", "/site-packages/", "/oneapi/", "/sysroot/",
+                                              "/lib/gcc/", ":/windows/", ":/program files", "/mingw64/bin/",
+                                              "/mingw32/bin/", "/ucrt64/bin/", "/clang64/bin/", "/library/bin/"}) ||
+         host::is_folder(file.parent_path().parent_path() / "conda-meta");
+}
+
+/// A package's sources are gone with the folder that it was built in.
+bool was_built_by_user(const Image& library) {
+  if (library.section(".debug_info") == nullptr || !host::may_change(library.path)) return false;
+  return std::ranges::any_of(read_units(library.path, library), [](const Unit& unit) {
+    const Path source = Path(unit.directory) / unit.name;
+    return unit.users && source.is_absolute() && host::is_file(source) && host::may_change(source);
+  });
+}
+
 }  // namespace
 
 std::string intrinsic_of(std::string_view symbol) {
@@ -158,14 +177,10 @@ bool is_runtime_library(std::string_view file_name) {
 
 bool is_installed_library(const Image& library) {
   if (std::ranges::any_of(library.imports, is_hook_name, &Import::name)) return false;
-  const std::string path = library.path.string();
-  return starts_with_any(path, {"/usr/", "/lib", "/opt/", "/nix/store/", "/gnu/store/", "/cvmfs/", "/snap/"}) ||
-         contains_any(comparable_path(path), {"/spack/", "/easybuild/", "/site-packages/", "/oneapi/", "/sysroot/",
-                                              "/lib/gcc/", ":/windows/", ":/program files", "/mingw64/bin/",
-                                              "/mingw32/bin/", "/ucrt64/bin/", "/clang64/bin/", "/library/bin/"}) ||
-         host::is_folder(library.path.parent_path().parent_path() / "conda-meta") || is_mpi_library(library.name()) ||
-         is_runtime_library(library.name()) ||
-         starts_with_any(library.name(), {"libmkl", "libopenblas", "libfftw", "libhdf5", "libnetcdf", "libcuda"});
+  if (is_mpi_library(library.name()) || is_runtime_library(library.name()) ||
+      starts_with_any(library.name(), {"libmkl", "libopenblas", "libfftw", "libhdf5", "libnetcdf", "libcuda"}))
+    return true;
+  return lies_among_packages(library.path) && !was_built_by_user(library);
 }
 
 }  // namespace fprofdoctor::binary

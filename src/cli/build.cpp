@@ -1,6 +1,7 @@
 #include "base/shell.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output.hpp"
 #include "diagnose/build_report.hpp"
 #include "host/console.hpp"
 #include "host/platform.hpp"
@@ -15,7 +16,7 @@ ExitStatus run_build(const BuildOptions& options) {
   setup.timeout = options.timeout;
   findings::Report report = diagnose::report_on_build(diagnose::Investigation(setup, context));
   report.invocation = command_text(options.invocation, host::host_shell);
-  deliver(report::format_named(options.format).write_report(report, {style_for("")}), "");
+  deliver(report_text(report, report::format_named(options.format), style_for("")), "");
   return status_of(report);
 }
 

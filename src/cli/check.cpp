@@ -6,6 +6,7 @@
 #include "checks/rule.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output.hpp"
 #include "diagnose/examine.hpp"
 #include "diagnose/inputs/inputs.hpp"
 #include "diagnose/target.hpp"
@@ -16,7 +17,6 @@
 #include "host/files.hpp"
 #include "host/platform.hpp"
 #include "report/formats.hpp"
-#include "report/forum/redaction.hpp"
 #include "report/json/json.hpp"
 #include "toolchain/find_tool.hpp"
 #include "toolchain/workspace.hpp"
@@ -66,18 +66,10 @@ void require_sense(const CheckOptions& options, const facts::Setup& setup) {
     throw InputError("--program and --build-args are for a project's folder with --verify");
 }
 
-std::string rendered(const findings::Report& report, const CheckOptions& options) {
-  const report::OutputFormat& format = report::format_named(options.format);
-  report::Style style{style_for(options.output)};
-  style.terminal.verbose = options.verbose;
-  if (format.write_page != nullptr && !options.no_redact) style.redact = report::redactor_for(host::identity());
-  for (const checks::Check& check : checks::all_checks()) style.check_pages[check.id] = check.page;
-  return format.write_report(
-      format.is_for_posting && !options.no_redact ? report::redacted(report, host::identity()) : report, style);
-}
-
 ExitStatus conclude(const findings::Report& report, const CheckOptions& options) {
-  const std::string text = rendered(report, options);
+  report::TerminalStyle style = style_for(options.output);
+  style.verbose = options.verbose;
+  const std::string text = report_text(report, report::format_named(options.format), style, options.no_redact);
   try {
     deliver(text, options.output);
   } catch (const InputError&) {
@@ -109,10 +101,7 @@ ExitStatus run_check(const CheckOptions& options) {
   require_sense(options, setup);
   protect_inputs(options.output, inputs_of(setup));
   choose_recording(options.run, options.output, setup);
-  // Better now than after the work is done.
-  if (!options.output.empty() && !host::is_folder(host::folder_of(options.output))) {
-    throw InputError(fmt::format("cannot write {}: its folder does not exist", options.output));
-  }
+  require_folder_for(options.output);
 
   std::optional<findings::Report> stored = !diagnose::target_of(setup).is_here() && setup.texts.size() == 1
                                                ? report::read_stored_report(*setup.texts[0].text, setup.texts[0].file)

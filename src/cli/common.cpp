@@ -147,29 +147,6 @@ void protect_inputs(const Path& output, const std::vector<Path>& inputs) {
   }
 }
 
-report::TerminalStyle style_for(const std::string& output_file) {
-  report::TerminalStyle style;
-  if (!output_file.empty() || !host::is_terminal(stdout)) return style;
-  style.colour = host::wants_colour();
-  style.width = std::min(style.width, host::terminal_width() - 1);
-  return style;
-}
-
-void deliver(const std::string& text, const std::string& output_file) {
-  host::stop_if_interrupted();
-  host::clear_step();
-  if (output_file.empty() || output_file == "-") {
-    host::print_output(text);
-  } else {
-    tell_of(host::write_user_files({{output_file, text}}));
-  }
-}
-
-void tell_of(const std::vector<host::KeptFile>& kept) {
-  for (const auto& [was, is] : kept)
-    host::print_message(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));
-}
-
 const checks::Check& check_named(const std::string& id) {
   if (const checks::Check* check = checks::find_check(findings::CheckId::read(id))) return *check;
   Strings near;

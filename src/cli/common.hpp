@@ -4,8 +4,6 @@
 #include "cli/commands.hpp"
 #include "diagnose/investigation.hpp"
 #include "findings/report.hpp"
-#include "host/user_files.hpp"
-#include "report/terminal/terminal.hpp"
 
 namespace fprofdoctor::cli {
 
@@ -29,12 +27,6 @@ void require_fitting_data(const diagnose::Investigation& facts);
 /// Throws InputError if writing `output` would replace one of the inputs.
 void protect_inputs(const Path& output, const std::vector<Path>& inputs);
 std::vector<Path> inputs_of(const facts::Setup& setup);
-
-report::TerminalStyle style_for(const std::string& output_file);
-/// To the file, or to standard output if there is none.
-void deliver(const std::string& text, const std::string& output_file);
-
-void tell_of(const std::vector<host::KeptFile>& kept);
 
 /// Throws InputError, with the nearest id, unless there is such a check.
 const checks::Check& check_named(const std::string& id);

@@ -2,6 +2,7 @@
 #include "checks/rule.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output.hpp"
 #include "host/console.hpp"
 #include "report/terminal/terminal.hpp"
 #include "report/wording.hpp"

@@ -279,6 +279,10 @@ ExitStatus run_and_report(const Strings& arguments) {
   } catch (const Interrupted& interruption) {
     complain("interrupted", exit_fault);
     host::end_by_signal(interruption.signal);
+  } catch (const ErrorWithAdvice& error) {
+    host::print_message(error.what());
+    host::print_lines(error.advice);
+    return exit_bad_input;
   } catch (const InputError& error) {
     return complain(error.what(), exit_bad_input);
   } catch (const facts::MissingFact& missing) {

@@ -5,6 +5,7 @@
 #include "binary/image.hpp"
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/output.hpp"
 #include "diagnose/investigation.hpp"
 #include "facts/tools.hpp"
 #include "gprof/gmon/writer.hpp"

@@ -43,6 +43,12 @@ void print_error(std::string_view text) {
 
 void print_message(std::string_view message) { print_error(fmt::format("fprofdoctor: {}\n", printable(message))); }
 
+void print_lines(std::string_view message) {
+  Strings lines;
+  for (const std::string_view line : split_lines(message)) lines.push_back(printable(line));
+  print_error(fmt::format("fprofdoctor: {}\n", join(lines, "\n")));
+}
+
 void show_step(std::string_view step) {
   if (!is_terminal(stderr)) return;
   clear_step();

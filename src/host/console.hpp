@@ -16,6 +16,8 @@ void print_output(std::string_view text);
 void print_error(std::string_view text);
 /// One line on standard error, under the doctor's name.
 void print_message(std::string_view message);
+/// The same for a message whose line breaks are the doctor's own.
+void print_lines(std::string_view message);
 
 /// Shows the running step on standard error, if that is a terminal. The next step, an empty one included, or
 /// the next output replaces it.

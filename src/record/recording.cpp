@@ -129,7 +129,8 @@ Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedMod
   if (!modules.replaced().empty())
     remarks.push_back(
         fmt::format("{} changed or went away during the run, so that code has no names.", listed(modules.replaced())));
-  if (modules[0].module->lines().rows.empty())
+  const auto has_line = [](const Profile::Location& location) { return location.line.has_value(); };
+  if (std::ranges::none_of(profile.locations, has_line) && modules[0].module->lines().rows.empty())
     remarks.emplace_back("Compile with -g to see the lines; it does not slow the program.");
   return remarks;
 }

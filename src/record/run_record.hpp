@@ -18,6 +18,9 @@ struct RunRecord {
   std::string name_if_astray;  ///< How its profile's name starts, if it ended in a folder that was not searched.
   std::optional<host::Obstacle> blocked_by;  ///< Why gmon.out cannot be written in its last folder, if it cannot.
   Trace trace;
+
+  /// It ended badly by itself: the user did not cut it short.
+  [[nodiscard]] bool failed() const { return !execution.succeeded() && !execution.timed_out && !trace.interrupted; }
 };
 
 }  // namespace fprofdoctor::record

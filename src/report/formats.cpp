@@ -17,26 +17,40 @@ namespace fprofdoctor::report {
 
 namespace {
 
+using ClearedReport = const Cleared<Report>&;
+using ClearedTable = const Cleared<profile::ProfileTable>&;
+
+template <std::string (*Write)(const Report&)>
+std::string without_style(ClearedReport report, const Style& /*style*/) {
+  return Write(*report);
+}
+
+template <std::string (*Write)(const profile::Profile&)>
+constexpr OutputFormat export_format(std::string_view name, bool is_binary = false) {
+  return {.name = name,
+          .is_for_sharing = true,
+          .export_profile = [](const Cleared<profile::Profile>& profile) { return Write(*profile); },
+          .is_binary = is_binary};
+}
+
 constexpr std::array output_formats{
     OutputFormat{"text", false,
-                 [](const Report& report, const Style& style) { return render_text(report, style.terminal); },
-                 [](const profile::ProfileTable& table, const Style& style) {
-                   return render_profile_text(table, style.terminal, style.most_rows);
+                 [](ClearedReport report, const Style& style) { return render_text(*report, style.terminal); },
+                 [](ClearedTable table, const Style& style) {
+                   return render_profile_text(*table, style.terminal, style.most_rows);
                  }},
-    OutputFormat{"json", false, [](const Report& report, const Style& /*style*/) { return render_json(report); },
-                 [](const profile::ProfileTable& table, const Style& /*style*/) { return render_json(table); }},
-    OutputFormat{"markdown", true, [](const Report& report, const Style& /*style*/) { return render_markdown(report); },
-                 [](const profile::ProfileTable& table, const Style& style) {
-                   return render_profile_markdown(table, style.most_rows);
-                 }},
-    OutputFormat{"plain", true, [](const Report& report, const Style& /*style*/) { return render_plain(report); }},
+    OutputFormat{"json", false, without_style<render_json>,
+                 [](ClearedTable table, const Style& /*style*/) { return render_json(*table); }},
+    OutputFormat{"markdown", true, without_style<render_markdown>,
+                 [](ClearedTable table, const Style& style) { return render_profile_markdown(*table, style.most_rows); }},
+    OutputFormat{"plain", true, without_style<render_plain>},
     OutputFormat{.name = "html",
-                 .is_for_posting = true,
-                 .write_report = html::render_report,
-                 .write_page = html::render_profile},
-    OutputFormat{.name = "pprof", .export_profile = profile::write_pprof, .is_binary = true},
-    OutputFormat{.name = "folded", .export_profile = profile::write_folded},
-    OutputFormat{.name = "callgrind", .export_profile = profile::write_callgrind}};
+                 .is_for_sharing = true,
+                 .write_report = [](ClearedReport report, const Style& style) { return html::render_report(*report, style); },
+                 .write_page = [](const Cleared<profile::Survey>& survey) { return html::render_profile(*survey); }},
+    export_format<profile::write_pprof>("pprof", true),
+    export_format<profile::write_folded>("folded"),
+    export_format<profile::write_callgrind>("callgrind")};
 
 }  // namespace
 

@@ -64,7 +64,8 @@ Strings caveats_of(const ProfileTable& table) {
 }
 
 double error_of_share(const ProfileTable& table, double seconds) {
-  const double share = table.samples == 0 ? 0 : std::min(1.0, seconds / table.seconds());
+  if (table.samples == 0) return 0;
+  const double share = std::min(1.0, seconds / table.seconds());
   // Where ticks merged, there were fewer looks than samples.
   const double looks = table.error_seconds > 0 ? std::pow(table.seconds() / table.error_seconds, 2) : 1;
   // Agresti and Coull's estimate, which does not claim certainty at 0% and 100%.

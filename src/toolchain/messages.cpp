@@ -18,7 +18,7 @@ using enum Message::Kind;
 
 // Tools are translated, and people retype what they print. So where a name or the shape of a line tells enough, the
 // words around it are left open.
-const std::array<MessageForm, 35> message_forms{{
+const std::array<MessageForm, 36> message_forms{{
     {no_compiler,
      Pattern(
          R"((?i)\b(gfortran|gcc|g\+\+|ifort|ifx|mpif90)'?(?::\s+(?:command\s+)?not\s+found|\s+is\s+not\s+recogni))")},
@@ -29,11 +29,14 @@ const std::array<MessageForm, 35> message_forms{{
      Pattern(
          R"((?i)-pg\W{0,3}\s+\S+\s+\W{0,3}-fomit-frame-pointer\W{0,3}\s+\S+\s+(?:in[ck]ompat|unvereinbar)|(?s:-fomit-frame-pointer.{0,150}-pg\b.{0,60}incompatible)|-fomit-frame-pointer'?\s+not\s+allowed\s+with)")},
     {start_file_not_pic, Pattern(R"((?is)\bgcrt1\.o\b.{0,80}?\bR_[A-Z0-9]+_\w+)")},
+    {no_static_pie_start_file,
+     Pattern(
+         R"((?i)(?:cannot|can't|could\s+not|unable\s+to|ld\S*\s?:)(?:\s+\S+){0,5}?\s+\S*(grcrt1\.o)\b|\bgrcrt1\.o\W{0,3}\s+(?:no\s+such|in\s+function|(?:is\s+|was\s+)?(?:missing|not\s+found)))")},
     {no_start_file,
      Pattern(
-         R"((?i)(?:cannot|can't|could\s+not|unable\s+to|ld\S*\s?:)(?:\s+\S+){0,5}?\s+\W{0,3}(gr?crt[012]\.o|-lgmon|-l(?:c|m|pthread|gcc|c\+\+|stdc\+\+)_p)\b)")},
+         R"((?i)(?:cannot|can't|could\s+not|unable\s+to|ld\S*\s?:)(?:\s+\S+){0,5}?\s+\W{0,3}(gcrt[012]\.o|-lgmon|-l(?:c|m|pthread|gcc|c\+\+|stdc\+\+)_p)\b)")},
     {no_start_file,
-     Pattern(R"((?i)\b(gr?crt[012]\.o)\W{0,3}\s+(?:no\s+such|(?:is\s+|was\s+)?(?:missing|not\s+found)))")},
+     Pattern(R"((?i)\b(gcrt[012]\.o)\W{0,3}\s+(?:no\s+such|(?:is\s+|was\s+)?(?:missing|not\s+found)))")},
     {hook_unknown_to_kernel,
      Pattern(
          R"((?i)(?:(?:modpost|warning|error):\s+"|unknown\s+symbol\s+)(_?mcount|__fentry__|__gnu_mcount_nc)(?:"\s+\[|\s|$))")},

@@ -14,6 +14,7 @@ struct Message {
     frame_pointer_refused,
     no_start_file,
     start_file_not_pic,
+    no_static_pie_start_file,
     undefined_hook,
     undefined_name,
     twin_suggested,

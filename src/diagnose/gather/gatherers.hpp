@@ -11,6 +11,7 @@
 #include "binary/loader.hpp"
 #include "binary/module.hpp"
 #include "diagnose/investigation.hpp"
+#include "facts/borrowed_code.hpp"
 #include "facts/build_fault.hpp"
 #include "facts/neighbours.hpp"
 #include "facts/observed.hpp"
@@ -102,6 +103,9 @@ gprof::PredictedDistortion gather_predicted_distortion(const Investigation& fact
 gprof::ConfirmedDistortion gather_confirmed_distortion(const Investigation& facts);
 const gprof::Distortion& gather_distortion(const Investigation& facts);
 
+// borrowed_code.cpp
+BorrowedCode gather_borrowed_code(const Investigation& facts);
+
 // neighbours.cpp
 Neighbours gather_neighbours(const Investigation& facts);
 
@@ -121,6 +125,6 @@ inline constexpr auto all_gatherers = std::make_tuple(
     gather_link_inputs, gather_profiler_trial, gather_working_profiler, gather_gmon_files, gather_fits,
     gather_known_answer, gather_profile, gather_totals, gather_module, gather_gprof_failure, gather_inlined_time,
     gather_predicted_distortion, gather_confirmed_distortion, gather_distortion, gather_neighbours, gather_gprof_run,
-    gather_other_gprofs, gather_repair, gather_repair_check, gather_project_build);
+    gather_other_gprofs, gather_repair, gather_repair_check, gather_project_build, gather_borrowed_code);
 
 }  // namespace fprofdoctor::diagnose

@@ -26,6 +26,20 @@ std::size_t code_symbols(const binary::Image& image) {
              : 0;
 }
 
+std::vector<Path> files_near(const Path& program, const Path& profile) {
+  std::vector<Path> folders{host::folder_of(program), host::folder_of(program) / ".debug", "."};
+  if (!profile.empty()) folders.push_back(host::folder_of(profile));
+  std::set<Path> seen{host::real_path(program)};
+  std::vector<Path> files;
+  for (const Path& folder : folders) {
+    for (const std::string& name : host::names_in(folder)) {
+      const Path path = host::in_folder(folder, name);
+      if (seen.insert(host::real_path(path)).second) files.push_back(path);
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 Neighbours gather_neighbours(const Investigation& facts) {
@@ -36,25 +50,18 @@ Neighbours gather_neighbours(const Investigation& facts) {
   const Path profile = foreign ? facts.need<gprof::GmonFiles>().files[*foreign].path : Path();
 
   facts.announce("looking at the programs nearby");
-  std::vector<Path> folders{host::folder_of(image.path), host::folder_of(image.path) / ".debug", "."};
-  if (foreign) folders.push_back(host::folder_of(profile));
-  // The folder may be /usr/bin.
+  Neighbours found;
+  // The folder may be /usr/bin. A profile's writer is worth waiting for.
   constexpr double patience_seconds = 1.5;
   const host::Stopwatch stopwatch;
-  std::set<Path> seen{host::real_path(image.path)};
-  Neighbours found;
-  for (const Path& folder : folders) {
-    for (const std::string& name : host::names_in(folder)) {
-      if (stopwatch.seconds() > patience_seconds) return found;
-      const Path path = host::in_folder(folder, name);
-      const std::optional<binary::Image> other =
-          seen.insert(host::real_path(path)).second ? binary::try_read_image(path) : std::nullopt;
-      if (!other) continue;
-      if (!found.twin && is_same_build(image, *other) && code_symbols(*other) > code_symbols(image)) found.twin = path;
-      if (foreign && !found.writer && other->has_code_bytes() && gprof::wrote_profile(*other, profile)) {
-        found.writer = path;
-        found.writer_is_library = other->is_library;
-      }
+  for (const Path& path : files_near(image.path, profile)) {
+    if (stopwatch.seconds() > patience_seconds && (!foreign || found.writer)) break;
+    const std::optional<binary::Image> other = binary::try_read_image(path);
+    if (!other) continue;
+    if (!found.twin && is_same_build(image, *other) && code_symbols(*other) > code_symbols(image)) found.twin = path;
+    if (foreign && !found.writer && other->has_code_bytes() && gprof::wrote_profile(*other, profile)) {
+      found.writer = path;
+      found.writer_is_library = other->is_library;
     }
   }
   return found;

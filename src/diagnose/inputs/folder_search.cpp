@@ -24,7 +24,8 @@ namespace fprofdoctor::diagnose {
 
 namespace {
 
-constexpr std::size_t most_programs = 50;
+/// Older ones are read only while none of these will do.
+constexpr std::size_t newest_programs = 50;
 constexpr std::size_t most_profile_folders = 10;
 
 struct FolderContents {
@@ -86,7 +87,8 @@ Pairing choose_pair(std::vector<Path> programs, const std::vector<std::vector<Pa
                     std::size_t& candidates) {
   std::ranges::stable_sort(programs, std::greater(), host::modified_time);
   Pairing best;
-  for (const Path& path : at_most(most_programs, programs)) {
+  for (const Path& path : programs) {
+    if (candidates >= newest_programs && (profiles.empty() ? best.has_pg : best.is_older_than_profile)) break;
     const std::optional<binary::Image> image = binary::try_read_image(path);
     // A separate debug file has no code.
     if (!image || image->is_library || (image->format == binary::Format::elf && !image->has_code_bytes()) ||

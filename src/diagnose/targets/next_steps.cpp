@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/pattern.hpp"
+#include "host/platform.hpp"
 #include "base/shell.hpp"
 #include "base/triple.hpp"
 #include "binary/loader.hpp"
@@ -13,6 +15,19 @@
 #include "toolchain/tool.hpp"
 
 namespace fprofdoctor::diagnose {
+
+namespace {
+
+/// arm-none-eabi-gcc, aarch64-linux-gnu-gcc or avr-gcc
+const Pattern cross_compiler(R"((?:^|[ /\\])(?:avr|msp430|xtensa|mb|arm\w*|aarch64|riscv\d+|powerpc\w*|mips\w*|s390x|sparc)-\S*(?:cc|\+\+|fortran))");
+/// x86_64-w64-mingw32-gfortran
+const Pattern windows_compiler("-mingw32-");
+
+bool builds_for_another_machine(const std::string& compiler) {
+  return cross_compiler.search(compiler) || (host::host_shell == Shell::sh && windows_compiler.search(compiler));
+}
+
+}  // namespace
 
 std::optional<Path> newer_recording(const Setup& setup) {
   if (setup.profiles.empty() || setup.executable.empty() || setup.run) return std::nullopt;
@@ -45,13 +60,17 @@ std::optional<NextStep> NextSteps::record_as_it_is(const binary::Image& image) c
 
 std::optional<NextStep> NextSteps::build_and_profile() const {
   if (!recipe_.project) return std::nullopt;
+  const auto* image = facts_.find<binary::Image>();
+  const bool runs_here = image != nullptr ? binary::runs_natively(*image, facts_.need<host::System>())
+                                          : !builds_for_another_machine(join(recipe_.compiler));
+  if (!runs_here) return std::nullopt;
   const project::Project& project = *recipe_.project;
   const bool is_found_from_top =
       project.configured.empty() || project::projects_in(project.top).at(0).configured == project.configured;
   return command(
       {"fprofdoctor", "profile", file_argument((is_found_from_top ? project.top : project.configured).string()),
        "--build", "--run"},
-      "it builds a copy for profiling and runs it, with no edit to your files; the program's arguments go after --");
+      "it builds a copy and records a run, which needs no -pg, with no edit to your files; the program's arguments go after --");
 }
 
 NextStep NextSteps::command(const Strings& words, std::string why) const {

@@ -60,8 +60,8 @@ class ProjectTarget final : public Target {
                                          found.empty() ? "no program named " + name : counted(names.size(), "program"), listed(names, 200));
     if (!facts.setup().run || facts.setup().is_repeat || facts.setup().project.aim == project::Aim::as_usual)
       throw InputError(news + ". Choose one with --program NAME");
-    throw InputError(fmt::format("{}. Another time, choose one with --program NAME. {}", news,
-                                 keep_build(build, found.empty() ? build.programs : found, facts.setup())));
+    throw ErrorWithAdvice(news + ". Another time, choose one with --program NAME",
+                          keep_build(build, found.empty() ? build.programs : found, facts.setup()));
   }
 
   [[nodiscard]] record::RunRecord run(const Investigation& facts) const override {

@@ -18,7 +18,7 @@ class SourcesTarget final : public Target {
 
   [[nodiscard]] toolchain::Build build(const Investigation& facts) const override { return build_sample(facts); }
   [[nodiscard]] record::RunRecord run(const Investigation& facts) const override {
-    return run_users_program(facts, facts.new_folder("run"));
+    return run_users_program(facts, facts.need<binary::Image>().path.parent_path());
   }
   [[nodiscard]] TrialPlan plan_trial(const Changes& /*changes*/) const override {
     return {.in_place = true, .on_probe = true, .level = Verified::build};

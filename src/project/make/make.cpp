@@ -56,6 +56,7 @@ void drop_for_objects(Strings& lines, const Strings& names, const Strings& flags
 }
 
 bool forcing_is_safe(const Recipe& recipe) {
+  if (recipe.project && forcing_resets_a_text(recipe.project->top)) return false;
   return (recipe.read_makefile && !recipe.calls_make) || (recipe.project && can_be_forced(recipe.project->top));
 }
 

@@ -16,6 +16,9 @@ const Pattern descent(R"((?:\s-C\s*|--directory=|\bcd\s+)(?:\./)?[^.\s])");
 /// "-include .depend", or "Makefile: Makefile.in"
 const Pattern remade_first(R"((?m)^ *[-s]?include\s|^(?:GNU)?[Mm]akefile *:)");
 
+/// "config.h:", with a command below it
+const Pattern rule_for_one_file(R"((?m)^([\w./-]+) *:[^=\n]*\r?\n\t)");
+
 bool may_call_itself(std::string_view text) {
   return std::ranges::any_of(split_lines(text),
                              [](std::string_view line) { return calls_make(line) && !descent.search(line); });
@@ -30,6 +33,18 @@ bool is_makefile_name(std::string_view name) {
 }
 
 bool calls_make(std::string_view text) { return make_call.search(text).has_value(); }
+
+bool forcing_resets_a_text(const Path& top) {
+  for (const std::string& name : host::names_in(top)) {
+    if (!is_makefile_name(lower(name))) continue;
+    const std::string text = decoded_text(host::try_read_file(top / name, largest_text).value_or(""));
+    for (const auto& rule : rule_for_one_file.search_all(text)) {
+      const std::string start = host::try_read_file(top / rule[1], 512).value_or("");
+      if (!start.empty() && start.find('\0') == std::string::npos && !start.starts_with("!<arch>")) return true;
+    }
+  }
+  return false;
+}
 
 bool can_be_forced(const Path& top) {
   namespace fs = std::filesystem;

@@ -12,5 +12,7 @@ bool is_makefile_name(std::string_view name);
 bool calls_make(std::string_view text);
 /// Whether "make -B" is sure to end, going by all of the Makefiles in and below this folder. It errs towards no.
 bool can_be_forced(const Path& top);
+/// A rule makes a text that is there, which the user may have edited since, and "make -B" would make it again.
+bool forcing_resets_a_text(const Path& top);
 
 }  // namespace fprofdoctor::project

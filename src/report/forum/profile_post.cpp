@@ -20,7 +20,7 @@ std::string routine_table(const ProfileTable& table, std::span<const ProfileTabl
   if (table.change) rows[0].insert(rows[0].begin() + 2, {"Before, s", "Change"});
   for (const ProfileTable::Function& routine : routines) {
     Strings& row = rows.emplace_back(Strings{percent(routine.cost(), table.seconds()),
-                                             fmt::format("{:.1f}", 100 * error_of_share(table, routine.cost()))});
+                                             table.samples == 0 ? "" : fmt::format("{:.1f}", 100 * error_of_share(table, routine.cost()))});
     if (table.change)
       row += {seconds_cell(routine.baseline_seconds.value_or(0)),
               std::string(routine.change ? name_of(*routine.change) : "")};

@@ -106,14 +106,14 @@ Html workings_of(const Report& report) {
 
 std::string render_report(const Report& report, const Style& style) {
   Html body = verdict_of(report);
-  if (report.contrast) body += contrast_picture(*report.contrast, style.redact);
+  if (report.contrast) body += contrast_picture(*report.contrast);
   for (const Finding& finding : report.findings) {
     if (finding.caused_by.empty()) body += cause_of(finding, report, style);
   }
   if (report.combined_fix) body += section_of("all", "All at once", fix_of(*report.combined_fix, "Fix: "));
   body += next_steps_of(report);
   if (report.ledger) body += ledger_picture(*report.ledger);
-  const ProfileViews profile = report.survey ? views_of(*report.survey, style.redact) : ProfileViews();
+  const ProfileViews profile = report.survey ? views_of(*report.survey) : ProfileViews();
   if (report.survey) body += element(R"(h2 class="part")", "The true profile") + profile.body;
   return document_of(fmt::format("{}: {}", name_of(report.verdict), report.subject), body + workings_of(report),
                      profile.data);

@@ -21,13 +21,13 @@ double sum_of(const std::vector<Ledger::Part>& parts) {
 
 }  // namespace
 
-Html contrast_picture(const findings::Contrast& contrast, const Redactor& redact) {
+Html contrast_picture(const findings::Contrast& contrast) {
   // One scale for both, so that missing time shows.
   const double scale = std::max(sum_of(contrast.printed), sum_of(contrast.truth));
   const auto side = [&](std::string_view title, const std::vector<Ledger::Part>& parts, std::string_view kind) {
     Html rows;
     for (const Ledger::Part& part : at_most(contrasted_rows, parts))
-      rows += element("li", element("code", short_name(redact(part.name))) + share_bar(part.seconds / scale, kind) +
+      rows += element("li", element("code", short_name(part.name)) + share_bar(part.seconds / scale, kind) +
                                 element("span", fmt::format("{:.2f} s", part.seconds)));
     return element("div", element("h3", fmt::format("{}: {:.2f} s", title, sum_of(parts))) +
                               (parts.empty() ? element(R"(p class="hint")", "No row has any time.")

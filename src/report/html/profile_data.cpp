@@ -32,8 +32,8 @@ double brief(double number) { return std::round(number * 1e5) / 1e5; }
 
 class DataWriter {
  public:
-  DataWriter(const profile::Survey& survey, const Redactor& redact)
-      : survey_(survey), table_(survey.table), redact_(redact), crew_(crew_of(survey.table)) {}
+  DataWriter(const profile::Survey& survey)
+      : survey_(survey), table_(survey.table), crew_(crew_of(survey.table)) {}
 
   ProfileData write() && {
     std::vector<const ProfileTable::Function*> rows = rows_of(survey_);
@@ -63,11 +63,10 @@ class DataWriter {
     items.resize(most);
   }
 
-  [[nodiscard]] std::string shown(std::string_view text) const { return printable(redact_(text)); }
 
   std::size_t name_number(const std::string& name) {
     const auto [entry, is_new] = name_numbers_.try_emplace(name, names_.size());
-    if (is_new) names_.push_back(short_name(shown(name), longest_name));
+    if (is_new) names_.push_back(short_name(printable(name), longest_name));
     return entry->second;
   }
 
@@ -78,9 +77,9 @@ class DataWriter {
                 {"library", brief(row.library_seconds)},
                 {"total", brief(row.total_seconds)},
                 {"error", brief(error_of_share(table_, row.cost()))},
-                {"notes", shown(trim(notes_on(row) + (row.users ? "" : fmt::format(" [{}]", base_name(row.module)))))}};
+                {"notes", printable(trim(notes_on(row) + (row.users ? "" : fmt::format(" [{}]", base_name(row.module)))))}};
     if (row.calls) result["calls"] = *row.calls;
-    if (!row.gprof_error.empty()) result["warning"] = shown("gprof " + row.gprof_error);
+    if (!row.gprof_error.empty()) result["warning"] = printable("gprof " + row.gprof_error);
     if (row.change) {
       result["change"] = name_of(*row.change);
       result["before"] = brief(row.baseline_seconds.value_or(0));
@@ -140,7 +139,7 @@ class DataWriter {
     json result = json::array();
     for (const ProfileTable::Line* line : all) {
       const auto [file, is_new] = file_numbers.try_emplace(line->file, files_.size());
-      if (is_new) files_.push_back(shown(line->file));
+      if (is_new) files_.push_back(printable(line->file));
       json hosts = json::array();
       for (const std::string& host : survey_.hosts.at({line->file, line->line})) {
         if (const auto known = name_numbers_.find(host); known != name_numbers_.end()) hosts.push_back(known->second);
@@ -151,7 +150,7 @@ class DataWriter {
       data_.has_source = data_.has_source || !line->text.empty();
       result.push_back(json{{"file", file->second},
                             {"number", line->line},
-                            {"text", shown(line->text)},
+                            {"text", printable(line->text)},
                             {"seconds", brief(table_.cost_of(*line))},
                             {"library", brief(line->library_seconds)},
                             {"hosts", hosts},
@@ -176,7 +175,6 @@ class DataWriter {
 
   const profile::Survey& survey_;
   const ProfileTable& table_;
-  const Redactor& redact_;
   Crew crew_;
   ProfileData data_;
   std::map<std::string, std::size_t> name_numbers_;
@@ -198,8 +196,8 @@ std::vector<const ProfileTable::Function*> rows_of(const profile::Survey& survey
   return rows;
 }
 
-ProfileData data_of(const profile::Survey& survey, const Redactor& redact) {
-  return DataWriter(survey, redact).write();
+ProfileData data_of(const profile::Survey& survey) {
+  return DataWriter(survey).write();
 }
 
 }  // namespace fprofdoctor::report::html

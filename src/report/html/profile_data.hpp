@@ -1,7 +1,6 @@
 #pragma once
 
 #include "profile/survey.hpp"
-#include "report/forum/redaction.hpp"
 
 namespace fprofdoctor::report::html {
 
@@ -13,6 +12,6 @@ struct ProfileData {
 
 /// The rows that a page lists, by their time with callees.
 std::vector<const profile::ProfileTable::Function*> rows_of(const profile::Survey& survey);
-ProfileData data_of(const profile::Survey& survey, const Redactor& redact);
+ProfileData data_of(const profile::Survey& survey);
 
 }  // namespace fprofdoctor::report::html

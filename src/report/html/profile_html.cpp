@@ -26,33 +26,32 @@ std::vector<const ProfileTable::Function*> top_rows(const profile::Survey& surve
   return rows;
 }
 
-Html answer_of(const profile::Survey& survey, const Redactor& redact) {
+Html answer_of(const profile::Survey& survey) {
   const ProfileTable& table = survey.table;
   const std::vector<const ProfileTable::Function*> rows = top_rows(survey);
   std::string answer = "No time was measured.";
   if (!rows.empty() && rows[0]->cost() > 0) {
     const ProfileTable::Function& top = *rows[0];
     answer =
-        fmt::format("{} takes the most time: {}{}.", short_name(redact(top.name)), percent(top.cost(), table.seconds()),
+        fmt::format("{} takes the most time: {}{}.", short_name(top.name), percent(top.cost(), table.seconds()),
                     top.library_seconds > top.seconds ? ", mostly in the libraries that it calls" : "");
   }
   Strings doubts = table.remarks + caveats_of(table);
   if (!is_recorded(table))
     doubts.emplace_back(
         "gmon.out has no time in shared libraries. For all of the time: fprofdoctor profile PROGRAM --run");
-  std::ranges::transform(doubts, doubts.begin(), redact);
-  return element(R"(p class="answer")", answer) + element("p", redact(join(headline_of(table)))) +
+  return element(R"(p class="answer")", answer) + element("p", join(headline_of(table))) +
          list_of(doubts, R"(ul class="doubts" aria-label="Reasons for doubt")");
 }
 
-Html plain_table(const profile::Survey& survey, const Redactor& redact) {
+Html plain_table(const profile::Survey& survey) {
   Html rows = element("tr", element("th", "Routine") + element("th", "Share") + element("th", "Seconds") +
                                 element("th", "With callees") + element("th", "Calls"));
   for (const ProfileTable::Function* row : top_rows(survey)) {
     const std::string share =
-        fmt::format("{:.1f}% \u00b1{:.1f}", 100 * row->cost() / std::max(survey.table.seconds(), 1e-9),
+        survey.table.samples == 0 ? "" : fmt::format("{:.1f}% \u00b1{:.1f}", 100 * row->cost() / survey.table.seconds(),
                     100 * error_of_share(survey.table, row->cost()));
-    rows += element("tr", element("td", element("code", short_name(redact(row->name)))) + element("td", share) +
+    rows += element("tr", element("td", element("code", short_name(row->name))) + element("td", share) +
                               element("td", fmt::format("{:.2f}", row->cost())) +
                               element("td", fmt::format("{:.2f}", row->total_seconds)) +
                               element("td", row->calls ? with_commas(*row->calls) : ""));
@@ -69,9 +68,9 @@ Html view(std::string_view id, const Html& title, std::string_view hint) {
 
 }  // namespace
 
-ProfileViews views_of(const profile::Survey& survey, const Redactor& redact) {
+ProfileViews views_of(const profile::Survey& survey) {
   const ProfileTable& table = survey.table;
-  ProfileData data = data_of(survey, redact);
+  ProfileData data = data_of(survey);
   const Crew crew = crew_of(table);
   const Html changes = view("changes", "Faster and slower", "");
   Html views = table.change ? changes : Html();
@@ -89,14 +88,14 @@ ProfileViews views_of(const profile::Survey& survey, const Redactor& redact) {
     notes.push_back(fmt::format("Folded away: {}. --format json has them all.", join(data.left_out, "; ")));
   if (data.has_source)
     notes.emplace_back("This page holds lines of source code. fprofdoctor profile --no-source leaves them out.");
-  return {answer_of(survey, redact) + plain_table(survey, redact) + element(R"(div id="views")", views) +
+  return {answer_of(survey) + plain_table(survey) + element(R"(div id="views")", views) +
               element(R"(p class="hint")", join(notes)),
           std::move(data.json)};
 }
 
-std::string render_profile(const profile::Survey& survey, const Redactor& redact) {
-  const ProfileViews views = views_of(survey, redact);
-  const Html title = fmt::format("Profile of {}", redact(base_name(survey.table.executable)));
+std::string render_profile(const profile::Survey& survey) {
+  const ProfileViews views = views_of(survey);
+  const Html title = fmt::format("Profile of {}", base_name(survey.table.executable));
   return document_of(title, element("h1", title) + views.body, views.data);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "profile/survey.hpp"
-#include "report/forum/redaction.hpp"
 #include "report/html/elements.hpp"
 
 namespace fprofdoctor::report::html {
@@ -12,7 +11,7 @@ struct ProfileViews {
   std::string data = "null";
 };
 
-ProfileViews views_of(const profile::Survey& survey, const Redactor& redact);
-std::string render_profile(const profile::Survey& survey, const Redactor& redact);
+ProfileViews views_of(const profile::Survey& survey);
+std::string render_profile(const profile::Survey& survey);
 
 }  // namespace fprofdoctor::report::html

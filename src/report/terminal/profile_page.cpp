@@ -47,7 +47,8 @@ void ProfilePage::share_row(double seconds, std::string_view columns, std::strin
                             std::string_view after_name) {
   constexpr std::size_t bar_width = 10;
   const double share = table_.samples == 0 ? 0 : std::min(1.0, seconds / table_.seconds());
-  const std::string before = fmt::format("{:5.1f}% +-{:4.1f}  ", 100 * share, 100 * error_of_share(table_, seconds));
+  const std::string error = table_.samples == 0 ? "" : fmt::format("+-{:4.1f}", 100 * error_of_share(table_, seconds));
+  const std::string before = fmt::format("{:5.1f}% {:6}  ", 100 * share, error);
   const std::string after = fmt::format(" {:8.2f}{}  ", seconds, columns);
   add_row(before + style_.tinted(TerminalStyle::Tint::cyan, bar(share, bar_width)) + after,
           before.size() + bar_width + after.size(), name, after_name);

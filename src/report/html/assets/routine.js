@@ -69,6 +69,7 @@ class RoutineView {
     if (!routine) return "It has no row of its own here.";
     if (!routine.users) return "It is not your code. Choose one of its callers.";
     if (costOf(routine) === 0) return "No sample fell on its own lines. Choose one of its callees.";
+    if (this.model.profile.lines.length > 0) return "No sample fell on a known line of it.";
     return "No line of it is known. Compile it with -g, and run it again.";
   }
 

@@ -64,7 +64,8 @@ class TableView {
     const error = make("span", "error-bar");
     error.style.cssText = `left:${100 * (model.share(costOf(routine)) - routine.error)}%;width:${200 * routine.error}%`;
     bar.append(error);
-    return [model.percent(costOf(routine)), make("span", "hint", ` \u00b1${(100 * routine.error).toFixed(1)}`), bar];
+    const margin = routine.error > 0 ? ` \u00b1${(100 * routine.error).toFixed(1)}` : "";
+    return [model.percent(costOf(routine)), make("span", "hint", margin), bar];
   }
 
   /** @param {Column} column */
