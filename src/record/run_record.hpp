@@ -20,7 +20,7 @@ struct RunRecord {
   Trace trace;
 
   /// It ended badly by itself: the user did not cut it short.
-  [[nodiscard]] bool failed() const { return !execution.succeeded() && !execution.timed_out && !trace.interrupted; }
+  [[nodiscard]] bool failed() const { return !execution.succeeded() && !execution.was_stopped() && !trace.interrupted; }
 };
 
 }  // namespace fprofdoctor::record

@@ -36,7 +36,7 @@
 #include "project/build_system.hpp"
 #include "project/drive/first_error.hpp"
 #include "report/forum/forum.hpp"
-#include "report/forum/redaction.hpp"
+#include "report/sharing/redaction.hpp"
 #include "report/json/json.hpp"
 #include "report/terminal/profile_text.hpp"
 #include "report/terminal/terminal.hpp"
@@ -150,7 +150,7 @@ void reports(std::string_view bytes) {
     return;
   }
   if (!report) return;
-  const Report shared = redacted(*report, {{"ann"}, {"box"}, {"/home/ann"}});
+  const Report shared = *Redactor({{"ann"}, {"box"}, {"/home/ann"}})(*report);
   for (const std::string& post : {render_markdown(shared), render_plain(shared)})
     require(post.size() <= forum_limit && !contains(post, "\x1b"));
   require(!contains(render_text(*report, {.verbose = true}), "\x1b"));

@@ -4,7 +4,7 @@
 #include "findings/report.hpp"
 #include "host/identity.hpp"
 #include "report/forum/forum.hpp"
-#include "report/forum/redaction.hpp"
+#include "report/sharing/redaction.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -27,6 +27,9 @@ Report report_full_of(const std::string& text, std::size_t findings) {
   return report;
 }
 
+Report redacted(const Report& report, const Identity& identity) { return *Redactor(identity)(report); }
+std::string redacted(const char* text, const Identity& identity) { return redacted(Report{.subject = text}, identity).subject; }
+
 }  // namespace
 
 TEST_CASE("user name, host name and home folder never survive redaction") {
@@ -37,7 +40,7 @@ TEST_CASE("user name, host name and home folder never survive redaction") {
     const std::string home = dice.pick({"/home/", "/cluster/u1/", "C:\\Users\\"}) + user;
     std::string text;
     for (int part = 0; part < 4; ++part)
-      text += dice.pick({" ", "/", "'", "=", "@", "_"}) +
+      text += dice.pick({" ", "/", "'", "=", "@", "/run_"}) +
               dice.pick({user, host, host + ".example.org", home, home + "/run"});
     const Report report = redacted(report_full_of(text, 1), {{user}, {host + ".example.org"}, {home}});
     INFO(text);
@@ -58,13 +61,56 @@ TEST_CASE("redaction keeps the rest of a path, and hides other people's homes") 
 TEST_CASE("a redacted command names a secret by its variable, or says what to put back") {
   const auto posted = [](const std::string& snippet, Shell shell) {
     const Identity ann{{"ann"}, {"box"}, {"/home/ann"}, {{"HOME", "/home/ann"}, {"USER", "ann"}}};
-    return redacted({.combined_fix = Fix{.snippet = snippet}, .shell = shell}, ann).combined_fix->snippet;
+    return redacted(Report{.combined_fix = Fix{.snippet = snippet}, .shell = shell}, ann).combined_fix->snippet;
   };
   CHECK(posted("cc -I/home/ann/x '/home/ann/a b' /data/ann --ann", Shell::sh) ==
         R"(cc -I"$HOME"/x ''"$HOME"'/a b' /data/"$USER" --ann)");
   CHECK(posted("gprof /home/bob/app", Shell::sh) ==
         "# First put the real names in place of USER.\ngprof /home/USER/app");
   CHECK(posted("gprof /home/ann/app", Shell::cmd) == "rem First put the real names in place of ~.\ngprof ~/app");
+}
+
+TEST_CASE("redaction leaves the names of routines alone") {
+  const Identity ann{{"ann"}, {"solver"}, {"/home/ann"}};
+  CHECK(redacted("train_ann and solver2 are in /data/run_ann/ann_2.log of ann", ann) ==
+        "train_ann and solver2 are in /data/run_USER/USER_2.log of USER");
+  CHECK(redacted("find_root calls root in /root/x.c", {{"root"}, {}, {"/root"}}) == "find_root calls root in ~/x.c");
+
+  profile::Profile whole{.modules = {"/home/ann/app"}, .names = {{0, {"ann"}}}, .files = {"/data/ann/ann.c"}};
+  whole.source_text = {{{0, 1}, "ann = a/ann/solver"}, {{0, 2}, "open('/data/ann/in')"}};
+  const profile::Profile shared = *Redactor(ann)(whole);
+  CHECK(shared.modules == Strings{"~/app"});
+  CHECK(shared.files == Strings{"/data/USER/USER.c"});
+  CHECK(shared.names.at(0).name == "ann");
+  CHECK(shared.source_text.at({0, 1}) == "ann = a/ann/solver");
+  CHECK(shared.source_text.at({0, 2}) == "open('/data/USER/in')");
+  CHECK(Redactor()(whole)->files == whole.files);
+}
+
+TEST_CASE("redaction reaches fields that it does not name") {
+  Report report{.survey = profile::Survey(), .programs = {"/home/ann/app"}, .log = "/home/ann/log"};
+  report.survey->hosts[{"/home/ann/a.c", 3}] = {"main"};
+  const Report shared = redacted(report, {{"ann"}, {}, {"/home/ann"}});
+  CHECK(shared.programs == Strings{"~/app"});
+  CHECK(shared.log == "~/log");
+  CHECK(shared.survey->hosts.contains({"~/a.c", 3}));
+}
+
+TEST_CASE("the program's arguments and the environment's values are not shared") {
+  const Report report{
+      .next = {{.command = "fprofdoctor check app --run --lines -- --key=k3y9f2 time"}},
+      .subject = "half the time, with k3y9f2",
+      .details = {{"System", {"Linux", "GMON_OUT_PREFIX=/data/trial"}}, {"Run", {"no such mode: time"}}},
+      .commands = {"env TOKEN=t0ps3 ./app --key=k3y9f2 time"},
+      .invocation = "fprofdoctor check app --run --runner 'env TOKEN=t0ps3' -- --key=k3y9f2 time"};
+  const Report shared = redacted(report, {});
+  CHECK(shared.next[0].command ==
+        "# First put the real names in place of ARGUMENTS.\nfprofdoctor check app --run --lines -- ARGUMENTS");
+  CHECK(shared.subject == "half the time, with ARGUMENT");
+  CHECK(shared.details[0].lines == Strings{"Linux", "GMON_OUT_PREFIX=VALUE"});
+  CHECK(shared.details[1].lines == Strings{"no such mode: ARGUMENT"});
+  CHECK(shared.commands == Strings{"env TOKEN=VALUE ./app ARGUMENTS"});
+  CHECK(shared.invocation.ends_with("--runner 'env TOKEN=VALUE' -- ARGUMENTS"));
 }
 
 TEST_CASE("a post fits a forum, whatever it is given") {

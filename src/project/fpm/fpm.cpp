@@ -93,7 +93,7 @@ Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
 Strings drive_fpm(const Drive& drive) {
   const Strings build{command_text(Strings{"fpm", "build"} + drive.project.arguments, drive.shell)};
   if (drive.project.configured.empty() || drive.shell == Shell::cmd) return build;
-  return Strings{"find build -maxdepth 1 -type d -name '*_????????????????' -exec rm -r {} +"} + build;
+  return Strings{R"(find build -maxdepth 1 -type d -name '*_????????????????' -exec rm -r {} +)"} + build;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What shell commands would write, as far as reading them can tell. It errs towards too much.
 #pragma once
 
+#include <utility>
 #include <set>
 
 #include "host/environment.hpp"
