@@ -85,7 +85,7 @@ bool PrivateNames::Name::stands_at(std::string_view searched, std::size_t at, Re
   }
   if (reach == Reach::absolute_paths && !start_of_absolute_path.search(before)) return false;
   const bool is_distinct = text.size() >= least_distinct_size;
-  const bool in_folder_name = rest_of_folder.search(after);
+  const bool in_folder_name = rest_of_folder.search(after).has_value();
   if (in_folder_name && is_distinct) return true;
   if (in_folder_name || start_of_file_name.search(before) || (reach == Reach::anywhere && rest_of_file_name.search(after)))
     return stands_alone(is_distinct ? is_letter : is_letter_or_digit);

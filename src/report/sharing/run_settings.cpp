@@ -40,15 +40,15 @@ RunSettings::RunSettings(const findings::Report& report) {
     if (detail.title == "System") settings += detail.lines;
   }
   std::ranges::copy_if(settings, std::back_inserter(assignments_),
-                       [](const std::string& word) { return environment_assignment.search(word); });
+                       [](const std::string& word) { return environment_assignment.search(word).has_value(); });
 
   // What follows -- in `build` is for the build system, and the reader needs it.
-  if (dashes == words.end() || !has(own, "--run")) return;
+  if (dashes == words.end() || !has_word(own, "--run")) return;
   const Strings arguments(dashes + 1, words.end());
   all_arguments_ = command_text(arguments, report.shell);
   for (const std::string& argument : arguments) {
     for (const std::string& word : {argument, argument.substr(argument.find('=') + 1)}) {
-      if (word.size() > 2 && word != "gmon.out" && !has(own, word)) add_once(argument_words_, word);
+      if (word.size() > 2 && word != "gmon.out" && !has_word(own, word)) add_once(argument_words_, word);
     }
   }
   std::ranges::stable_sort(argument_words_, std::greater(), &std::string::size);
