@@ -52,3 +52,30 @@ recipe_builds() {
   (cd elsewhere; sh ../recipe.sh)
   gives_true_profile "elsewhere/$inside"
 }
+
+# put FILE LINE...: a line that starts with > gets a tab in its place.
+put() {
+  mkdir -p "$(dirname "$1")"
+  printf '%s\n' "${@:2}" | sed 's/^>/\t/' >"$1"
+}
+
+# answering FILE EXPRESSION [DECLARATION...]: a C program that works a little, and prints "answer" and the value.
+answering() {
+  put "$1" '#include <stdio.h>' '#include <stdlib.h>' "${@:3}" "#define ANSWER ($2)"
+  cat "$src/answer.c" >>"$1"
+}
+
+# records_answer VALUE ARGUMENT...: `profile --build --run` ends in a profile of the program that prints this.
+records_answer() {
+  exits 0 profile "${@:2}" --build --run --format json -o profile.json
+  equal "$(cat out.txt)" "answer $1"
+  jq -e 'any(.lines[]; .function == "relax")' profile.json >/dev/null
+}
+
+# builds_answer VALUE ARGUMENT...: `build` makes a gprof build, which becomes $built, and prints this.
+builds_answer() {
+  "$doctor" build "${@:2}" -o out --format json >report.json || [ $? = 1 ]
+  built=$(jq -er '.programs[0]' report.json)
+  equal "$("$built")" "answer $1"
+  equal "$(calls relax "$built")" 1
+}

@@ -28,8 +28,9 @@ Strings error_at(const std::vector<std::string_view>& lines, std::size_t at) {
   }
   std::size_t end = at + 1;
   while (end < std::min(lines.size(), at + 6) && (lines[end].starts_with(' ') || lines[end].empty())) ++end;
-  Strings shown;
-  for (std::size_t i = start; i < end; ++i) shown += first_lines(lines[i], 1);
+  // A short report shows only the first lines, so the place and the message share one.
+  Strings shown = first_lines(start == at ? std::string(lines[at]) : fmt::format("{} {}", lines[start], lines[at]), 1);
+  for (std::size_t i = start + 1; i < end; ++i) shown += first_lines(i == at ? "" : lines[i], 1);
   return shown;
 }
 
