@@ -35,7 +35,10 @@ Outcome judge(const Facts& facts) {
   }
   const auto& fault = facts.need<BuildFault>();
   std::vector<BuildFault::BadFlag> bad_flags = fault.bad_flags;
-  std::erase_if(bad_flags, [](const BuildFault::BadFlag& bad) { return !bad.fails_without_pg; });
+  const bool is_flag_conflict = message_of(facts, MessageKind::no_static_pie_start_file).has_value();
+  std::erase_if(bad_flags, [&](const BuildFault::BadFlag& bad) {
+    return !bad.fails_without_pg || (is_flag_conflict && bad.flag == Strings{"-static-pie"});
+  });
   if (!bad_flags.empty()) return from_flags(bad_flags);
   if (fault.cause != BuildFault::Cause::compiler) return passed("it builds a program");
 

@@ -125,8 +125,11 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
   if (recording != nullptr) report.choices += recording->notices;
   const NextSteps steps(original.facts, options.invocation, recipe);
   add_scope(report, original.facts.target().coverage(original.facts, report, steps));
-  if (report.run_failed)
-    report.scope += "; the program " + original.facts.need<record::RunRecord>().execution.how_it_ended();
+  if (report.run_failed) {
+    const std::string ending = "the program " + original.facts.need<record::RunRecord>().execution.how_it_ended();
+    report.stages.insert(report.stages.begin(), {Status::failed, ending});
+    report.scope += "; " + ending;
+  }
   const auto needs_a_build = [](const Finding& finding) {
     return finding.serious() && finding.id != id::build_failed && !finding.fixes.empty() &&
            std::ranges::any_of(finding.fixes[0].changes, &Change::rebuilds);

@@ -51,14 +51,20 @@ std::string BuildEdit::in_words() const {
   return join(parts, "; ");
 }
 
-Spelling doctors_build_lines(const Recipe& recipe) {
+Spelling doctors_build_lines(const BuildEdit& edit, const Recipe& recipe) {
   const Path top = recipe.project ? recipe.project->top : ".";
   const std::string out = (top / ".." / "for-gprof").lexically_normal().string();
+  Strings flags;
+  for (const std::string& flag : edit.compile_add + edit.link_add) {
+    if (flag != "-g" && flag != "-pg") add_once(flags, flag);
+  }
+  Strings command{"fprofdoctor", "build", file_argument(top.string()), "-o", file_argument(out)};
+  if (!flags.empty()) command.push_back("--flags=" + command_text(flags, recipe.shell));
   return {{shell_comment(fmt::format("{} a copy, with the libraries linked in, and prints how:",
                                      recipe.project ? "This builds" : "In the project's top folder, this builds"),
                          recipe.shell),
-           command_text({"fprofdoctor", "build", file_argument(top.string()), "-o", file_argument(out)}, recipe.shell)},
-          Spelling::Use::doctors_build};
+           command_text(command, recipe.shell)},
+          Spelling::Use::doctors_build, {}, flags};
 }
 
 Strings change_folder(const Path& folder, const Recipe& recipe) {

@@ -35,12 +35,13 @@ struct Spelling {
   Strings lines;
   Use use = Use::by_hand;
   Path file;  ///< That takes the lines.
+  Strings flags;  ///< That `fprofdoctor build` is given.
 
   bool operator==(const Spelling&) const = default;
 };
 
 /// For own libraries, where the build system has no way to link them in.
-Spelling doctors_build_lines(const Recipe& recipe);
+Spelling doctors_build_lines(const BuildEdit& edit, const Recipe& recipe);
 /// The command that goes to a folder, or none if the user is there.
 Strings change_folder(const Path& folder, const Recipe& recipe);
 

@@ -114,7 +114,7 @@ void command_lines(std::string_view bytes) {
 
 void build_files(std::string_view bytes) {
   for (const char* name : {"Makefile", "a.bat", "a.sh", "build.ninja", "fpm.toml", "flags.make",
-                           "compile_commands.json", "CMakeLists.txt", "meson.build", "tasks.json"}) {
+                           "compile_commands.json", "CMakeLists.txt", "meson.build", "tasks.json", "a.cbp"}) {
     for (const BuildCommand& command : read_build_file(name, bytes, no_file).commands) require(!command.words.empty());
   }
   scan_modules(bytes);

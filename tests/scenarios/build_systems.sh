@@ -2,7 +2,7 @@
 # Each snippet is applied with the real tool, and the fault must then be gone.
 
 sources() {
-  sed s/0.0075/0/ "$src/kernels.f90" >kernels.f90
+  sed s/0.0078/0/ "$src/kernels.f90" >kernels.f90
   cp "$src/main.f90" "$src/mac_kernel.c" .
   echo 'int from_cxx() { return 1; }' >extra.cpp
 }

@@ -42,7 +42,7 @@ objects_behind_a_link() {
   before=$(fingerprint scratch)$(fingerprint model)
   builds_answer 42 model
   records_answer 42 model
-  check model --verify
+  exits 1 check model --verify --format json -o report.json
   verified pg-missing build
   equal "$(fingerprint scratch)$(fingerprint model)" "$before"
 }

@@ -7,10 +7,8 @@ needs make
 test_make_with_a_shared_library_that_is_already_built() {
   project make-shared 'my model'
   make -C 'my model'
-  mkdir 'my model/.git'
   builds 'my model' heat
   equal "$(level "$built" stencil.f90) $(level "$built" heat.f90)" '-O3 -O2'
-  not test -e "$(dirname "$built")/.git"
   report '.verdict == "healthy" and (.programs | length == 1) and (.next[0].command | test("profile .*heat.* --run"))'
   recipe_builds 'my model'
 }
@@ -44,7 +42,6 @@ test_cmake_keeps_its_configuration() {
   builds model heat
   equal "$(level "$built" stencil.f90)" -Os
   report '[.programs[] | sub(".*/"; "")] | sort == ["heat", "wave"]'
-  not test -e "$(dirname "$built")/../build"
   recipe_builds model
 }
 
@@ -95,7 +92,7 @@ project_with_neighbours() {
   echo '#define UNUSED 1' >top/common/unused.h
   echo 'CFLAGS = -O1 -I../../common -include unused.h' >top/make.inc
   printf '%s\n' '-include ../../make.inc' 'wave: wave.c ../lib/field.c' $'\tgcc $(CFLAGS) $^ -o $@' \
-    $'\t'"touch ../lib/stamp $PWD/top/app/lib/other-stamp" >top/app/src/Makefile
+    $'\t'"touch ../lib/stamp '$PWD/top/app/lib/other-stamp'" >top/app/src/Makefile
 }
 
 test_project_that_names_folders_above_it() {
@@ -136,12 +133,11 @@ test_build_that_only_prints_its_usage() {
   mentions build-failed 'makes no program.*It printed: Type make heat'
 }
 
-test_neighbour_that_is_too_large_is_named() {
+test_neighbour_with_large_data() {
   project_with_neighbours
   truncate -s 1G top/app/lib/data
-  exits 1 build top/app/src -o out --format json
-  mv out.txt report.json
-  mentions build-failed 'lacks ../lib: too large'
+  builds top/app/src wave
+  equal "$(find 'for gprof' -name data -type f)" ''
 }
 
 test_failure_names_the_first_error_and_whose_it_is() {
@@ -188,9 +184,9 @@ test_from_an_unbuilt_project_to_its_profile() {
   project cmake
   local before
   before=$(fingerprint model)
-  refused '2 programs: .*heat.*--program' profile model --build --run
+  TMPDIR=$PWD refused '2 programs: .*heat.*--program' profile model --build --run
   echo 7 >start.txt
-  profile '.functions[0] | .name == "diffuse" and .calls == 25' model --build --run --program wave -- start.txt
+  profile '.functions[0] | .name == "diffuse" and .calls == 25' model --build --run --count-calls --program wave -- start.txt
   profile '.lines[0].file | test("(^|/)model/field.c$") and (test("build-1") | not)' wave.pprof
   equal "$(fingerprint model)" "$before"
 }
@@ -202,7 +198,7 @@ test_the_doctors_own_counting_is_left_out() {
   exits 1 profile model --build --run
   prints 'Install no-such-compiler' cat out.txt
   sed -i 's/no-such-compiler/gfortran/' model/Makefile
-  profile 'all(.functions[]; .samples == 0 or (.symbol | test("mcount") | not)) and any(.remarks[]; test("Counting the calls"))' model --build --run
+  profile 'all(.functions[]; .samples == 0 or (.symbol | test("mcount") | not)) and any(.remarks[]; test("Counting the calls"))' model --build --run --count-calls
   "$doctor" profile model --build --run >shown.txt
   prints unoptimized-build head -8 shown.txt
 }

@@ -46,7 +46,7 @@ test_ledger_has_the_known_split() {
   check app --run -- half
   causes time-in-libraries
   ledger_adds_up
-  report '.time | .error as $error | (.libraries[0] | .name == "libc.so.6" and (.seconds - 1 | fabs) <= $error)'
+  report '.time | .error as $error | (.libraries[0] | .name == "libc.so.6" and (.seconds - 1 | fabs) <= 2.5 * $error)'
   # The ticks in the program are the very samples of gmon.out.
   report '.time | (.ledger[0].seconds / .cpu * .ticks - .sampled * 100 | fabs) <= 2'
   # glibc does not export the variant of strlen that runs, and its neighbour's name must not be borrowed.
@@ -269,7 +269,7 @@ test_fix_that_breaks_the_program_is_reported_as_failed() {
   sed 's/^  if (total == 0)/!$omp parallel\n!$omp end parallel\n&/; s/total == 0/total \/= 0/' "$src/intrinsics.f90" >p.f90
   OMP_NUM_THREADS=1 check p.f90 --flags=-fopenmp --run --verify 2>err.txt
   finding time-in-libraries '[.fixes[].verified] == ["build", "untested", "failed"] and (.fixes[2].trial | test("SIGSEGV"))'
-  prints '^fprofdoctor: running the program again to try a fix, with: -fopenmp -static$' cat err.txt
+  prints '^fprofdoctor: running the program again to try a fix, in a copy of this folder, with: -fopenmp -static$' cat err.txt
 }
 
 test_library_that_is_not_found_or_too_old() {

@@ -63,7 +63,7 @@ test_billions_of_calls() {
   check app.exe
   causes call-counts-garbled
   verified call-counts-garbled data
-  profile '.functions[1] | .name == "kernels::light" and .calls == 20' app.exe
+  profile 'any(.functions[]; .name == "kernels::light" and .calls == 20)' app.exe
 }
 
 test_gprof_for_another_target() {

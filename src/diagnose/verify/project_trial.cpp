@@ -27,6 +27,7 @@ std::optional<Setup> copy_with_fix(const Fix& fix, const Investigation& facts, c
   if (project.program.empty()) project.program = image->name().substr(image->name().starts_with("lt-") ? 3 : 0);
   if (pasted.lines.empty()) return setup;
   project.pasted = pasted;
+  project.ways[0].flags += pasted.flags;
   project.aim = pasted.use == Use::doctors_build ? project::Aim::gprof : project::Aim::as_usual;
   return setup;
 }

@@ -80,7 +80,7 @@ Strings make_command(const Project& project) {
 /// An edit to the Makefile would be erased by the next "make -B" or config.status.
 Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
   // As archives, they would lose their constructors and BLOCK DATA.
-  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   const Project project = recipe.project.value_or(Project{"."});
   const std::string status = status_of(project.configured);
   Strings arguments = configure_arguments(project);

@@ -77,7 +77,7 @@ std::string cmake_words(const Strings& words) {
 
 Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   // As archives, they would lose their constructors and BLOCK DATA, and could not be plug-ins.
-  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   if (!edit.compiler.empty()) {
     const std::string option =
         fmt::format("-DCMAKE_{}_COMPILER={}", by_language(recipe.language, "Fortran", "C", "CXX"), edit.compiler[0]);

@@ -58,7 +58,7 @@ BuildCommands read_fpm_file(const BuildFile& file) {
 }
 
 Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
-  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   // --flag replaces FPM_FFLAGS, so it holds every flag. It reaches the link too, but not C or C++ files.
   Strings flags = edit.result.compile_flags;
   if (const auto last = recipe.project ? last_fpm_command(recipe.project->configured, Language::fortran) : std::nullopt) {

@@ -97,7 +97,7 @@ Path top_makefile(const Recipe& recipe) {
 }
 
 Spelling make_lines(const BuildEdit& edit, const Recipe& recipe) {
-  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   if (recipe.calls_make && recipe.compile_variables.empty()) return recursive_make_lines(edit, recipe);
   const std::string file = recipe.place.empty() ? "the Makefile" : printable(recipe.place);
   const std::string rebuild = edit.recompiles() ? rebuilding_everything(recipe) : "delete the program, and run make";

@@ -38,7 +38,7 @@ std::string meson_call(std::string_view function, const Strings& flags) {
 
 Spelling meson_lines(const BuildEdit& edit, const Recipe& recipe) {
   // shared_library() ignores every option.
-  if (edit.links_own_libraries) return doctors_build_lines(recipe);
+  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   if (!edit.compiler.empty()) {
     return {Strings{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
             command_lines(toolchain::set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)),

@@ -82,7 +82,7 @@ Strings example_lines(const BuildEdit& edit, const Recipe& recipe) {
 
 Spelling shell_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.links_own_libraries) return {example_lines(edit, recipe)};
-  Spelling spelling = doctors_build_lines(recipe);
+  Spelling spelling = doctors_build_lines(edit, recipe);
   spelling.lines.insert(
       spelling.lines.begin(),
       shell_comment(fmt::format("In your own commands, {}. Or, with a build system:", edit.in_words()), recipe.shell));

@@ -3,7 +3,7 @@
 printf '%s\n' "$PATH" >"$tools/path"
 echo '#!/bin/sh' >"$tools/strip"
 chmod +x "$tools/wrapper" "$tools/strip"
-flags=$(tr '\n' ' ' <"$tools/flags")
+flags=$(grep -v '^-static' "$tools/flags" | tr '\n' ' ')
 case " $flags" in *' -pg '*) dropped='s fomit-frame-pointer' ;; *) dropped=s ;; esac
 
 # A GCC that is called by its whole path finds these specs on LIBRARY_PATH, and takes them in place of its own.

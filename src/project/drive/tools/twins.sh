@@ -2,7 +2,7 @@
 # twins TOOLS COMPILER WORD...: follows a link that has succeeded, since gprof sees only the program's own file.
 # A shared library gets a twin, which is one object of the same inputs. A program is linked again with the twins of its
 # libraries, unless it might then compute something else.
-twins=$1/libraries compiler=$2
+twins=$1/libraries compiler=$2 static=$(grep '^-static' "$1/flags")
 shift 2
 output=a.out last=
 for word; do
@@ -61,11 +61,14 @@ choose() {
 link_twins() {
   chosen='' open='' work=$twins/link$$
   for name in $(tagged NEEDED "$output"); do choose "$name"; done
-  [ "$chosen" ] && mkdir "$work" || return 0
+  [ "$chosen$static" ] && mkdir "$work" || return 0
   trap 'rm -r "$work"' EXIT
+  touch "$work/objects" "$work/symbols"
+  echo "$static" >"$work/needs"
   for stem in $chosen; do
     quoted "$twins/$stem.o" >>"$work/objects"
-    cat "$twins/$stem.needs" >>"$work/needs"
+    # With -static, -l:libm.so.6 is -lm.
+    sed "${static:+s/^..l..lib\\(.*\\)..so.*/-l\\1/; /gcc._s\$/d}" "$twins/$stem.needs" >>"$work/needs"
     nm "$twins/$stem.o" >>"$work/symbols"
   done
   # A plug-in would bring a second copy of the library, with variables of its own.

@@ -7,6 +7,8 @@ tools=${tools%/named}
 IFS= read -r PATH <"$tools/path"
 counts=
 while IFS= read -r flag; do
+  # Where there are shared libraries, it waits for the link with their twins.
+  case "$flag $* " in -static*' -shared '*) continue ;; -static*) [ ! -d "$tools/libraries" ] || continue ;; esac
   set -- "$@" "$flag"
   [ "$flag" != -pg ] || counts=yes
 done <"$tools/flags"
