@@ -27,13 +27,17 @@ NewFolder::NewFolder(const Path& parent, std::string_view stem) {
   }
 }
 
-void NewFolder::write(const Path& name, std::string_view bytes) const {
+void NewFolder::remove(const Path& name) const {
   // In a copied tree, the name or a folder above it may be a link that leads out.
   std::error_code error;
   if (!is_within((path_ / name).parent_path(), path_))
     require_written(path_ / name, std::make_error_code(std::errc::cross_device_link));
   std::filesystem::remove(path_ / name, error);
   require_written(path_ / name, error);
+}
+
+void NewFolder::write(const Path& name, std::string_view bytes) const {
+  remove(name);
   errno = EIO;
   std::ofstream stream(path_ / name, std::ios::binary);
   stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));

@@ -19,6 +19,7 @@ class NewFolder {
 
   // Each `name` is relative to the folder.
   void write(const Path& name, std::string_view bytes) const;
+  void remove(const Path& name) const;
   void add_folder(const Path& name) const;
   void add_link(const Path& name, const Path& target) const;
   /// It keeps its time, and becomes writable. With `bytes`, those stand for its content.

@@ -42,7 +42,8 @@ objects_behind_a_link() {
   before=$(fingerprint scratch)$(fingerprint model)
   builds_answer 42 model
   records_answer 42 model
-  exits 1 check model --verify --format json -o report.json
+  exits 1 check model --verify --format json
+  mv out.txt report.json
   verified pg-missing build
   equal "$(fingerprint scratch)$(fingerprint model)" "$before"
 }

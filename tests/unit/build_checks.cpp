@@ -1,4 +1,5 @@
 #include "example.hpp"
+#include "facts/borrowed_code.hpp"
 #include "facts/project_build.hpp"
 
 namespace fprofdoctor::testing {
@@ -115,11 +116,14 @@ TEST_CASE("pg-missing-at-link") {
 
 TEST_CASE("pg-partial") {
   Example check(id::pg_partial, Example::program);
+  check.give(BorrowedCode{});
   check.is_quiet_and_needs<CodeMap>();
   check.routine(Example::light).hooked = false;
   check.is_quiet();
   check.routine(Example::light).unit = "b.c";
   check.fires(Severity::warning, "b.c was compiled without -pg");
+  check.give(BorrowedCode{{Example::light}});
+  check.is_quiet();
 }
 
 TEST_CASE("symbols-stripped") {

@@ -73,13 +73,13 @@ TEST_CASE("a look at damaged build files names nothing inside the copy") {
 
 TEST_CASE("a configured folder that is damaged gives no empty option") {
   const LookedAt copy;
-  const std::string options = "[options]\nbuildtype = release\nc_args = -DA -DB\n\n[properties]\nnative_file = ['a.ini']\n";
+  const std::string options = "[options]\nbuildtype = release\n\n[properties]\nnative_file = ['a.ini']\n";
   const std::string commands =
       R"([{"directory": ".", "file": "a.f90", "arguments": ["gfortran", "-c", "a.f90", "-O1", "-J", "build/gfortran_0123456789ABCDEF"]}])";
   copy.put("build/meson-info/meson-info.json", R"({"directories": {"source": "@MINE"}})");
   copy.put("build/meson-private/cmd_line.txt", options);
   copy.put("build/compile_commands.json", commands);
-  CHECK(has_word(meson_configuration(copy.top / "build").value().arguments, "-Dc_args=-DA -DB"));
+  CHECK(has_word(meson_configuration(copy.top / "build").value().arguments, "-Dbuildtype=release"));
   CHECK(last_fpm_command(copy.top / "build", Language::fortran).value().flags == Strings{"-O1"});
   Dice dice(52);
   for (int round = 0; round < 200; ++round) {

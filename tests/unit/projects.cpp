@@ -24,8 +24,9 @@ std::string steps_with_pg(const std::string& file, std::string_view text, const 
   return fmt::format("{}{}", has(&BuildCommand::compiles) ? "C" : "", has(&BuildCommand::links) ? "L" : "");
 }
 
-const std::string codeblocks_project = R"(<CodeBlocks_project_file><Target title="a"><Compiler><Add option="-pg" />
-</Compiler></Target><!-- <Linker><Add option="-pg" /></Linker> --><Unit filename="a.f90" /></CodeBlocks_project_file>)";
+const std::string codeblocks_project = R"(<CodeBlocks_project_file><Project><Build><Target title="a">
+<Compiler><Add option="-pg" /></Compiler></Target></Build>
+<!-- <Linker><Add option="-pg" /></Linker> --><Unit filename="a.f90" /></Project></CodeBlocks_project_file>)";
 const std::string editor_tasks = R"({"tasks": [ // a "remark"
 {"command": "gcc", "args": ["-pg", "${file}", {"value": "-o"}, "http://a",],}]})";
 

@@ -63,12 +63,12 @@ void renew_sources(const Path& copy) {
 }
 
 /// Those that no age would have a Makefile make again are removed from the copy.
-OldOutputs retire_old_outputs(const SourceTree& tree, const TreeCopy& copy, const BuildLook& look) {
+OldOutputs retire_old_outputs(const Attempt& attempt, const SourceTree& tree, const TreeCopy& copy, const BuildLook& look) {
   OldOutputs old;
   for (const auto& [file, kind] : tree.entries) {
     if (kind != SourceTree::Kind::object && kind != SourceTree::Kind::program) continue;
     const bool is_removed = look.never_out_of_date.contains(copy.copy_of(file));
-    if (std::error_code ignored; is_removed) std::filesystem::remove(copy.copy_of(file), ignored);
+    if (is_removed) attempt.folder.remove(copy.place_of(file));
     if (!host::lies_in(file, tree.top) || contains(file.generic_string(), "/CMakeFiles/")) continue;
     old.exist = true;
     if (is_removed || kind == SourceTree::Kind::program)
@@ -164,7 +164,7 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
   const BuildLook look = look_at_build(copy.moved(start), attempt.copy, attempt.folder.path(), command.environment);
   refuse_unguarded_writes(attempt, look, copy);
   if (!look.writes_outside.empty()) renew_sources(attempt.folder.path());
-  if (!is_typed) drive.old_outputs = retire_old_outputs(tree, copy, look);
+  if (!is_typed) drive.old_outputs = retire_old_outputs(attempt, tree, copy, look);
   drive.named_compilers = look.compilers;
   attempt.recipe = is_typed ? start : script_for(drive, workspace.environment());
   const std::string text = copy.moved(attempt.recipe);
