@@ -139,7 +139,9 @@ LoadedTable build_and_record(facts::Setup setup, const ProfileOptions& options, 
   setup.built = {build.folder, build.copy, build.aim == project::Aim::gprof};
   setup.variables = build.search_paths;
   setup.project.ways = {build.project};
-  host::print_message("running " + setup.executable.filename().string());
+  const bool was_chosen = build.programs.size() > 1 && options.project.program.empty();
+  host::print_message(fmt::format("running {}{}", setup.executable.filename().string(),
+                                  was_chosen ? fmt::format(", one of {} programs; --program chooses another", build.programs.size()) : ""));
   LoadedTable loaded = run_and_record(setup, options, context);
   // Many programs end well at once when they lack an argument.
   if (loaded.run_failed || loaded.table.samples == 0)

@@ -105,6 +105,13 @@ test_the_build_is_kept_for_a_second_command() {
   equal "$(ls tmp)" ''
 }
 
+test_the_program_with_the_projects_name_is_run() {
+  answering heat-1.2/main.c SIZE
+  put heat-1.2/Makefile 'all:' '>$(CC) -O2 -DSIZE=1 main.c -o convert' '>$(CC) -O2 -DSIZE=42 main.c -o heat'
+  records_answer 42 heat-1.2
+  prints 'running heat, one of 2' cat err.txt
+}
+
 test_no_optimisation_is_named_with_its_option() {
   needs cmake
   answering model/main.c 42

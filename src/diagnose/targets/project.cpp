@@ -28,13 +28,21 @@ std::vector<Path> programs_named(const ProjectBuild& build, const std::string& n
 /// "test/solver", "unit_tests", "check-mesh"
 const Pattern name_of_a_test(R"((?i)(?:^|[/_.-])(?:unit)?(?:test(?:s|ing|suite|er)?|checks?)(?:[/_.\d-]|$))");
 
-/// All of them, unless just one is no test.
-std::vector<Path> without_tests(const ProjectBuild& build) {
+/// xz, of xz-5.4.1 or xz-master
+const Pattern name_without_version(R"((?i)(.+?)(?:[-_]v?\d[\w.-]*|-master|-main)?)");
+
+/// The one that has the project's name, or else all but the tests.
+std::vector<Path> likely_programs(const ProjectBuild& build) {
+  const std::string folder = lower(build.copy.filename().string());
+  const std::string_view name = name_without_version.match(folder).value_or(Pattern::Groups())[1];
   std::vector<Path> others = build.programs;
   std::erase_if(others, [&](const Path& program) {
     return name_of_a_test.search(program.lexically_relative(build.copy).generic_string()).has_value();
   });
-  return others.size() == 1 ? others : build.programs;
+  std::vector<Path> namesakes = others;
+  std::erase_if(namesakes, [&](const Path& program) { return lower(program.stem().string()) != name; });
+  if (!namesakes.empty()) return namesakes;
+  return others.empty() ? build.programs : others;
 }
 
 class ProjectTarget final : public Target {
@@ -45,7 +53,7 @@ class ProjectTarget final : public Target {
     const auto& build = facts.need<ProjectBuild>();
     if (build.failed()) not_applicable("nothing was built");
     const std::string& name = facts.setup().project.program;
-    const std::vector<Path> found = name.empty() ? without_tests(build) : programs_named(build, name);
+    const std::vector<Path> found = name.empty() ? likely_programs(build) : programs_named(build, name);
     // An installing step may leave copies of one program.
     const auto is_namesake = [&](const Path& program) {
       return program.filename() == found[0].filename() && host::size_of(program) == host::size_of(found[0]);

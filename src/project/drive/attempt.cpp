@@ -186,7 +186,8 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
   if (guard == host::Guard::none) copy.add_ways_out();
   for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
     const std::string value = workspace.environment().get(name);
-    if (copy.moved(value) != value) attempt.search_paths[name] = copy.moved(value);
+    const auto is_found_by_it = [&](const Path& file) { return contains(copy.moved(value), file.parent_path().string()); };
+    if (std::ranges::any_of(attempt.outputs, is_found_by_it)) attempt.search_paths[name] = copy.moved(value);
   }
   return attempt;
 }

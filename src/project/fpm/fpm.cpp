@@ -106,7 +106,8 @@ BuildSystem fpm_system() {
           .manifest_rank = 1,
           .configuration = fpm_configuration,
           .drive = drive_fpm,
-          .release_arguments = "--profile release"};
+          .release_arguments = "--profile release",
+          .way_to_a_program = "For the programs of the tests, give --tests"};
 }
 
 }  // namespace fprofdoctor::project

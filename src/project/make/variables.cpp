@@ -80,7 +80,9 @@ std::string MakeVariables::value_of(std::string_view reference, int depth) {
     return contains(arguments + " ", ".o,") || contains(arguments + " ", ".o ") ? std::string(some_objects) : "";
   }
   if (contains(reference, ":")) return reference.ends_with(".o") ? std::string(some_objects) : "";
-  const auto found = values_.find(expand_at(reference, depth, nullptr));
+  const std::string name = expand_at(reference, depth, nullptr);
+  if (contains(name, unknown_value)) return std::string(unknown_value);
+  const auto found = values_.find(name);
   return found == values_.end() ? "" : expand_at(found->second, depth, nullptr);
 }
 
