@@ -24,6 +24,9 @@ std::optional<Fix> own_libraries_fix(const std::vector<Library>& libraries, cons
   if (names.empty()) return std::nullopt;
   Fix fix{fmt::format("Link the code of your own {} into the program", listed(names)),
           {{Change::Kind::link_own_libraries}}};
+  if (std::ranges::all_of(libraries,
+                          [](const Library& library) { return !library.is_own || library.works_as_archive; }))
+    fix.changes[0].words = {"archives"};
   if (lacks_hooks) fix.changes.push_back(add_flag("-pg", Step::compile));
   return fix;
 }

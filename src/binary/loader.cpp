@@ -13,6 +13,23 @@ namespace fprofdoctor::binary {
 
 namespace {
 
+bool loads_plugins(const Image& image) {
+  return std::ranges::any_of(
+      image.imports, [](const Import& import) { return is_one_of(import.name, {"dlopen", "dlmopen", "dlsym"}); });
+}
+
+/// Constructors and BLOCK DATA, which a linker leaves behind in an archive. The C library adds one constructor.
+bool has_unreferenced_parts(const Image& library) {
+  const Section* constructors = library.section(".init_array");
+  const Section* data = library.section(".data");
+  const auto is_set_common_block = [&](const Symbol& symbol) {
+    return symbol.binding == Symbol::Binding::global && symbol.name.ends_with('_') &&
+           data->range.holds(symbol.address) && symbol.size > 0;
+  };
+  return (constructors != nullptr && constructors->range.size() > library.pointer_size) ||
+         (data != nullptr && std::ranges::any_of(library.symbols, is_set_common_block));
+}
+
 using Folders = std::vector<Path>;
 
 bool is_part_of_windows(const std::string& library) {
@@ -98,10 +115,11 @@ class Loader {
 
   void describe(const std::string& name, const Image& library, const Image& user) {
     const Path archive = library.path.parent_path() / (name.substr(0, name.find(".so")) + ".a");
-    result_.libraries.push_back({name, host::real_path(library.path).filename().string(),
-                                 !is_installed_library(library),
-                                 std::ranges::any_of(library.imports, is_hook_name, &Import::name),
-                                 &user == &program_ && !host::is_file(archive)});
+    result_.libraries.push_back(
+        {name, host::real_path(library.path).filename().string(), !is_installed_library(library),
+         std::ranges::any_of(library.imports, is_hook_name, &Import::name),
+         &user == &program_ && !host::is_file(archive),
+         !loads_plugins(program_) && !loads_plugins(library) && !has_unreferenced_parts(library)});
   }
 
   /// With a `user`, the first that has all that it needs.

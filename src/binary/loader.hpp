@@ -22,7 +22,8 @@ struct LibrarySearch {
     std::string file_name;  ///< With links followed.
     bool is_own = false;
     bool has_hooks = false;
-    bool lacks_archive = false;  ///< The program names it, and a static link would find no version to take.
+    bool lacks_archive = false;     ///< The program names it, and a static link would find no version to take.
+    bool works_as_archive = false;  ///< The program would compute the same with it as one.
   };
   std::vector<Library> libraries;  ///< Those of an ELF program that no compiler brings.
   std::string variable;            ///< The one that steers the search: PATH, WINEPATH or LD_LIBRARY_PATH.

@@ -31,7 +31,8 @@ std::string why_no_project(const std::string& folder, const std::string& system)
 
 }  // namespace
 
-void take_run_options(const RunOptions& options, const std::string& output, const host::Environment& environment, facts::Setup& setup) {
+void take_run_options(const RunOptions& options, const std::string& output, const host::Environment& environment,
+                      facts::Setup& setup) {
   setup.runner = toolchain::command_from(options.runner, environment);
   setup.run = options.wanted;
   setup.owns_output = !output.empty() && output != "-";

@@ -8,7 +8,8 @@
 namespace fprofdoctor::cli {
 
 /// Both throw InputError. The second needs the Setup's inputs.
-void take_run_options(const RunOptions& options, const std::string& output, const host::Environment& environment, facts::Setup& setup);
+void take_run_options(const RunOptions& options, const std::string& output, const host::Environment& environment,
+                      facts::Setup& setup);
 void choose_recording(const RunOptions& options, const Path& output, facts::Setup& setup);
 
 /// Narrows the Setup's project to the system that was asked for, and adds the user's arguments. Throws InputError,

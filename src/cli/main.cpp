@@ -140,7 +140,8 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
       ->check(CLI::IsMember(report::profile_format_names()))
       ->type_name("NAME");
   profile->add_option("-o,--output", options.output, "Write the profile to a file")->type_name("FILE");
-  profile->add_flag("--no-redact", options.no_redact, "Keep user name, host name and home folder in a page, post or export");
+  profile->add_flag("--no-redact", options.no_redact,
+                    "Keep user name, host name and home folder in a page, post or export");
   profile->footer(R"(Examples:
   fprofdoctor profile app --run -- input.dat      run and record it; -pg is not needed
   fprofdoctor profile model --build --run         from an unbuilt project

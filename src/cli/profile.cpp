@@ -27,7 +27,8 @@ void deliver_failure(findings::Report report, const report::OutputFormat& format
   report.invocation = command_text(options.invocation, host::host_shell);
   const bool fits = format.write_report != nullptr;
   const std::string output = fits ? options.output : "";
-  deliver(report_text(report, fits ? format : report::format_named("text"), style_for(output), options.no_redact), output);
+  deliver(report_text(report, fits ? format : report::format_named("text"), style_for(output), options.no_redact),
+          output);
   if (!output.empty() && output != "-") host::print_message(fmt::format("the build failed; {} says why", output));
 }
 

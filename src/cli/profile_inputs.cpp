@@ -113,7 +113,9 @@ LoadedTable run_and_record(facts::Setup setup, const ProfileOptions& options, to
         fmt::format("This is gmon.out, without the time in libraries: the run could not be recorded, since {}.",
                     text_of(*untraced)));
     loaded.run_failed = run.failed();
-    if (run.failed()) loaded.table.remarks.insert(loaded.table.remarks.begin(), fmt::format("The program {}.", run.execution.how_it_ended()));
+    if (run.failed())
+      loaded.table.remarks.insert(loaded.table.remarks.begin(),
+                                  fmt::format("The program {}.", run.execution.how_it_ended()));
     return loaded;
   }
   const auto& recording = facts.need<record::Recording>();
@@ -140,8 +142,9 @@ LoadedTable build_and_record(facts::Setup setup, const ProfileOptions& options, 
   setup.variables = build.search_paths;
   setup.project.ways = {build.project};
   const bool was_chosen = build.programs.size() > 1 && options.project.program.empty();
-  host::print_message(fmt::format("running {}{}", setup.executable.filename().string(),
-                                  was_chosen ? fmt::format(", one of {} programs; --program chooses another", build.programs.size()) : ""));
+  host::print_message(fmt::format(
+      "running {}{}", setup.executable.filename().string(),
+      was_chosen ? fmt::format(", one of {} programs; --program chooses another", build.programs.size()) : ""));
   LoadedTable loaded = run_and_record(setup, options, context);
   // Many programs end well at once when they lack an argument.
   if (loaded.run_failed || loaded.table.samples == 0)

@@ -31,7 +31,8 @@ Fix fix_for_build(const Finding& finding, const ProjectBuild& build) {
     return {"Record the run, which needs neither -pg nor a static library; see the next step"};
   }
   const std::string_view arguments = project::build_system_named(build.project.system).release_arguments;
-  const std::string option = arguments.empty() ? "--flags=-O2" : "--build-args=" + shell_word(arguments, host::host_shell);
+  const std::string option =
+      arguments.empty() ? "--flags=-O2" : "--build-args=" + shell_word(arguments, host::host_shell);
   return {"For the optimised build, add " + option};
 }
 
@@ -121,9 +122,11 @@ Report report_on_build(const Investigation& facts) {
   if (!build.project.configured.empty())
     report.choices.push_back("kept the configuration of " + build.project.configured.string());
   for (const Path& other : build.project.also_configured)
-    report.choices.push_back(fmt::format("{} is configured too, and was used less recently: name it to have that build", other.string()));
+    report.choices.push_back(
+        fmt::format("{} is configured too, and was used less recently: name it to have that build", other.string()));
   if (!build.absorbed.empty())
-    report.choices.push_back(fmt::format("the build meant to write {}; yours stay as they are", listed(build.absorbed)));
+    report.choices.push_back(
+        fmt::format("the build meant to write {}; yours stay as they are", listed(build.absorbed)));
   if (!build.unreadable.empty()) report.choices.push_back("could not read, and left out: " + listed(build.unreadable));
   for (const Path& program : build.programs) report.programs.push_back(program.string());
 
@@ -131,7 +134,8 @@ Report report_on_build(const Investigation& facts) {
     report.stages = {{Status::failed, "does not build"}};
   } else {
     const bool wants_gprof = facts.setup().project.aim == project::Aim::gprof;
-    const bool is_ignored = wants_gprof && ignores_pg(Investigation({.executable = build.programs[0]}, facts.context()));
+    const bool is_ignored =
+        wants_gprof && ignores_pg(Investigation({.executable = build.programs[0]}, facts.context()));
     const bool for_gprof = build.aim == project::Aim::gprof && !is_ignored;
     if (wants_gprof && !for_gprof) {
       report.stages.push_back({Status::skipped, is_ignored ? "its compiler ignores -pg, so gprof cannot be used"

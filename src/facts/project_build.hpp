@@ -23,7 +23,7 @@ struct ProjectBuild {
   Unchanged unchanged = Unchanged::not_tried;  ///< How it goes without the doctor's flags, or without the fix.
   Strings usage;                               ///< What a build that makes no program says to type instead.
   Strings unreadable;
-  Strings absorbed;  ///< What it meant to write outside its copy.
+  Strings absorbed;                                 ///< What it meant to write outside its copy.
   std::map<std::string, std::string> search_paths;  ///< For a run, in place of the user's.
 
   [[nodiscard]] bool failed() const { return programs.empty(); }

@@ -25,7 +25,8 @@ std::vector<Path> places_to_configure(const Path& folder) {
     if (depth == 3 || (depth > 0 && host::is_folder(place / "CMakeFiles"))) continue;
     for (const std::string& name : host::names_in(place)) {
       // Below the first level, only what is named for building is searched.
-      const bool is_likely = depth == 0 || contains_any(lower(place.lexically_relative(folder).string()), {"build", "out"});
+      const bool is_likely =
+          depth == 0 || contains_any(lower(place.lexically_relative(folder).string()), {"build", "out"});
       if (is_likely && name != ".git" && host::is_folder(place / name))
         folders.emplace_back(host::in_folder(place, name), depth + 1);
     }
@@ -47,17 +48,20 @@ bool is_top_for(const BuildSystem& system, const Path& folder) {
 Project project_for(const BuildSystem& system, const Path& folder) {
   const bool is_top = is_top_for(system, folder);
   std::vector<Project> found;
-  for (const Path& place : is_top && system.configuration != nullptr ? places_to_configure(folder) : std::vector{folder}) {
+  for (const Path& place :
+       is_top&& system.configuration != nullptr ? places_to_configure(folder) : std::vector{folder}) {
     const auto kept = system.configuration != nullptr ? system.configuration(place) : std::nullopt;
     if (!kept) continue;
     // A tree that was moved still names its old place. One that names a place in here is a subproject's.
     if (place != folder && !host::same_file(kept->sources, folder) && host::is_within(kept->sources, folder)) continue;
-    found.push_back({is_top ? folder : kept->sources, std::string(system.name), place, kept->arguments, kept->variables});
+    found.push_back(
+        {is_top ? folder : kept->sources, std::string(system.name), place, kept->arguments, kept->variables});
     if (place == folder) break;
   }
   if (found.empty()) return {folder, std::string(system.name)};
   std::ranges::stable_sort(found, std::greater(), [](const Project& project) { return last_used(project.configured); });
-  for (std::size_t other = 1; other < found.size(); ++other) found[0].also_configured.push_back(found[other].configured);
+  for (std::size_t other = 1; other < found.size(); ++other)
+    found[0].also_configured.push_back(found[other].configured);
   return found[0];
 }
 
@@ -68,7 +72,8 @@ Path Project::configured_inside() const {
   // It may be a link to scratch space.
   const Path named = configured.lexically_normal().lexically_relative(top.lexically_normal());
   if (!named.empty() && *named.begin() != ".." && host::same_file(top / named, configured)) return named;
-  return host::is_within(configured, top) ? host::real_path(configured).lexically_relative(host::real_path(top)) : Path();
+  return host::is_within(configured, top) ? host::real_path(configured).lexically_relative(host::real_path(top))
+                                          : Path();
 }
 
 std::vector<Project> projects_in(const Path& folder, std::string_view only_system) {

@@ -18,7 +18,10 @@ BuildEdit edit_of(const toolchain::Changes& changes, const Recipe& recipe) {
                  toolchain::flags_changed(changes, Kind::remove_flag, toolchain::Step::link)};
   for (const toolchain::Change& change : changes) {
     if (change.kind == Kind::use_compiler) edit.compiler = change.words;
-    if (change.kind == Kind::link_own_libraries) edit.links_own_libraries = true;
+    if (change.kind == Kind::link_own_libraries) {
+      edit.links_own_libraries = true;
+      edit.archives_will_do = !change.words.empty();
+    }
   }
   if (has_word(edit.compile_remove, "-pg") && !has_word(edit.link_remove, "-pg")) edit.link_keep = {"-pg"};
   edit.result = {.compiler = edit.compiler.empty() ? recipe.compiler : edit.compiler,

@@ -64,7 +64,9 @@ Spelling doctors_build_lines(const BuildEdit& edit, const Recipe& recipe) {
                                      recipe.project ? "This builds" : "In the project's top folder, this builds"),
                          recipe.shell),
            command_text(command, recipe.shell)},
-          Spelling::Use::doctors_build, {}, flags};
+          Spelling::Use::doctors_build,
+          {},
+          flags};
 }
 
 Strings change_folder(const Path& folder, const Recipe& recipe) {

@@ -15,8 +15,9 @@ struct BuildEdit {
   Strings link_remove;
   Strings link_keep;  ///< What leaves the compile step, and must stay on the link.
   bool links_own_libraries = false;
-  Strings compiler;  ///< Empty if it stays.
-  Recipe result;     ///< With the changes made.
+  bool archives_will_do = false;  ///< They have no constructors, BLOCK DATA or plug-ins to lose.
+  Strings compiler;               ///< Empty if it stays.
+  Recipe result;                  ///< With the changes made.
 
   [[nodiscard]] bool recompiles() const { return !compile_add.empty() || !compile_remove.empty() || !compiler.empty(); }
   /// "Add -pg when linking, and drop -s"
@@ -34,7 +35,7 @@ struct Spelling {
   };
   Strings lines;
   Use use = Use::by_hand;
-  Path file;  ///< That takes the lines.
+  Path file;      ///< That takes the lines.
   Strings flags;  ///< That `fprofdoctor build` is given.
 
   bool operator==(const Spelling&) const = default;

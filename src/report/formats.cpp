@@ -41,13 +41,15 @@ constexpr std::array output_formats{
                  }},
     OutputFormat{"json", false, without_style<render_json>,
                  [](ClearedTable table, const Style& /*style*/) { return render_json(*table); }},
-    OutputFormat{"markdown", true, without_style<render_markdown>,
-                 [](ClearedTable table, const Style& style) { return render_profile_markdown(*table, style.most_rows); }},
+    OutputFormat{
+        "markdown", true, without_style<render_markdown>,
+        [](ClearedTable table, const Style& style) { return render_profile_markdown(*table, style.most_rows); }},
     OutputFormat{"plain", true, without_style<render_plain>},
-    OutputFormat{.name = "html",
-                 .is_for_sharing = true,
-                 .write_report = [](ClearedReport report, const Style& style) { return html::render_report(*report, style); },
-                 .write_page = [](const Cleared<profile::Survey>& survey) { return html::render_profile(*survey); }},
+    OutputFormat{
+        .name = "html",
+        .is_for_sharing = true,
+        .write_report = [](ClearedReport report, const Style& style) { return html::render_report(*report, style); },
+        .write_page = [](const Cleared<profile::Survey>& survey) { return html::render_profile(*survey); }},
     export_format<profile::write_pprof>("pprof", true),
     export_format<profile::write_folded>("folded"),
     export_format<profile::write_callgrind>("callgrind")};

@@ -17,7 +17,8 @@ struct Change {
     set_variable,  ///< A name and a value.
     path_first,
     use_compiler,
-    link_own_libraries,  ///< The project's shared libraries become part of the program.
+    link_own_libraries,  ///< The project's shared libraries become part of the program: as "archives", if that word is
+                         ///< given.
     use_gprof,
     use_executable,
     use_profiler,  ///< Its name, and then the lines that run it.

@@ -35,8 +35,7 @@ const std::array<MessageForm, 36> message_forms{{
     {no_start_file,
      Pattern(
          R"((?i)(?:cannot|can't|could\s+not|unable\s+to|ld\S*\s?:)(?:\s+\S+){0,5}?\s+\W{0,3}(gcrt[012]\.o|-lgmon|-l(?:c|m|pthread|gcc|c\+\+|stdc\+\+)_p)\b)")},
-    {no_start_file,
-     Pattern(R"((?i)\b(gcrt[012]\.o)\W{0,3}\s+(?:no\s+such|(?:is\s+|was\s+)?(?:missing|not\s+found)))")},
+    {no_start_file, Pattern(R"((?i)\b(gcrt[012]\.o)\W{0,3}\s+(?:no\s+such|(?:is\s+|was\s+)?(?:missing|not\s+found)))")},
     {hook_unknown_to_kernel,
      Pattern(
          R"((?i)(?:(?:modpost|warning|error):\s+"|unknown\s+symbol\s+)(_?mcount|__fentry__|__gnu_mcount_nc)(?:"\s+\[|\s|$))")},

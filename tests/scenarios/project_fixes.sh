@@ -30,14 +30,33 @@ test_verify_finds_that_a_fix_does_not_work() {
 
 test_own_library_in_cmake() {
   needs cmake
-  project cmake
-  cd model || return
+  project cmake .
   cmake -B build -DCMAKE_Fortran_FLAGS='-O2 -g -pg'
   cmake --build build --target heat
   check build --run
   causes time-in-libraries
+  snippet time-in-libraries >lines
+  sed -i '/LANGUAGES/r lines' CMakeLists.txt
+  cmake --build build --target heat
+  gives_true_profile build/heat
+}
+
+test_own_library_with_a_constructor_is_not_made_an_archive() {
+  project libtool
+  cd model || return
+  echo 'static volatile int ready; __attribute__((constructor)) static void start(void) { ready = 1; }' >>field.c
+  sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
+  sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>\n#include <time.h>/; s/^  printf/  while (clock() < 550000) for (int i = 0; i < 100000; i++) state ^= rand_r(\&seed);\n&/' wave.c
+  autoreconf -i
+  ./configure CFLAGS='-O2 -g -pg'
+  make
+  check . --run --verify --ignore stub-time
+  verified time-in-libraries build 'fprofdoctor build .*--flags=-static'
   eval "$(snippet time-in-libraries)"
-  gives_true_profile ../for-gprof/build-1/model/build/heat
+  local wave=../for-gprof/build-1/model/.libs/wave
+  "$wave"
+  prints ' diffuse$' rows "$wave"
+  prints ' rand_r$' rows "$wave"
 }
 
 test_own_library_in_meson() {
@@ -65,9 +84,8 @@ test_own_library_in_make() {
   gives_true_profile ../for-gprof/build-1/model/heat
 }
 
-test_libtool_is_run_through_its_wrapper() {
-  project libtool
-  cd model || return
+test_libtool_is_run_through_its_wrapper_and_its_fix_lasts() {
+  project libtool .
   autoreconf -i
   ./configure CFLAGS='-O3 -g -pg'
   make
@@ -76,8 +94,10 @@ test_libtool_is_run_through_its_wrapper() {
   report 'any(.choices[]; test("runs it through"))'
   not fires runtime-library-mismatch
   eval "$(snippet time-in-libraries)"
-  gives_true_profile ../for-gprof/build-1/model/.libs/wave
-  equal "$(level ../for-gprof/build-1/model/.libs/wave field.c)" -O3
+  ./config.status
+  make clean all
+  gives_true_profile ./wave
+  equal "$(level wave field.c)" -O3
 }
 
 test_fpm_keeps_the_release_profile() {
@@ -173,8 +193,7 @@ test_folder_with_a_mac_program() {
 }
 
 test_a_partial_cure_is_completed() {
-  project libtool
-  cd model || return
+  project libtool .
   sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
   sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>\n#include <time.h>/; s/^  printf/  while (clock() < 550000) for (int i = 0; i < 100000; i++) state ^= rand_r(\&seed);\n&/' wave.c
   autoreconf -i
@@ -183,10 +202,9 @@ test_a_partial_cure_is_completed() {
   check . --run --verify --ignore stub-time
   verified time-in-libraries build
   eval "$(snippet time-in-libraries)"
-  local wave=../for-gprof/build-1/model/.libs/wave
-  "$wave"
-  prints ' diffuse$' rows "$wave"
-  prints ' rand_r$' rows "$wave"
+  ./wave
+  prints ' diffuse$' rows wave
+  prints ' rand_r$' rows wave
 }
 
 test_makefile_that_cannot_be_forced() {

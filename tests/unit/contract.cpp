@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "base/pattern.hpp"
 #include "checks/rule.hpp"
 #include "host/files.hpp"
-#include "base/pattern.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -62,15 +62,15 @@ TEST_CASE("only the code of the doctor's own folders and the owner of the user's
   for (const char* folder : {"src", "checks"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / folder)) {
       const Path& file = entry.path();
-      if (file.extension() != ".cpp" ||
-          is_one_of(file.stem().string(), {"scratch", "new_folder", "kept_input", "own_mounts", "user_files", "file_names"}))
+      if (file.extension() != ".cpp" || is_one_of(file.stem().string(), {"scratch", "new_folder", "kept_input",
+                                                                         "own_mounts", "user_files", "file_names"}))
         continue;
       INFO(file.string());
       const std::string text = Pattern(R"re(.*"(?:/dev/null|NUL)".*)re").replace_all(read_file(file), "");
-      CHECK(!contains_any(text,
-                          {"ofstream", "fopen(", "O_WRONLY", "O_RDWR", "GENERIC_WRITE", "::remove(", "::remove_all",
-                           "::rename", "::copy_file", "::create_director", "::resize_file", "unlink(", "MoveFile",
-                           "DeleteFile", "rename_replacing", "rename_if_free", "create_new_file"}));
+      CHECK(
+          !contains_any(text, {"ofstream", "fopen(", "O_WRONLY", "O_RDWR", "GENERIC_WRITE", "::remove(", "::remove_all",
+                               "::rename", "::copy_file", "::create_director", "::resize_file", "unlink(", "MoveFile",
+                               "DeleteFile", "rename_replacing", "rename_if_free", "create_new_file"}));
     }
   }
 }

@@ -28,7 +28,9 @@ Report report_full_of(const std::string& text, std::size_t findings) {
 }
 
 Report redacted(const Report& report, const Identity& identity) { return *Redactor(identity)(report); }
-std::string redacted(const char* text, const Identity& identity) { return redacted(Report{.subject = text}, identity).subject; }
+std::string redacted(const char* text, const Identity& identity) {
+  return redacted(Report{.subject = text}, identity).subject;
+}
 
 }  // namespace
 

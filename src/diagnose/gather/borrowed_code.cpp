@@ -55,8 +55,9 @@ class OwnSources {
       return std::ranges::any_of(host::names_in(folder), [&](const std::string& name) { return names.contains(name); });
     };
     const auto is_or_has_holder = [&](const Path& folder) {
-      return holds_one(folder) ||
-             std::ranges::any_of(host::names_in(folder), [&](const std::string& name) { return holds_one(folder / name); });
+      return holds_one(folder) || std::ranges::any_of(host::names_in(folder), [&](const std::string& name) {
+               return holds_one(folder / name);
+             });
     };
     return !names.empty() && !folders_.empty() && std::ranges::none_of(searched, is_or_has_holder);
   }

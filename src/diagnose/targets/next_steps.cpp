@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "base/pattern.hpp"
-#include "host/platform.hpp"
 #include "base/shell.hpp"
 #include "base/triple.hpp"
 #include "binary/loader.hpp"
 #include "binary/platforms.hpp"
 #include "diagnose/targets/users_run.hpp"
 #include "host/files.hpp"
+#include "host/platform.hpp"
 #include "host/system.hpp"
 #include "record/recording.hpp"
 #include "toolchain/tool.hpp"
@@ -19,7 +19,8 @@ namespace fprofdoctor::diagnose {
 namespace {
 
 /// arm-none-eabi-gcc, aarch64-linux-gnu-gcc or avr-gcc
-const Pattern cross_compiler(R"((?:^|[ /\\])(?:avr|msp430|xtensa|mb|arm\w*|aarch64|riscv\d+|powerpc\w*|mips\w*|s390x|sparc)-\S*(?:cc|\+\+|fortran))");
+const Pattern cross_compiler(
+    R"((?:^|[ /\\])(?:avr|msp430|xtensa|mb|arm\w*|aarch64|riscv\d+|powerpc\w*|mips\w*|s390x|sparc)-\S*(?:cc|\+\+|fortran))");
 /// x86_64-w64-mingw32-gfortran
 const Pattern windows_compiler("-mingw32-");
 
@@ -67,10 +68,10 @@ std::optional<NextStep> NextSteps::build_and_profile() const {
   const project::Project& project = *recipe_.project;
   const bool is_found_from_top =
       project.configured.empty() || project::projects_in(project.top).at(0).configured == project.configured;
-  return command(
-      {"fprofdoctor", "profile", file_argument((is_found_from_top ? project.top : project.configured).string()),
-       "--build", "--run"},
-      "it builds a copy and records a run, which needs no -pg, with no edit to your files; the program's arguments go after --");
+  return command({"fprofdoctor", "profile",
+                  file_argument((is_found_from_top ? project.top : project.configured).string()), "--build", "--run"},
+                 "it builds a copy and records a run, which needs no -pg, with no edit to your files; the program's "
+                 "arguments go after --");
 }
 
 NextStep NextSteps::command(const Strings& words, std::string why) const {

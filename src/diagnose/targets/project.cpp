@@ -64,8 +64,9 @@ class ProjectTarget final : public Target {
       const bool is_unique = programs_named(build, program.filename().string()).size() == 1;
       names.push_back((is_unique ? program.filename() : program.lexically_relative(build.copy)).generic_string());
     }
-    const std::string news = fmt::format("{} builds {}: {}", build.project.top.string(),
-                                         found.empty() ? "no program named " + name : counted(names.size(), "program"), listed(names, 200));
+    const std::string news =
+        fmt::format("{} builds {}: {}", build.project.top.string(),
+                    found.empty() ? "no program named " + name : counted(names.size(), "program"), listed(names, 200));
     if (!facts.setup().run || facts.setup().is_repeat || facts.setup().project.aim == project::Aim::as_usual)
       throw InputError(news + ". Choose one with --program NAME");
     throw ErrorWithAdvice(news + ". Another time, choose one with --program NAME",

@@ -62,10 +62,12 @@ std::optional<std::string> objection_to_another_run(const Investigation& first) 
   using Kind = project::SourceTree::Kind;
   const project::SourceTree& tree = first.setup().first_run->folder;
   const std::string code = text_of_sources(first);
-  std::string settings = join(first.setup().arguments) + "\n" + first.setup().first_run->input.start(most_read_for_paths);
+  std::string settings =
+      join(first.setup().arguments) + "\n" + first.setup().first_run->input.start(most_read_for_paths);
   const std::string named = code + settings;
   for (const auto& [file, kind] : tree.entries) {
-    if (kind == Kind::left_behind || (kind == Kind::link && !tree.holds(host::real_path(file)) && host::may_change(file)))
+    if (kind == Kind::left_behind ||
+        (kind == Kind::link && !tree.holds(host::real_path(file)) && host::may_change(file)))
       return objection(host::real_path(file));
     if (kind == Kind::file && contains(named, file.filename().string()))
       settings += "\n" + host::try_read_file(file, most_read_for_paths).value_or("");

@@ -22,13 +22,15 @@ StrayResults::Stamps StrayResults::stamps() const {
 
 Strings StrayResults::rescue(const Investigation& facts) const {
   Stamps written = stamps();
-  std::erase_if(written, [&](const auto& file) { return before_.contains(file.first) && before_.at(file.first) == file.second; });
+  std::erase_if(
+      written, [&](const auto& file) { return before_.contains(file.first) && before_.at(file.first) == file.second; });
   if (written.empty()) return {};
   Path common = written.begin()->first.parent_path();
   while (!host::lies_in(written.rbegin()->first, common)) common = common.parent_path();
   Strings names;
   for (const auto& [file, stamp] : written) names.push_back(file.lexically_relative(common).string());
-  const std::string news = fmt::format("the program wrote {} where it was built, which is a temporary folder", listed(names));
+  const std::string news =
+      fmt::format("the program wrote {} where it was built, which is a temporary folder", listed(names));
   try {
     const host::NewFolder folder(".", facts.need<binary::Image>().path.stem().string() + "-results");
     for (const std::string& name : names) {

@@ -19,7 +19,8 @@ namespace {
 std::optional<std::string> new_failure(const Facts& before, const Facts& after) {
   const auto* then = before.find<record::RunRecord>();
   const auto* now = after.find<record::RunRecord>();
-  if (then == nullptr || now == nullptr || !then->execution.succeeded() || now->execution.succeeded()) return std::nullopt;
+  if (then == nullptr || now == nullptr || !then->execution.succeeded() || now->execution.succeeded())
+    return std::nullopt;
   return now->execution.how_it_ended();
 }
 
@@ -40,7 +41,8 @@ Trial& Bench::trial_of(Setup setup, const Investigation& before) {
   setup.recording.clear();
   const bool is_rebuilt = target_of(setup).makes_program();
   if (setup.run && run_again_ && is_rebuilt) {
-    if (const std::optional<std::string> objection = objection_to_another_run(original_.facts)) stop_running(*objection);
+    if (const std::optional<std::string> objection = objection_to_another_run(original_.facts))
+      stop_running(*objection);
   }
   if (setup.run && run_again_ && is_rebuilt) {
     setup.is_repeat = true;

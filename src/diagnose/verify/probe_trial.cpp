@@ -16,8 +16,8 @@ namespace {
 /// The printed example names this compiler, so no other may stand in for it.
 std::optional<Strings> compiler_to_try(const Investigation& facts, const project::Recipe& recipe) {
   const auto* matching = facts.find<MatchingCompiler>();
-  const bool is_gcc = ends_with_any(recipe.compiler[0], {"gfortran", "gcc", "g++"}) &&
-                      !ends_with_any(recipe.compiler[0], {"clang++"});
+  const bool is_gcc =
+      ends_with_any(recipe.compiler[0], {"gfortran", "gcc", "g++"}) && !ends_with_any(recipe.compiler[0], {"clang++"});
   if (matching != nullptr && (is_gcc || matching->command == recipe.compiler)) return matching->command;
   const bool can_run = !is_gcc && facts.environment().find(recipe.compiler[0]) &&
                        binary::runs_natively(facts.need<binary::Image>(), facts.need<host::System>());
@@ -34,7 +34,8 @@ Trial& without_reproduction(Trials& trials, Trial& fixed, const Setup& only_fixe
   return is_quiet && !has_error(judgement) ? plain : fixed;
 }
 
-void certify_on_probe(Certifier& certifier, Fix& fix, const Investigation& probe, const Investigation& facts, project::Recipe recipe) {
+void certify_on_probe(Certifier& certifier, Fix& fix, const Investigation& probe, const Investigation& facts,
+                      project::Recipe recipe) {
   const Setup& tried = probe.setup();
   const Setup users = with_changes(facts.setup(), fix.changes);
   // The user's own sources were built with just these flags, too.
@@ -44,13 +45,14 @@ void certify_on_probe(Certifier& certifier, Fix& fix, const Investigation& probe
   recipe.compile_flags = tried.compile_flags;
   recipe.link_flags = tried.link_flags;
   certifier.certify(fix, Verified::probe,
-                     probe.find<record::RunRecord>() == nullptr ? "from the rebuilt probe; it was not run" : "",
-                     probe, recipe);
+                    probe.find<record::RunRecord>() == nullptr ? "from the rebuilt probe; it was not run" : "", probe,
+                    recipe);
 }
 
 }  // namespace
 
-void try_fix_on_probe(Fix& fix, const Finding& finding, const Investigation& facts, project::Recipe recipe, Trials& trials, Certifier& certifier) {
+void try_fix_on_probe(Fix& fix, const Finding& finding, const Investigation& facts, project::Recipe recipe,
+                      Trials& trials, Certifier& certifier) {
   if (!finding.reproduction) return;
   const std::optional<Strings> compiler = compiler_to_try(facts, recipe);
   if (!compiler) {
@@ -78,14 +80,14 @@ void try_fix_on_probe(Fix& fix, const Finding& finding, const Investigation& fac
   Trial& fixed = trials.of(with_changes(with_changes(plain, *finding.reproduction), fix.changes));
   if (!cures(fix, finding, fixed.judgement())) return;
   for (const Finding& next : fixed.judgement().findings) {
-    if (next.severity != Severity::error || !is_cause(next) ||
-        trials.of(plain).judgement().finding(next.id) != nullptr)
+    if (next.severity != Severity::error || !is_cause(next) || trials.of(plain).judgement().finding(next.id) != nullptr)
       continue;
     mark_failed(fix, "then: " + next.summary);
     return;
   }
   recipe.compiler = *compiler;
-  certify_on_probe(certifier, fix, without_reproduction(trials, fixed, with_changes(plain, fix.changes), finding).facts, facts, recipe);
+  certify_on_probe(certifier, fix, without_reproduction(trials, fixed, with_changes(plain, fix.changes), finding).facts,
+                   facts, recipe);
 }
 
 }  // namespace fprofdoctor::diagnose

@@ -1,5 +1,5 @@
-// Chooses the trials. A fix is verified when, with it applied, its check runs and is quiet and no new error is left. An error that shows
-// only then was hidden by the first fault: it is reported too, and its own fixes are tried on top.
+// Chooses the trials. A fix is verified when, with it applied, its check runs and is quiet and no new error is left. An
+// error that shows only then was hidden by the first fault: it is reported too, and its own fixes are tried on top.
 #include "diagnose/verify/verify.hpp"
 
 #include "base/errors.hpp"
@@ -43,7 +43,10 @@ void if_there_is_room(Fix& fix, const std::function<void()>& try_it) {
 class Verifier {
  public:
   Verifier(Trial& original, Trials& trials, const ExamineOptions& options)
-      : original_(original), ignored_(options.ignored), build_system_(options.build_system), bench_(original, trials, options) {}
+      : original_(original),
+        ignored_(options.ignored),
+        build_system_(options.build_system),
+        bench_(original, trials, options) {}
 
   Verification run() && {
     std::vector<Finding> findings = original_.judgement().findings;
@@ -122,7 +125,8 @@ class Verifier {
     }
     if (plan.in_place)
       try_on(bench_.trial_of(with_changes(seen_in.facts.setup(), fix.changes), seen_in.facts), fix, finding, seen_in);
-    if (plan.on_probe && !fix.cures && fix.verified == Verified::untested) bench_.try_on_probe(fix, finding, seen_in.facts);
+    if (plan.on_probe && !fix.cures && fix.verified == Verified::untested)
+      bench_.try_on_probe(fix, finding, seen_in.facts);
   }
 
   /// A fix may remove much of a fault, as for one library of two. It is tried again with the fix for the rest.

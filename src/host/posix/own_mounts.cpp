@@ -83,7 +83,8 @@ bool enter_own_mounts(const std::vector<Path>& writable, const std::vector<Layer
   to_lock.erase("/proc");
   return std::ranges::all_of(to_lock, [](const auto& point) {
     // What cannot be reached, or lies under another mount, cannot be written either.
-    return mount(nullptr, point.first.c_str(), nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY | point.second, nullptr) == 0 ||
+    return mount(nullptr, point.first.c_str(), nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY | point.second, nullptr) ==
+               0 ||
            (point.first != "/" && (errno == EACCES || errno == ENOENT || errno == EINVAL || errno == ESTALE));
   });
 }

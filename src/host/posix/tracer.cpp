@@ -247,7 +247,8 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   });
 
   Execution failure;
-  const std::optional<pid_t> root = start_child(command, in_child, failure, command.enclosure == nullptr ? Descriptors::inherited : Descriptors::none);
+  const std::optional<pid_t> root = start_child(
+      command, in_child, failure, command.enclosure == nullptr ? Descriptors::inherited : Descriptors::none);
   hello.close_write_end();
   program_errors.close_write_end();
   started.set_value(root);

@@ -32,7 +32,8 @@ KeptInput::KeptInput() {
   write_scratch_file(saved_, "");
   HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
   LARGE_INTEGER place{};
-  if (GetFileType(input) == FILE_TYPE_DISK && SetFilePointerEx(input, {}, &place, FILE_CURRENT) != 0) start_ = place.QuadPart;
+  if (GetFileType(input) == FILE_TYPE_DISK && SetFilePointerEx(input, {}, &place, FILE_CURRENT) != 0)
+    start_ = place.QuadPart;
   HANDLE read_end = nullptr;
   HANDLE write_end = nullptr;
   if (GetFileType(input) != FILE_TYPE_PIPE || CreatePipe(&read_end, &write_end, nullptr, 0) == 0) return;

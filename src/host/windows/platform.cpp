@@ -1,13 +1,13 @@
 #include <algorithm>
 
 #include "base/shell.hpp"
+#include "host/enclosure.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/identity.hpp"
 #include "host/obstacle.hpp"
 #include "host/platform.hpp"
 #include "host/system.hpp"
-#include "host/enclosure.hpp"
 #include "host/windows/win32.hpp"
 
 namespace fprofdoctor::host {

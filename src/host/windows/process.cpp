@@ -194,9 +194,12 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   Execution& execution = run.execution;
   const Stopwatch stopwatch;
   SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
-  const auto nowhere = owned(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
+  const auto nowhere =
+      owned(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
   HANDLE shown = GetStdHandle(command.output == Output::as_it_is ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
-  if (!job.start(command, {GetStdHandle(STD_INPUT_HANDLE), command.output == Output::dropped ? nowhere.get() : shown, errors.write_end()},
+  if (!job.start(command,
+                 {GetStdHandle(STD_INPUT_HANDLE), command.output == Output::dropped ? nowhere.get() : shown,
+                  errors.write_end()},
                  execution))
     return run;
   RuntimeMessages messages;

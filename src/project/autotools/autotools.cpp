@@ -79,8 +79,7 @@ Strings make_command(const Project& project) {
 
 /// An edit to the Makefile would be erased by the next "make -B" or config.status.
 Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
-  // As archives, they would lose their constructors and BLOCK DATA.
-  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
+  if (edit.links_own_libraries && !edit.archives_will_do) return doctors_build_lines(edit, recipe);
   const Project project = recipe.project.value_or(Project{"."});
   const std::string status = status_of(project.configured);
   Strings arguments = configure_arguments(project);
@@ -99,7 +98,7 @@ Spelling autotools_lines(const BuildEdit& edit, const Recipe& recipe) {
   edit_argument(arguments, "LDFLAGS", link_flags, link_add, edit.link_remove);
   if (!edit.compiler.empty())
     arguments.push_back(fmt::format("{}={}", by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)));
-  if (all_static) arguments += {"--disable-shared", "--enable-static"};
+  if (edit.links_own_libraries || all_static) arguments += {"--disable-shared", "--enable-static"};
 
   const Path folder = project.configured.empty() ? project.top : project.configured;
   const Path script = host::real_path(project.top).lexically_relative(host::real_path(folder)) / "configure";

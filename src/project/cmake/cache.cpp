@@ -39,7 +39,8 @@ std::optional<Configuration> cmake_configuration(const Path& folder) {
   // The cache itself goes into the copy, and holds all else.
   Configuration found{home_entry.capture(text)};
   if (found.sources.empty()) return std::nullopt;
-  const std::string built = generator_of_several.search(text) ? last_built(folder, configurations_entry.capture(text)) : "";
+  const std::string built =
+      generator_of_several.search(text) ? last_built(folder, configurations_entry.capture(text)) : "";
   if (!built.empty()) found.arguments = {"--config", built};
   return found;
 }

@@ -75,9 +75,20 @@ std::string cmake_words(const Strings& words) {
   return join(spelled);
 }
 
+/// BUILD_SHARED_LIBS alone is lost to a project that says SHARED.
+Strings static_library_lines() {
+  return {"function(add_library name)",
+          "  set(BUILD_SHARED_LIBS OFF)",
+          "  list(FIND ARGN IMPORTED imported)",
+          "  if(imported EQUAL -1)",
+          "    list(TRANSFORM ARGN REPLACE ^SHARED$ STATIC)",
+          "  endif()",
+          "  _add_library(${name} ${ARGN})",
+          "endfunction()"};
+}
+
 Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
-  // As archives, they would lose their constructors and BLOCK DATA, and could not be plug-ins.
-  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
+  if (edit.links_own_libraries && !edit.archives_will_do) return doctors_build_lines(edit, recipe);
   if (!edit.compiler.empty()) {
     const std::string option =
         fmt::format("-DCMAKE_{}_COMPILER={}", by_language(recipe.language, "Fortran", "C", "CXX"), edit.compiler[0]);
@@ -100,6 +111,7 @@ Spelling cmake_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (!edit.compile_add.empty()) lines.push_back(fmt::format("add_compile_options({})", cmake_words(edit.compile_add)));
   if (const Strings added = edit.link_add + edit.link_keep; !added.empty())
     lines.push_back(fmt::format("add_link_options({})", cmake_words(added)));
+  if (edit.links_own_libraries) lines += static_library_lines();
   return {lines, Spelling::Use::after_project_call, recipe.project ? recipe.project->top / "CMakeLists.txt" : ""};
 }
 
@@ -116,7 +128,8 @@ Strings drive_cmake(const Drive& drive) {
   const Project& project = drive.project;
   const Path inside = project.configured_inside();
   const std::string tree = inside.empty() ? std::string(build_folder) : inside.generic_string();
-  Strings configure = Strings{"cmake", "-S", ".", "-B", tree} + (project.configured.empty() ? generator_for(drive) : Strings());
+  Strings configure =
+      Strings{"cmake", "-S", ".", "-B", tree} + (project.configured.empty() ? generator_for(drive) : Strings());
   Strings build = Strings{"cmake", "--build", tree} + project.jobs;
   for (auto word = project.arguments.begin(); word != project.arguments.end(); ++word) {
     if (is_one_of(*word, {"--config", "--target"}) && word + 1 != project.arguments.end()) {

@@ -63,7 +63,8 @@ void renew_sources(const Path& copy) {
 }
 
 /// Those that no age would have a Makefile make again are removed from the copy.
-OldOutputs retire_old_outputs(const Attempt& attempt, const SourceTree& tree, const TreeCopy& copy, const BuildLook& look) {
+OldOutputs retire_old_outputs(const Attempt& attempt, const SourceTree& tree, const TreeCopy& copy,
+                              const BuildLook& look) {
   OldOutputs old;
   for (const auto& [file, kind] : tree.entries) {
     if (kind != SourceTree::Kind::object && kind != SourceTree::Kind::program) continue;
@@ -79,7 +80,8 @@ OldOutputs retire_old_outputs(const Attempt& attempt, const SourceTree& tree, co
 
 /// Without the lines that write or run a tool of the doctor's.
 std::string calls_among(Strings lines) {
-  const auto last = std::find_if(lines.rbegin(), lines.rend(), [](const std::string& line) { return contains_any(line, {"$tools", "%tools%"}); });
+  const auto last = std::find_if(lines.rbegin(), lines.rend(),
+                                 [](const std::string& line) { return contains_any(line, {"$tools", "%tools%"}); });
   return join({last.base(), lines.end()}, "\n");
 }
 
@@ -95,9 +97,8 @@ host::Execution run_recipe(const Attempt& attempt, host::Command command, Shell 
                            const toolchain::Workspace& workspace) {
   const bool is_batch = shell == Shell::cmd;
   const std::string up = attempt.folder.path().lexically_relative(attempt.copy).string();
-  command.words = is_batch
-                            ? Strings{"cmd", "/d", "/c", fmt::format(R"(call {0}\recipe.bat >{0}\build.log 2>&1)", up)}
-                            : Strings{"sh", "-c", fmt::format("exec sh {0}/recipe.sh >{0}/build.log 2>&1", up)};
+  command.words = is_batch ? Strings{"cmd", "/d", "/c", fmt::format(R"(call {0}\recipe.bat >{0}\build.log 2>&1)", up)}
+                           : Strings{"sh", "-c", fmt::format("exec sh {0}/recipe.sh >{0}/build.log 2>&1", up)};
   command.deadline_seconds = workspace.timeout().value_or(1e9);
   const host::Stopwatch stopwatch;
   double shown_at = 0;
@@ -112,7 +113,8 @@ host::Execution run_recipe(const Attempt& attempt, host::Command command, Shell 
   workspace.announce("");
   workspace.log({command.words[0], (attempt.folder.path() / recipe_name(shell)).string()}, execution);
   if (execution.ending == host::Execution::Ending::not_started)
-    throw InputError(fmt::format("this project's build needs {}, which {}", command.words[0], execution.how_it_ended()));
+    throw InputError(
+        fmt::format("this project's build needs {}, which {}", command.words[0], execution.how_it_ended()));
   return execution;
 }
 
@@ -186,7 +188,9 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
   if (guard == host::Guard::none) copy.add_ways_out();
   for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
     const std::string value = workspace.environment().get(name);
-    const auto is_found_by_it = [&](const Path& file) { return contains(copy.moved(value), file.parent_path().string()); };
+    const auto is_found_by_it = [&](const Path& file) {
+      return contains(copy.moved(value), file.parent_path().string());
+    };
     if (std::ranges::any_of(attempt.outputs, is_found_by_it)) attempt.search_paths[name] = copy.moved(value);
   }
   return attempt;

@@ -42,9 +42,9 @@ Strings batch_lines_that_write(std::string_view quoted_name, const Strings& cont
 }
 
 std::string batch_file_for(const Drive& drive) {
-  Strings lines{"@echo off", "rem Run this as a .bat file, in the top folder of a copy of the project that has no objects.",
-                "setlocal", fmt::format(R"(set "tools=%CD%\{}")", tools_folder),
-                R"(if not exist "%tools%" mkdir "%tools%")"};
+  Strings lines{
+      "@echo off", "rem Run this as a .bat file, in the top folder of a copy of the project that has no objects.",
+      "setlocal", fmt::format(R"(set "tools=%CD%\{}")", tools_folder), R"(if not exist "%tools%" mkdir "%tools%")"};
   if (!std::ranges::all_of(join(drive.project.arguments), [](unsigned char c) { return c < 0x80; }))
     lines.emplace_back("chcp 65001 >nul");
   if (drive.aim != Aim::as_usual) lines += flag_lines(drive);

@@ -73,7 +73,8 @@ host::Environment TreeCopy::moved(host::Environment environment) const {
     const std::size_t sign = entry.find('=', 1);
     const std::string value = entry.substr(sign + 1);
     // The copy itself may lie in the temporary folder.
-    if (!is_one_of(entry.substr(0, sign), {"TMPDIR", "TMP", "TEMP"})) environment.set(entry.substr(0, sign), moved(value));
+    if (!is_one_of(entry.substr(0, sign), {"TMPDIR", "TMP", "TEMP"}))
+      environment.set(entry.substr(0, sign), moved(value));
   }
   return environment;
 }
@@ -107,7 +108,8 @@ void TreeCopy::add_ways_out() const {
     // A build that lacked the link may have made a folder of its name.
     if (std::error_code error; fs::exists(fs::symlink_status(copy_of(original), error))) continue;
     folder_.add_folder(place_of(original.parent_path()));
-    folder_.add_link(place_of(original), tree_.entries.at(original) == SourceTree::Kind::link ? target_in_copy(original) : original);
+    folder_.add_link(place_of(original),
+                     tree_.entries.at(original) == SourceTree::Kind::link ? target_in_copy(original) : original);
   }
 }
 

@@ -25,12 +25,16 @@ const Pattern name_of_shared_library(R"(.*\.(?:so(?:\.[\d.]+)?|dll))");
 }
 
 [[noreturn]] void refuse_link(const Attempt& attempt, const Path& link) {
-  refuse_build(attempt, fmt::format("its build uses {}, which is too large to copy, and this system cannot keep a build "
-                                    "from writing there", host::real_path(link).string()));
+  refuse_build(attempt,
+               fmt::format("its build uses {}, which is too large to copy, and this system cannot keep a build "
+                           "from writing there",
+                           host::real_path(link).string()));
 }
 
 bool names_word(std::string_view text, const std::string& word) {
-  const auto is_edge = [&](std::size_t at) { return at >= text.size() || !(is_letter_or_digit(text[at]) || text[at] == '_'); };
+  const auto is_edge = [&](std::size_t at) {
+    return at >= text.size() || !(is_letter_or_digit(text[at]) || text[at] == '_');
+  };
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     if ((is_edge(at - 1) || (at >= 2 && text[at - 2] == '-')) && is_edge(at + word.size())) return true;
   }
@@ -46,8 +50,9 @@ void refuse_unguarded_writes(const Attempt& attempt, const BuildLook& look, cons
   for (const Write& write : look.writes_outside) {
     if (guard == host::Guard::none || (guard == host::Guard::landlock && write.of_time_or_rights)) {
       const Path file = write.file.is_absolute() ? write.file.lexically_relative(attempt.copy) : write.file;
-      refuse_build(attempt, fmt::format("{} would change {}, outside the copy, and this system cannot keep it from that",
-                                        file.string(), write.path.string()));
+      refuse_build(attempt,
+                   fmt::format("{} would change {}, outside the copy, and this system cannot keep it from that",
+                               file.string(), write.path.string()));
     }
   }
   for (const Path& link : guard == host::Guard::none ? copy.ways_out() : std::vector<Path>()) {

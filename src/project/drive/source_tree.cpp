@@ -42,11 +42,13 @@ Kind kind_of_file(const Path& file) {
   if (is_one_of(file.extension().string(), {".o", ".obj", ".lo", ".a"})) return Kind::object;
   std::error_code ignored;
   const bool may_start = (fs::status(file, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
-  return may_start && starts_with_any(host::try_read_file(file, 4).value_or(""), {"\177ELF", "MZ"}) ? Kind::program : Kind::file;
+  return may_start && starts_with_any(host::try_read_file(file, 4).value_or(""), {"\177ELF", "MZ"}) ? Kind::program
+                                                                                                    : Kind::file;
 }
 
 bool is_large_data(const Path& file) {
-  return host::size_of(file) > largest_data_copied && !source_language(file.string()) && kind_of_file(file) == Kind::file;
+  return host::size_of(file) > largest_data_copied && !source_language(file.string()) &&
+         kind_of_file(file) == Kind::file;
 }
 
 /// The first folder on the way to the target that does not hold the project, or else the target.
@@ -113,8 +115,7 @@ class TreeLister {
       if (kind != Kind::file) continue;
       if (entry.filename() == ".git") {
         const std::string text = host::try_read_file(entry, 4096).value_or("");
-        if (const auto found = git_link.match(text))
-          add_target(host::real_path(entry.parent_path() / (*found)[1]));
+        if (const auto found = git_link.match(text)) add_target(host::real_path(entry.parent_path() / (*found)[1]));
       }
       for (const Reference& reference : references_in(entry, tree_.top)) add_named(reference);
     }
@@ -132,7 +133,8 @@ class TreeLister {
     if (std::error_code ignored; fs::is_symlink(entry, ignored)) {
       const Path target = host::real_path(entry);
       // A library may find others by its own place.
-      const bool is_library = contains(target.filename().string(), ".so") && host::available_guard() != host::Guard::none;
+      const bool is_library =
+          contains(target.filename().string(), ".so") && host::available_guard() != host::Guard::none;
       const bool stays = !host::is_file(target) || lies_in(target, root) || tree_.holds(target) || is_library ||
                          !host::may_change(target) || is_large_data(target);
       return stays ? Kind::link : kind_of_file(target);
@@ -178,8 +180,9 @@ SourceTree tree_at(const Path& folder) {
 
 /// That of a project which is one folder of a larger repository, if its build may ask for a version.
 Path enclosing_repository(const SourceTree& tree) {
-  if (tree.entries.contains(tree.top / ".git") ||
-      std::ranges::none_of(tree.entries, [](const auto& entry) { return entry.second == Kind::file && calls_git(entry.first); }))
+  if (tree.entries.contains(tree.top / ".git") || std::ranges::none_of(tree.entries, [](const auto& entry) {
+        return entry.second == Kind::file && calls_git(entry.first);
+      }))
     return {};
   for (Path folder = tree.top.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (host::is_folder(folder / ".git")) return folder / ".git";
@@ -200,13 +203,16 @@ SourceTree list_source_tree(const Project& project, const Path& out) {
   if (project.system == "meson") left_out.insert(tree.top / build_folder);
   TreeLister lister(tree, std::move(left_out));
   const auto add_whole = [&](const Path& folder) {
-    if (tree.holds(folder) || lister.add_within({most_project_files, largest_project, folder != tree.top}, folder)) return;
+    if (tree.holds(folder) || lister.add_within({most_project_files, largest_project, folder != tree.top}, folder))
+      return;
     throw InputError(
         fmt::format("{} holds over {} or {}, the limit for a project that is copied. Keep its data outside it",
-                    (folder == tree.top ? project.top : folder).string(), counted(most_project_files, "file"), size_text(largest_project)));
+                    (folder == tree.top ? project.top : folder).string(), counted(most_project_files, "file"),
+                    size_text(largest_project)));
   };
   add_whole(tree.top);
-  if (project.system == "cmake" && !project.configured.empty() && project.configured.root_name() == project.top.root_name())
+  if (project.system == "cmake" && !project.configured.empty() &&
+      project.configured.root_name() == project.top.root_name())
     add_whole(host::real_path(project.configured));
   lister.add_neighbours();
   if (const Path repository = enclosing_repository(tree); !repository.empty()) lister.add_target(repository);
@@ -223,7 +229,8 @@ SourceTree list_working_folder(const Path& folder) {
       if (!lies_in(tree.top, place / name)) tree.entries[place / name] = Kind::left_behind;
     }
   };
-  if (!TreeLister(tree, {tree.top / ".git"}).add_within({most_neighbour_files, largest_neighbour, is_guarded}, tree.top)) {
+  if (!TreeLister(tree, {tree.top / ".git"})
+           .add_within({most_neighbour_files, largest_neighbour, is_guarded}, tree.top)) {
     tree.roots = {tree.top};
     tree.entries[tree.top] = Kind::folder;
     leave_behind(tree.top);

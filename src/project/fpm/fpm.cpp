@@ -61,7 +61,8 @@ Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
   if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
   // --flag replaces FPM_FFLAGS, so it holds every flag. It reaches the link too, but not C or C++ files.
   Strings flags = edit.result.compile_flags;
-  if (const auto last = recipe.project ? last_fpm_command(recipe.project->configured, Language::fortran) : std::nullopt) {
+  if (const auto last =
+          recipe.project ? last_fpm_command(recipe.project->configured, Language::fortran) : std::nullopt) {
     flags = last->flags;
     std::erase_if(flags,
                   [&](const std::string& flag) { return has_word(edit.compile_remove + edit.link_remove, flag); });

@@ -42,9 +42,9 @@ std::optional<FpmCommand> last_fpm_command(const Path& build, Language language)
 }
 
 Strings fpm_options_for(Strings flags) {
-  const bool is_release =
-      toolchain::optimisation_level(flags) == "-O3" &&
-      take_profile(flags, {"-O3", "-funroll-loops", "-Wimplicit-interface", "-fPIC", "-fmax-errors=1", "-fcoarray=single"});
+  const bool is_release = toolchain::optimisation_level(flags) == "-O3" &&
+                          take_profile(flags, {"-O3", "-funroll-loops", "-Wimplicit-interface", "-fPIC",
+                                               "-fmax-errors=1", "-fcoarray=single"});
   return (is_release ? Strings{"--profile", "release"} : Strings()) +
          (flags.empty() ? Strings() : Strings{"--flag", join(flags)});
 }
@@ -54,17 +54,20 @@ std::optional<Configuration> fpm_configuration(const Path& folder) {
   std::optional<FpmCommand> fortran = last_fpm_command(folder, Language::fortran);
   if (!fortran) return std::nullopt;
   // Named as a profile, these give way when the user asks for another.
-  const bool is_debug = take_profile(
-      fortran->flags, {"-Wall", "-Wextra", "-Wimplicit-interface", "-Wno-external-argument-mismatch", "-fPIC",
-                       "-fmax-errors=1", "-g", "-fcheck=bounds", "-fcheck=array-temps", "-fbacktrace", "-fcoarray=single"});
-  Configuration found{folder / "..", (is_debug ? Strings{"--profile", "debug"} : Strings()) + fpm_options_for(fortran->flags)};
+  const bool is_debug =
+      take_profile(fortran->flags, {"-Wall", "-Wextra", "-Wimplicit-interface", "-Wno-external-argument-mismatch",
+                                    "-fPIC", "-fmax-errors=1", "-g", "-fcheck=bounds", "-fcheck=array-temps",
+                                    "-fbacktrace", "-fcoarray=single"});
+  Configuration found{folder / "..",
+                      (is_debug ? Strings{"--profile", "debug"} : Strings()) + fpm_options_for(fortran->flags)};
   if (fortran->compiler != "gfortran") found.arguments += {"--compiler", fortran->compiler};
   for (const auto& [language, name] : {std::pair{Language::c, "c"}, {Language::cxx, "cxx"}}) {
     std::optional<FpmCommand> last = last_fpm_command(folder, language);
     if (!last) continue;
     if (is_debug) take_profile(last->flags, {"-Wall", "-Wextra", "-fPIC", "-fmax-errors=1", "-g"});
     if (!last->flags.empty()) found.arguments += {fmt::format("--{}-flag", name), join(last->flags)};
-    if (!is_one_of(last->compiler, {"gcc", "g++"})) found.arguments += {fmt::format("--{}-compiler", name), last->compiler};
+    if (!is_one_of(last->compiler, {"gcc", "g++"}))
+      found.arguments += {fmt::format("--{}-compiler", name), last->compiler};
   }
   return found;
 }

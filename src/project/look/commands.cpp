@@ -26,14 +26,15 @@ constexpr std::size_t largest_script = std::size_t{256} << 10U;
 constexpr std::size_t longest_value = 4096;
 
 bool only_leads_in(std::string_view word) {
-  return is_one_of(word, {"if", "then", "else", "elif", "do", "while", "!", "{", "(", "exec", "env", "time", "nice",
-                          "command", "export", "set", "call", "sudo", "xargs", "-E"});
+  return is_one_of(word, {"if",  "then", "else", "elif",    "do",     "while", "!",    "{",    "(",     "exec",
+                          "env", "time", "nice", "command", "export", "set",   "call", "sudo", "xargs", "-E"});
 }
 
 bool only_reads(std::string_view name) {
-  return is_one_of(name, {"echo", "printf", "cat", "test", "[", "[[", "grep", "egrep", "ls", "head", "tail", "cmp", "diff",
-                          "which", "type", "for", "case", "wc", "dirname", "basename", "readlink", "realpath", "uname",
-                          "ldd", "nm", "awk", "cut", "tr", "pkg-config", "exist", "rem", "stat"});
+  return is_one_of(name, {"echo", "printf", "cat",     "test",     "[",          "[[",       "grep",  "egrep",
+                          "ls",   "head",   "tail",    "cmp",      "diff",       "which",    "type",  "for",
+                          "case", "wc",     "dirname", "basename", "readlink",   "realpath", "uname", "ldd",
+                          "nm",   "awk",    "cut",     "tr",       "pkg-config", "exist",    "rem",   "stat"});
 }
 
 bool is_systems_place(const Path& path) {
@@ -142,10 +143,12 @@ void CommandReader::read_words(const Strings& all_words, const Path& folder, con
     return is_compiler_command(host::program_name(std::string(base_name(word))));
   };
   if (only_reads(name) || (name == "sed" && !contains(join(words), " -i"))) return;
-  if (name == "cmake" && words.size() > 2 && words[1] == "-E") return read_words({words.begin() + 2, words.end()}, folder, file);
+  if (name == "cmake" && words.size() > 2 && words[1] == "-E")
+    return read_words({words.begin() + 2, words.end()}, folder, file);
   if (is_one_of(name, {"make", "gmake", "mingw32-make", "ninja", "cmake", "meson", "fpm"}))
     return read_build_call(words, folder, file);
-  if (has_word(words, "-c") ? !is_one_of(name, {"sh", "bash", "install", "touch"}) : std::ranges::any_of(words, is_compiler))
+  if (has_word(words, "-c") ? !is_one_of(name, {"sh", "bash", "install", "touch"})
+                            : std::ranges::any_of(words, is_compiler))
     return read_compiler_call(words, folder, file);
 
   Strings operands = operands_of(words);
@@ -155,8 +158,8 @@ void CommandReader::read_words(const Strings& all_words, const Path& folder, con
     operands.erase(operands.begin());
   }
   read_script_file(folder / words[0], folder);
-  const bool writes_the_last = starts_with_any(name, {"copy", "create_symlink"}) ||
-                               is_one_of(name, {"cp", "ln", "install", "rsync", "xcopy"});
+  const bool writes_the_last =
+      starts_with_any(name, {"copy", "create_symlink"}) || is_one_of(name, {"cp", "ln", "install", "rsync", "xcopy"});
   if (writes_the_last && !has_word(words, "-t") && !operands.empty()) operands = {operands.back()};
   if (name == "ar" && operands.size() > 2) operands.resize(2);
   if (name == "find" && !contains_any(join(words), {"-delete", "-exec"})) return;
@@ -198,7 +201,8 @@ void CommandReader::read_build_call(const Strings& words, const Path& folder, co
 
 void CommandReader::read_script_file(const Path& script, const Path& folder) {
   // What Autotools has written keeps to its folder.
-  if (is_one_of(script.filename().string(), {"libtool", "config.status", "missing", "depcomp", "compile", "install-sh"}) ||
+  if (is_one_of(script.filename().string(),
+                {"libtool", "config.status", "missing", "depcomp", "compile", "install-sh"}) ||
       !host::is_file(script) || is_systems_place(script) || !scripts_read_.insert(host::real_path(script)).second)
     return;
   const std::string text = host::try_read_file(script, largest_script).value_or("");

@@ -1,16 +1,16 @@
 // What shell commands would write, as far as reading them can tell. It errs towards too much.
 #pragma once
 
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "host/environment.hpp"
 
 namespace fprofdoctor::project {
 
 struct Write {
-  Path path;                      ///< Whole, with links followed.
-  Path file;                      ///< That has the command.
+  Path path;                       ///< Whole, with links followed.
+  Path file;                       ///< That has the command.
   bool of_time_or_rights = false;  ///< As by touch and chmod.
 };
 

@@ -84,7 +84,8 @@ class Looker {
         goals.push_back(words[i]);
       }
     }
-    const auto name = std::ranges::find_if(names, [&](const std::string& file) { return host::is_file(folder / file); });
+    const auto name =
+        std::ranges::find_if(names, [&](const std::string& file) { return host::is_file(folder / file); });
     if (name == names.end()) return variables;
     if (*name == "Makefile.am") goals += {"all", "all-local"};
     for (const char* variable : {"CURDIR", "PWD"}) variables.assign(variable, "=", folder.generic_string(), true);
@@ -131,7 +132,8 @@ class Looker {
 
 }  // namespace
 
-BuildLook look_at_build(std::string_view commands, const Path& top, const Path& own, const host::Environment& environment) {
+BuildLook look_at_build(std::string_view commands, const Path& top, const Path& own,
+                        const host::Environment& environment) {
   return Looker(top, environment).look(commands, own);
 }
 

@@ -14,6 +14,7 @@ struct BuildLook {
 };
 
 /// `commands` start the build in `top`. `own` holds the copy, and all that a build may write.
-BuildLook look_at_build(std::string_view commands, const Path& top, const Path& own, const host::Environment& environment);
+BuildLook look_at_build(std::string_view commands, const Path& top, const Path& own,
+                        const host::Environment& environment);
 
 }  // namespace fprofdoctor::project

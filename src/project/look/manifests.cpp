@@ -79,7 +79,8 @@ class CmakeLooker {
     if (is_file && is_one_of(words[0], {"DOWNLOAD", "COPY_FILE", "CREATE_LINK"})) note(2);
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (writes_all || place_of_output.match(words[i]) ||
-          is_one_of(words[i], {"OUTPUT", "OUTPUT_FILE", "DESTINATION", "WORKING_DIRECTORY", "BINARY_DIR", "INSTALL_DIR"}))
+          is_one_of(words[i],
+                    {"OUTPUT", "OUTPUT_FILE", "DESTINATION", "WORKING_DIRECTORY", "BINARY_DIR", "INSTALL_DIR"}))
         note(i + 1);
       if (words[i] != "COMMAND") continue;
       const auto start = words.begin() + static_cast<std::ptrdiff_t>(i) + 1;
@@ -110,8 +111,9 @@ std::string read_manifests(const Path& top, const Strings& call, const host::Env
   std::string all;
   for (const Path& file : files) {
     const std::string name = file.filename().string();
-    const bool is_wanted = contains(call[0], "meson") ? name == "meson.build"
-                                                      : is_one_of(name, {"CMakeLists.txt", "CMakeCache.txt"}) || name.ends_with(".cmake");
+    const bool is_wanted = contains(call[0], "meson")
+                               ? name == "meson.build"
+                               : is_one_of(name, {"CMakeLists.txt", "CMakeCache.txt"}) || name.ends_with(".cmake");
     if (!is_wanted || name == "cmake_install.cmake" || contains(file.generic_string(), "/CMakeFiles/")) continue;
     const std::string text =
         manifest_comment.replace_all(decoded_text(host::try_read_file(file, largest_text).value_or("")), " ");
@@ -122,7 +124,8 @@ std::string read_manifests(const Path& top, const Strings& call, const host::Env
     all += text;
     if (name != "meson.build") cmake.read(text, file);
     for (const Pattern::Groups& found : meson_command.search_all(name == "meson.build" ? std::string_view(text) : "")) {
-      reader.read_words(split_command(replace_all(replace_all(found[1], ",", " "), "\n", " ")), file.parent_path(), file);
+      reader.read_words(split_command(replace_all(replace_all(found[1], ",", " "), "\n", " ")), file.parent_path(),
+                        file);
     }
   }
   return all;

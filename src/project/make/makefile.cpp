@@ -135,7 +135,8 @@ class MakefileReader {
     for (int nested = 0; i < end && (nested > 0 || first_word(lines[i].text) != "endif"); ++i) {
       nested += (opens_conditional(lines[i].text) ? 1 : 0) - (first_word(lines[i].text) == "endif" ? 1 : 0);
       if (nested == 0 && first_word(lines[i].text) == "else") edges.push_back(i);
-      if (prefers_profiling_ && !profiling && contains(before_comment.capture(lines[i].text), "-pg")) profiling = edges.size() - 1;
+      if (prefers_profiling_ && !profiling && contains(before_comment.capture(lines[i].text), "-pg"))
+        profiling = edges.size() - 1;
     }
     edges.push_back(i);
     for (std::size_t branch = 0; branch + 1 < edges.size(); ++branch) {

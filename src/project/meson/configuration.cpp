@@ -16,7 +16,8 @@ const Pattern given_option(R"((\S+) = (.*?)\s*)");
 const Pattern option_for_flags(R"((?:c|cpp|fortran)(?:_link)?_args)");
 
 nlohmann::json meson_info(const Path& folder, const char* name) {
-  return nlohmann::json::parse(host::try_read_file(folder / "meson-info" / name, largest_text).value_or(""), nullptr, false);
+  return nlohmann::json::parse(host::try_read_file(folder / "meson-info" / name, largest_text).value_or(""), nullptr,
+                               false);
 }
 
 /// A text, or a list of texts, at a place such as "/directories/source".

@@ -19,8 +19,9 @@ std::string routine_table(const ProfileTable& table, std::span<const ProfileTabl
   std::vector<Strings> rows{{"Share", "Error", "Own, s", "In libraries, s", "With callees, s", "Calls", "Routine"}};
   if (table.change) rows[0].insert(rows[0].begin() + 2, {"Before, s", "Change"});
   for (const ProfileTable::Function& routine : routines) {
-    Strings& row = rows.emplace_back(Strings{percent(routine.cost(), table.seconds()),
-                                             table.samples == 0 ? "" : fmt::format("{:.1f}", 100 * error_of_share(table, routine.cost()))});
+    Strings& row = rows.emplace_back(
+        Strings{percent(routine.cost(), table.seconds()),
+                table.samples == 0 ? "" : fmt::format("{:.1f}", 100 * error_of_share(table, routine.cost()))});
     if (table.change)
       row += {seconds_cell(routine.baseline_seconds.value_or(0)),
               std::string(routine.change ? name_of(*routine.change) : "")};

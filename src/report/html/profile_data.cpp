@@ -32,8 +32,7 @@ double brief(double number) { return std::round(number * 1e5) / 1e5; }
 
 class DataWriter {
  public:
-  DataWriter(const profile::Survey& survey)
-      : survey_(survey), table_(survey.table), crew_(crew_of(survey.table)) {}
+  DataWriter(const profile::Survey& survey) : survey_(survey), table_(survey.table), crew_(crew_of(survey.table)) {}
 
   ProfileData write() && {
     std::vector<const ProfileTable::Function*> rows = rows_of(survey_);
@@ -63,7 +62,6 @@ class DataWriter {
     items.resize(most);
   }
 
-
   std::size_t name_number(const std::string& name) {
     const auto [entry, is_new] = name_numbers_.try_emplace(name, names_.size());
     if (is_new) names_.push_back(short_name(printable(name), longest_name));
@@ -71,13 +69,14 @@ class DataWriter {
   }
 
   json routine(const ProfileTable::Function& row, std::size_t place) {
-    json result{{"id", name_number(row.name)},
-                {"users", row.users},
-                {"own", brief(row.seconds)},
-                {"library", brief(row.library_seconds)},
-                {"total", brief(row.total_seconds)},
-                {"error", brief(error_of_share(table_, row.cost()))},
-                {"notes", printable(trim(notes_on(row) + (row.users ? "" : fmt::format(" [{}]", base_name(row.module)))))}};
+    json result{
+        {"id", name_number(row.name)},
+        {"users", row.users},
+        {"own", brief(row.seconds)},
+        {"library", brief(row.library_seconds)},
+        {"total", brief(row.total_seconds)},
+        {"error", brief(error_of_share(table_, row.cost()))},
+        {"notes", printable(trim(notes_on(row) + (row.users ? "" : fmt::format(" [{}]", base_name(row.module)))))}};
     if (row.calls) result["calls"] = *row.calls;
     if (!row.gprof_error.empty()) result["warning"] = printable("gprof " + row.gprof_error);
     if (row.change) {
@@ -196,8 +195,6 @@ std::vector<const ProfileTable::Function*> rows_of(const profile::Survey& survey
   return rows;
 }
 
-ProfileData data_of(const profile::Survey& survey) {
-  return DataWriter(survey).write();
-}
+ProfileData data_of(const profile::Survey& survey) { return DataWriter(survey).write(); }
 
 }  // namespace fprofdoctor::report::html

@@ -32,9 +32,8 @@ Html answer_of(const profile::Survey& survey) {
   std::string answer = "No time was measured.";
   if (!rows.empty() && rows[0]->cost() > 0) {
     const ProfileTable::Function& top = *rows[0];
-    answer =
-        fmt::format("{} takes the most time: {}{}.", short_name(top.name), percent(top.cost(), table.seconds()),
-                    top.library_seconds > top.seconds ? ", mostly in the libraries that it calls" : "");
+    answer = fmt::format("{} takes the most time: {}{}.", short_name(top.name), percent(top.cost(), table.seconds()),
+                         top.library_seconds > top.seconds ? ", mostly in the libraries that it calls" : "");
   }
   Strings doubts = table.remarks + caveats_of(table);
   if (!is_recorded(table))
@@ -48,9 +47,10 @@ Html plain_table(const profile::Survey& survey) {
   Html rows = element("tr", element("th", "Routine") + element("th", "Share") + element("th", "Seconds") +
                                 element("th", "With callees") + element("th", "Calls"));
   for (const ProfileTable::Function* row : top_rows(survey)) {
-    const std::string share =
-        survey.table.samples == 0 ? "" : fmt::format("{:.1f}% \u00b1{:.1f}", 100 * row->cost() / survey.table.seconds(),
-                    100 * error_of_share(survey.table, row->cost()));
+    const std::string share = survey.table.samples == 0
+                                  ? ""
+                                  : fmt::format("{:.1f}% \u00b1{:.1f}", 100 * row->cost() / survey.table.seconds(),
+                                                100 * error_of_share(survey.table, row->cost()));
     rows += element("tr", element("td", element("code", short_name(row->name))) + element("td", share) +
                               element("td", fmt::format("{:.2f}", row->cost())) +
                               element("td", fmt::format("{:.2f}", row->total_seconds)) +

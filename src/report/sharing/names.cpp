@@ -81,13 +81,15 @@ bool PrivateNames::Name::stands_at(std::string_view searched, std::size_t at, Re
   if (is_home) {
     // It follows an option such as -I directly.
     const bool follows_option = before.size() >= 2 && before[before.size() - 2] == '-';
-    return stands_alone(is_letter_or_digit) || (follows_option && (after.empty() || !is_letter_or_digit(after.front())));
+    return stands_alone(is_letter_or_digit) ||
+           (follows_option && (after.empty() || !is_letter_or_digit(after.front())));
   }
   if (reach == Reach::absolute_paths && !start_of_absolute_path.search(before)) return false;
   const bool is_distinct = text.size() >= least_distinct_size;
   const bool in_folder_name = rest_of_folder.search(after).has_value();
   if (in_folder_name && is_distinct) return true;
-  if (in_folder_name || start_of_file_name.search(before) || (reach == Reach::anywhere && rest_of_file_name.search(after)))
+  if (in_folder_name || start_of_file_name.search(before) ||
+      (reach == Reach::anywhere && rest_of_file_name.search(after)))
     return stands_alone(is_distinct ? is_letter : is_letter_or_digit);
   const bool is_option = ends_with_any(before, {" -", " --"}) || before == "-" || before == "--";
   return reach == Reach::anywhere && !is_option && stands_alone(is_identifier_part);
@@ -98,7 +100,8 @@ std::string PrivateNames::replaced(std::string_view text, Reach reach, const Rep
   const std::string searched = comparable_path(text);
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
-    const auto name = std::ranges::find_if(names_, [&](const Name& each) { return each.stands_at(searched, at, reach); });
+    const auto name =
+        std::ranges::find_if(names_, [&](const Name& each) { return each.stands_at(searched, at, reach); });
     const std::size_t owner = home_owner_at(searched, at);
     const bool is_known = name != names_.end() && name->text.size() >= owner;
     const std::size_t size = is_known ? name->text.size() : owner;
@@ -109,8 +112,9 @@ std::string PrivateNames::replaced(std::string_view text, Reach reach, const Rep
 }
 
 std::string PrivateNames::hidden(std::string_view text, Reach reach) const {
-  return replaced(text, reach,
-                  [](std::size_t /*at*/, std::size_t /*size*/, std::string_view stand_in) { return std::string(stand_in); });
+  return replaced(text, reach, [](std::size_t /*at*/, std::size_t /*size*/, std::string_view stand_in) {
+    return std::string(stand_in);
+  });
 }
 
 }  // namespace fprofdoctor::report

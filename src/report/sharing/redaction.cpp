@@ -97,12 +97,16 @@ Cleared<Report> Redactor::operator()(Report report) const {
   return Cleared<Report>(std::move(report));
 }
 
-Cleared<profile::Profile> Redactor::operator()(profile::Profile profile) const { return profile_cleared(std::move(profile)); }
+Cleared<profile::Profile> Redactor::operator()(profile::Profile profile) const {
+  return profile_cleared(std::move(profile));
+}
 
 Cleared<profile::ProfileTable> Redactor::operator()(profile::ProfileTable table) const {
   return profile_cleared(std::move(table));
 }
 
-Cleared<profile::Survey> Redactor::operator()(profile::Survey survey) const { return profile_cleared(std::move(survey)); }
+Cleared<profile::Survey> Redactor::operator()(profile::Survey survey) const {
+  return profile_cleared(std::move(survey));
+}
 
 }  // namespace fprofdoctor::report
