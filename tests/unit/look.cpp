@@ -51,6 +51,15 @@ TEST_CASE("a look finds what a Makefile writes outside, and not what it reads or
   CHECK(copy.writes("make") == "mine/old.dat");
 }
 
+TEST_CASE("a look finds the paths in the scripts and helper programs that a build runs") {
+  const LookedAt copy;
+  copy.put("tables.py", "open('@MINE/tables.inc', 'w')\n");
+  copy.put("tidy.c", "int main(void) { return remove(\"@MINE/old.dat\"); }\n");
+  copy.put("main.c", "int main(void) { return remove(\"@MINE/result.dat\"); }\n");
+  CHECK(copy.writes("python3 tables.py") == "mine/tables.inc");
+  CHECK(copy.writes("cc main.c -o main; cc tidy.c -o tidy; ./tidy") == "mine/old.dat");
+}
+
 TEST_CASE("a look finds what CMake and Meson write outside") {
   const LookedAt copy;
   copy.put("CMakeLists.txt", "project(a C)\nset(CMAKE_RUNTIME_OUTPUT_DIRECTORY @MINE)\ninclude_directories(@MINE/h)\n");

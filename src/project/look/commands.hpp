@@ -34,6 +34,9 @@ class CommandReader {
   void read_compiler_call(const Strings& words, const Path& folder, const Path& file);
   void read_build_call(const Strings& words, const Path& folder, const Path& file);
   void read_script_file(const Path& script, const Path& folder);
+  /// In code that is not read here, any path may be written.
+  void note_paths_in(const Path& code, const Path& folder);
+  void note_paths_in_sources_of(const Path& helper, const Path& folder);
 
   host::Environment variables_;
   std::vector<Write> writes_;
