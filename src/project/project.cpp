@@ -70,7 +70,7 @@ Project project_for(const BuildSystem& system, const Path& folder) {
 Path Project::configured_inside() const {
   if (configured.empty()) return {};
   // It may be a link to scratch space.
-  const Path named = configured.lexically_normal().lexically_relative(top.lexically_normal());
+  Path named = configured.lexically_normal().lexically_relative(top.lexically_normal());
   if (!named.empty() && *named.begin() != ".." && host::same_file(top / named, configured)) return named;
   return host::is_within(configured, top) ? host::real_path(configured).lexically_relative(host::real_path(top))
                                           : Path();

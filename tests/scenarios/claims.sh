@@ -68,7 +68,7 @@ test_posted_commands_still_work() {
   for folder in "$HOME/größe 1" "$HOME/plain" data/fortran 'a```b'; do
     mkdir -p "$folder"
     contained "$folder/app"
-    if [ -e run.gmon ]; then cp run.gmon "$folder/gmon.out"; else (cd "$folder" && ./app); cp "$folder/gmon.out" run.gmon; fi
+    if [ -e run.gmon ]; then cp run.gmon "$folder/gmon.out"; else (cd "$folder"; ./app); cp "$folder/gmon.out" run.gmon; fi
     for format in markdown plain; do
       exits 1 check "$folder/app" --format $format
       not grep -E 'gUSER|/fortran|people' out.txt

@@ -51,6 +51,23 @@ TEST_CASE("a look finds what a Makefile writes outside, and not what it reads or
   CHECK(copy.writes("make") == "mine/old.dat");
 }
 
+TEST_CASE("a look works out make's functions, templates and loops") {
+  const LookedAt copy;
+  const auto writes = [&](const std::string& text) {
+    copy.put("Makefile", "D = @MINE\nS = a.c\n" + text);
+    return copy.writes("make");
+  };
+  for (const std::string objects : {"$(addprefix $(D)/,a.o)", "$(patsubst %.c,$(D)/%.o,$(S))", "$(S:%.c=$(D)/%.o)",
+                                    "$(foreach s,$(S),$(dir $(D)/x)$(basename $s).o)", "$(shell echo $(D))/a.o"})
+    CHECK(writes("O = " + objects + "\nall: $(O)\n$(O):\n\tcc -c a.c -o $@\n") == "mine/a.o");
+  CHECK(writes("all:\n\tcc -c a.c -o $(patsubst $(D)/%.c,%.o,$(D)/a.c)\n").empty());
+  CHECK(writes("$(file >$(D)/a.o,x)\n") == "mine/a.o");
+  CHECK(writes("define tidy\nrm $(1)/a.o\nendef\nall:\n\t$(call tidy,$(D))\n") == "mine/a.o");
+  CHECK(writes("define rule\n$(1):\n\ttouch $$@\nendef\n$(eval $(call rule,$(D)/a.o))\n") == "mine/a.o");
+  CHECK(writes("all:\n\tfor d in . $(D); do rm $$d/a.o; done\n") == "mine/a.o");
+  CHECK(writes("ifeq ($(shell hostname),big)\nO = $(D)/a.o\nelse\nO = a.o\nendif\nall:\n\trm $(O)\n") == "mine/a.o");
+}
+
 TEST_CASE("a look finds the paths in the scripts and helper programs that a build runs") {
   const LookedAt copy;
   copy.put("tables.py", "open('@MINE/tables.inc', 'w')\n");
@@ -72,7 +89,11 @@ TEST_CASE("a look at damaged build files names nothing inside the copy") {
   const LookedAt copy;
   Dice dice(51);
   for (int round = 0; round < 200; ++round) {
-    copy.put("Makefile", dice.damaged(makefile_with_ways_out + "a.o:\n\tsh step.sh; $(MAKE) -C . a.o\n"));
+    copy.put("Makefile",
+             dice.damaged(
+                 makefile_with_ways_out +
+                 "a.o:\n\tsh step.sh; $(MAKE) -C . a.o\n"
+                 "define f\n$(call f,$(1:.c=.o) $(if $1,$(dir $1)))\nendef\n$(eval $(foreach x,a b,$(call f,$x)))\n"));
     copy.put("step.sh", dice.damaged("D=@MINE\nfor f in a b; do mv $f \"$D\"; done >log 2>&1\n. ./step.sh\n"));
     copy.put("CMakeLists.txt", dice.damaged("set(D @MINE)\nfile(WRITE ${D}/a \"b\")\nadd_subdirectory(.)\n"));
     copy.put("meson.build", dice.damaged("d = '@MINE'\nrun_command('rm', d / 'a')\nsubdir('.')\n"));

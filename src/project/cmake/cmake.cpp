@@ -139,7 +139,7 @@ Strings drive_cmake(const Drive& drive) {
       configure.push_back(*word);
     }
   }
-  const Strings lines{command_text(configure, drive.shell), command_text(build, drive.shell)};
+  Strings lines{command_text(configure, drive.shell), command_text(build, drive.shell)};
   if (project.configured.empty()) return lines;
   Strings adopt{"cmake", "-DTREE=" + tree};
   if (inside.empty()) adopt.push_back("-DFROM=" + host::real_path(project.configured).generic_string());

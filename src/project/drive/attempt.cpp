@@ -79,10 +79,13 @@ OldOutputs retire_old_outputs(const Attempt& attempt, const SourceTree& tree, co
 }
 
 /// Without the lines that write or run a tool of the doctor's.
-std::string calls_among(Strings lines) {
-  const auto last = std::find_if(lines.rbegin(), lines.rend(),
-                                 [](const std::string& line) { return contains_any(line, {"$tools", "%tools%"}); });
-  return join({last.base(), lines.end()}, "\n");
+std::string calls_among(const Strings& lines) {
+  Strings calls;
+  for (const std::string& line : lines) {
+    calls.push_back(line);
+    if (contains_any(line, {"$tools", "%tools%"})) calls.clear();
+  }
+  return join(calls, "\n");
 }
 
 Strings makers_on_path(const host::Environment& environment) {

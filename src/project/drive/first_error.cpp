@@ -11,7 +11,7 @@ namespace {
 /// "a.c:3:1: error: ...", "Fatal Error: ...", "CMake Error at", "undefined reference to", "sh: 1: mpif90: not found"
 const Pattern real_error(
     R"((?i)(?:^|[\s:<])(?:error(?: #\d+| at .*| in .*|\(\d+\))?[:>]|undefined reference|multiple definition|cannot find -l)"
-    R"(|(?:command )?not found$|no such file or directory$|no rule to make|\*\*\* [^\[].* stop\.$|no space left))");
+    R"(|(?:command )?not found$|no such file or directory$|no rule to make|\*\*\* [^\[].* stop\.$|no space left|permission denied$))");
 /// What only passes an error on, is the program's own source, or is the answer to a test
 const Pattern no_error(
     R"((?i)^collect2:|^make.*: \*\*\* \[|^ninja: build stopped|^ *\d+ \||^-- |^checking |^fatal: not a git|warning|^rm: |: git: )");

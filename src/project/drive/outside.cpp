@@ -73,6 +73,9 @@ void refuse_if_kept_in(const Attempt& attempt, const TreeCopy& copy, const Build
   // What came long before the end did not stop it.
   const std::string log = host::end_of_file(attempt.log(), 1U << 14U);
   for (const Pattern::Groups& line : refused_write.search_all(log)) {
+    for (const Path& link : copy.ways_out()) {
+      if (contains(line[0], " " + link.filename().string() + ":")) refuse_write(host::real_path(link));
+    }
     const std::vector<Pattern::Groups> words = word_with_a_slash.search_all(line[0]);
     // The first word of a line may be the tool that complains.
     if (words.empty() || words.back()[0].data() == line[0].data()) continue;

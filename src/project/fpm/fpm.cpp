@@ -92,7 +92,7 @@ Spelling fpm_lines(const BuildEdit& edit, const Recipe& recipe) {
 
 /// The copy lacks fpm's old objects, and "fpm clean" would delete through a link.
 Strings drive_fpm(const Drive& drive) {
-  const Strings build{command_text(Strings{"fpm", "build"} + drive.project.arguments, drive.shell)};
+  Strings build{command_text(Strings{"fpm", "build"} + drive.project.arguments, drive.shell)};
   if (drive.project.configured.empty() || drive.shell == Shell::cmd) return build;
   return Strings{R"(find build -maxdepth 1 -type d -name '*_????????????????' -exec rm -r {} +)"} + build;
 }

@@ -33,6 +33,7 @@ class CommandReader {
   [[nodiscard]] std::string expanded(std::string_view word) const;
   void read_compiler_call(const Strings& words, const Path& folder, const Path& file);
   void read_build_call(const Strings& words, const Path& folder, const Path& file);
+  void read_other_call(const std::string& name, const Strings& words, const Path& folder, const Path& file);
   void read_script_file(const Path& script, const Path& folder);
   /// In code that is not read here, any path may be written.
   void note_paths_in(const Path& code, const Path& folder);

@@ -51,15 +51,15 @@ class Looker {
       const std::string tool(base_name(words[0]));
       // A loop over folders hides their names.
       const Path known = place.string().substr(0, place.string().find(unknown_value));
-      for (const Path& folder : known == place ? std::vector{place} : folders_in(known)) {
-        if (depth > 10 || followed_.size() > most_builds_followed || !host::is_within(folder, own) ||
-            !followed_.emplace(host::real_path(folder), words).second)
+      for (const Path& path : known == place ? std::vector{place} : folders_in(known)) {
+        if (depth > 10 || followed_.size() > most_builds_followed || !host::is_within(path, own) ||
+            !followed_.emplace(host::real_path(path), words).second)
           continue;
         if (contains_any(tool, {"cmake", "meson"})) {
           if (!std::exchange(manifests_read_, true)) found_.text += read_manifests(top_, words, environment_, reader_);
           reader_.take_builds();
         } else if (contains(tool, "make")) {
-          follow_builds(read_make_call(host::real_path(folder), words, variables), own, depth + 1);
+          follow_builds(read_make_call(host::real_path(path), words, variables), own, depth + 1);
         }
       }
     }
@@ -124,7 +124,7 @@ class Looker {
   const Path& top_;
   const host::Environment& environment_;
   CommandReader reader_;
-  MakeVariables inherited_;
+  MakeVariables inherited_{MakeVariables::Interest::paths};
   std::set<std::pair<Path, Strings>> followed_;
   bool manifests_read_ = false;
   BuildLook found_;

@@ -69,8 +69,8 @@ std::optional<Pattern::Groups> match_outside_references(const Pattern& pattern, 
 
 class MakefileReader {
  public:
-  MakefileReader(const FileLookup& lookup, MakeVariables& variables, bool prefers_profiling)
-      : lookup_(lookup), variables_(variables), prefers_profiling_(prefers_profiling) {}
+  MakefileReader(const FileLookup& lookup, MakeVariables& variables)
+      : lookup_(lookup), variables_(variables), wants_paths_(variables.interest() == MakeVariables::Interest::paths) {}
 
   void read_text(std::string_view text, int depth) {
     variables_.note_file(text.size());
@@ -83,7 +83,10 @@ class MakefileReader {
       if (opens_conditional(lines[i].text)) {
         i = read_conditional(lines, i, end, depth);
       } else if (first_word(lines[i].text) == "define") {
-        while (i < end && first_word(lines[i].text) != "endef") ++i;
+        const Strings head = split_words(lines[i].text);
+        Strings body;
+        while (++i < end && first_word(lines[i].text) != "endef") body.push_back(lines[i].text);
+        if (wants_paths_ && head.size() > 1) variables_.assign(head[1], "=", join(body, "\n"), false);
       } else {
         read_line(lines[i], depth);
       }
@@ -135,10 +138,17 @@ class MakefileReader {
     for (int nested = 0; i < end && (nested > 0 || first_word(lines[i].text) != "endif"); ++i) {
       nested += (opens_conditional(lines[i].text) ? 1 : 0) - (first_word(lines[i].text) == "endif" ? 1 : 0);
       if (nested == 0 && first_word(lines[i].text) == "else") edges.push_back(i);
-      if (prefers_profiling_ && !profiling && contains(before_comment.capture(lines[i].text), "-pg"))
+      if (!wants_paths_ && !profiling && contains(before_comment.capture(lines[i].text), "-pg"))
         profiling = edges.size() - 1;
     }
     edges.push_back(i);
+    if (wants_paths_ && contains(variables_.expand(lines[start].text), unknown_value)) {
+      const bool was_undecided = std::exchange(is_undecided_, true);
+      for (std::size_t branch = 0; branch + 1 < edges.size(); ++branch)
+        read(lines, edges[branch] + 1, edges[branch + 1], depth + 1);
+      is_undecided_ = was_undecided;
+      return i;
+    }
     for (std::size_t branch = 0; branch + 1 < edges.size(); ++branch) {
       if (profiling ? branch != *profiling : !holds(trim(lines[edges[branch]].text))) continue;
       read(lines, edges[branch] + 1, edges[branch + 1], depth + 1);
@@ -162,8 +172,11 @@ class MakefileReader {
     if (!parts) return false;
     const auto [whole, target, modifiers, name, operation, value] = *parts;
     // A value for one target counts only if it is the one for profiling.
-    if (target.empty() || contains(text, "-pg"))
+    if (wants_paths_ && (is_undecided_ || !target.empty())) {
+      variables_.assign(std::string(name), "+=", value, modifiers.starts_with("override"));
+    } else if (target.empty() || contains(text, "-pg")) {
       variables_.assign(std::string(name), operation, value, modifiers.starts_with("override"));
+    }
     return true;
   }
 
@@ -173,6 +186,15 @@ class MakefileReader {
       const std::optional<std::string> text = ++includes_ < 200 ? lookup_(std::string(name)) : std::nullopt;
       include_is_missing_ = include_is_missing_ || (!text && required);
       read_text(text.value_or(""), depth + 1);
+    }
+  }
+
+  /// "$(shell ...)", or "$(eval ...)" with the rules that it makes.
+  void read_bare_call(std::string_view text, int depth) {
+    variables_.expand(text);
+    for (const std::string& made : variables_.take_evaluated()) {
+      const std::vector<MakeLine> lines = logical_lines(made);
+      read(lines, 0, lines.size(), depth + 1);
     }
   }
 
@@ -188,7 +210,9 @@ class MakefileReader {
     if (text.empty()) return;
     target_.clear();
     if (const auto parts = inclusion.match(text)) read_include((*parts)[2], (*parts)[1] == "include", depth);
-    const auto parts = read_assignment(text) ? std::nullopt : match_outside_references(rule, text);
+    if (read_assignment(text)) return;
+    const auto parts = match_outside_references(rule, text);
+    if (!parts && wants_paths_) read_bare_call(text, depth);
     if (!parts) return;
     target_ = std::string((*parts)[1].substr(0, longest_names)) + " ";
     needs_ = (*parts)[2].substr(0, longest_names);
@@ -244,7 +268,8 @@ class MakefileReader {
 
   const FileLookup& lookup_;
   MakeVariables& variables_;
-  bool prefers_profiling_;
+  bool wants_paths_;
+  bool is_undecided_ = false;  ///< In a branch that make may or may not take.
   std::vector<std::pair<std::string, std::string>> rule_lines_;
   std::vector<Recipe> recipes_;
   std::string target_;
@@ -257,13 +282,13 @@ class MakefileReader {
 
 std::vector<BuildCommand> read_makefile(std::string_view text, const FileLookup& lookup) {
   MakeVariables variables;
-  MakefileReader reader(lookup, variables, true);
+  MakefileReader reader(lookup, variables);
   reader.read_text(text, 0);
   return std::move(reader).commands();
 }
 
 std::vector<MakeRule> read_make_rules(std::string_view text, const FileLookup& lookup, MakeVariables& variables) {
-  MakefileReader reader(lookup, variables, false);
+  MakefileReader reader(lookup, variables);
   reader.read_text(text, 0);
   return reader.rules();
 }

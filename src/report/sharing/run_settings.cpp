@@ -72,9 +72,9 @@ std::string RunSettings::hidden_in_command(std::string line) const {
   if (!all_arguments_.empty()) {
     const std::string tail = " " + all_arguments_;
     if (line.ends_with(tail) && !line.starts_with("gprof "))
-      line = line.substr(0, line.size() - tail.size()) + " ARGUMENTS";
+      line.replace(line.size() - tail.size(), tail.size(), " ARGUMENTS");
     for (const char* next : {" &&", " >", " |", "  #", ")"})
-      line = replace_all(line, tail + next, std::string(" ARGUMENTS") + next);
+      line = replace_all(line, tail + next, fmt::format(" ARGUMENTS{}", next));
   }
   return hidden_in_prose(std::move(line));
 }

@@ -1,0 +1,16 @@
+// The functions of make that only turn text into text.
+#pragma once
+
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace fprofdoctor::project {
+
+/// At the commas that stand outside brackets.
+Strings make_arguments(std::string_view text);
+
+/// Nothing for any other function. The arguments are expanded already.
+std::optional<std::string> call_text_function(std::string_view name, const Strings& arguments);
+
+}  // namespace fprofdoctor::project
