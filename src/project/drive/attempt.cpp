@@ -166,7 +166,11 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
   command.environment.set("CCACHE_DISABLE", "1");
 
   const std::string start = is_typed ? typed_script(pasted, project) : calls_among(system.drive(drive));
-  const BuildLook look = look_at_build(copy.moved(start), attempt.copy, attempt.folder.path(), command.environment);
+  BuildLook look = look_at_build(copy.moved(start), attempt.copy, attempt.folder.path(), command.environment);
+  // A new file in the output folder costs the user nothing.
+  std::erase_if(look.writes_outside, [&](const Write& write) {
+    return host::is_within(write.path, out) && !host::is_file(write.path) && !host::is_folder(write.path);
+  });
   refuse_unguarded_writes(attempt, look, copy);
   if (!look.writes_outside.empty()) renew_sources(attempt.folder.path());
   if (!is_typed) drive.old_outputs = retire_old_outputs(attempt, tree, copy, look);

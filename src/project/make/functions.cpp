@@ -1,6 +1,7 @@
 #include "project/make/functions.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 
 namespace fprofdoctor::project {
@@ -64,7 +65,8 @@ std::optional<std::string> call_text_function(std::string_view name, const Strin
   if (name == "addsuffix") return each([&](const std::string& word) { return word + first; });
   if (name == "notdir") return each([](const std::string& word) { return word.substr(word.rfind('/') + 1); });
   if (name == "basename")
-    return each([](const std::string& word) { return Path(word).replace_extension().generic_string(); });
+    return each(
+        [](const std::string& word) { return std::filesystem::path(word).replace_extension().generic_string(); });
   if (name == "dir")
     return each(
         [](const std::string& word) { return contains(word, "/") ? word.substr(0, word.rfind('/') + 1) : "./"; });

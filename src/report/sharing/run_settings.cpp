@@ -74,7 +74,7 @@ std::string RunSettings::hidden_in_command(std::string line) const {
     if (line.ends_with(tail) && !line.starts_with("gprof "))
       line.replace(line.size() - tail.size(), tail.size(), " ARGUMENTS");
     for (const char* next : {" &&", " >", " |", "  #", ")"})
-      line = replace_all(line, tail + next, fmt::format(" ARGUMENTS{}", next));
+      line = replace_all(line, fmt::format("{}{}", tail, next), fmt::format(" ARGUMENTS{}", next));
   }
   return hidden_in_prose(std::move(line));
 }
