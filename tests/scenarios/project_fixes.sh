@@ -69,6 +69,13 @@ test_own_library_in_meson() {
   fires time-in-libraries
   eval "$(snippet time-in-libraries)"
   gives_true_profile ../for-gprof/build-1/model/*/wave
+  sed -i 's/shared_library/library/' meson.build
+  ninja -C build
+  check build --run --verify
+  verified time-in-libraries build default_library
+  eval "$(snippet time-in-libraries)"
+  gives_true_profile build-static/wave
+  equal "$(level build-static/wave field.c)" -O3
 }
 
 test_own_library_in_make() {

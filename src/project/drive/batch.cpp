@@ -13,7 +13,7 @@ Strings flag_lines(const Drive& drive) {
   lines += {R"(if exist "%tools%\specs" del "%tools%\specs")", R"(gcc -dumpspecs >"%tools%\specs" 2>nul)"};
   const Strings added = batch_lines_that_write(
       tool_file("specs", Shell::cmd),
-      {"", "*self_spec:", fmt::format("+ %<s {}{}", for_gprof ? "%<fomit-frame-pointer " : "", flags), ""});
+      {"*self_spec:", fmt::format("+ %<s {}{}", for_gprof ? "%<fomit-frame-pointer " : "", flags), ""});
   lines += Strings{">" + added[0]} + Strings(added.begin() + 1, added.end());
   if (for_gprof) {
     lines +=

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/printable.hpp"
 #include "host/files.hpp"
 #include "project/build_script.hpp"
@@ -36,9 +37,33 @@ std::string meson_call(std::string_view function, const Strings& flags) {
   return fmt::format("{}({}language: ['fortran', 'c', 'cpp'])", function, arguments);
 }
 
+bool option_makes_archives(const BuildEdit& edit, const Recipe& recipe) {
+  if (!edit.archives_will_do || !(edit.compile_add + edit.link_add).empty() || recipe.shell != Shell::sh ||
+      !recipe.project || recipe.project->configured.empty())
+    return false;
+  // These ignore every option.
+  return std::ranges::none_of(host::files_below(recipe.project->top), [](const Path& file) {
+    return file.filename() == "meson.build" &&
+           contains_any(host::try_read_file(file, largest_text).value_or(""), {"shared_library", "both_libraries"});
+  });
+}
+
+Spelling static_build_lines(const Recipe& recipe) {
+  const Project& project = recipe.project.value();
+  Strings setup = Strings{"meson", "setup", "build-static"} + project.arguments;
+  std::erase_if(setup, [](const std::string& word) { return word.starts_with("-Ddefault_library="); });
+  // Meson's test of the compiler would write over gmon.out.
+  setup = Strings{"env", "GMON_OUT_PREFIX=build-static/compiler-test"} + project.variables + setup;
+  return {
+      Strings{"# This makes a second build folder with your options. Then run the program that is in build-static."} +
+          change_folder(project.top, recipe) +
+          Strings{command_text(setup + Strings{"-Ddefault_library=static"}), "ninja -C build-static"},
+      Spelling::Use::typed};
+}
+
 Spelling meson_lines(const BuildEdit& edit, const Recipe& recipe) {
-  // shared_library() ignores every option.
-  if (edit.links_own_libraries) return doctors_build_lines(edit, recipe);
+  if (edit.links_own_libraries)
+    return option_makes_archives(edit, recipe) ? static_build_lines(recipe) : doctors_build_lines(edit, recipe);
   if (!edit.compiler.empty()) {
     return {Strings{shell_comment("A build folder keeps its compiler, so make a new one:", recipe.shell)} +
             command_lines(toolchain::set_variable(by_language(recipe.language, "FC", "CC", "CXX"), join(edit.compiler)),
