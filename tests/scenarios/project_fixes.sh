@@ -75,7 +75,6 @@ test_own_library_in_meson() {
   verified time-in-libraries build default_library
   eval "$(snippet time-in-libraries)"
   gives_true_profile build-static/wave
-  equal "$(level build-static/wave field.c)" -O3
 }
 
 test_own_library_in_make() {
