@@ -101,14 +101,14 @@ TEST_CASE("redaction reaches fields that it does not name") {
 TEST_CASE("the program's arguments and the environment's values are not shared") {
   const Report report{
       .next = {{.command = "fprofdoctor check app --run --lines -- --key=k3y9f2 time"}},
-      .subject = "half the time, with k3y9f2",
+      .subject = "half the time, with k3y9f2, in /data/trial.12",
       .details = {{"System", {"Linux", "GMON_OUT_PREFIX=/data/trial"}}, {"Run", {"no such mode: time"}}},
       .commands = {"env TOKEN=t0ps3 ./app --key=k3y9f2 time"},
       .invocation = "fprofdoctor check app --run --runner 'env TOKEN=t0ps3' -- --key=k3y9f2 time"};
   const Report shared = redacted(report, {});
   CHECK(shared.next[0].command ==
         "# First put the real names in place of ARGUMENTS.\nfprofdoctor check app --run --lines -- ARGUMENTS");
-  CHECK(shared.subject == "half the time, with ARGUMENT");
+  CHECK(shared.subject == "half the time, with ARGUMENT, in VALUE.12");
   CHECK(shared.details[0].lines == Strings{"Linux", "GMON_OUT_PREFIX=VALUE"});
   CHECK(shared.details[1].lines == Strings{"no such mode: ARGUMENT"});
   CHECK(shared.commands == Strings{"env TOKEN=VALUE ./app ARGUMENTS"});

@@ -55,8 +55,14 @@ RunSettings::RunSettings(const findings::Report& report) {
 }
 
 std::string RunSettings::hidden_in_prose(std::string text) const {
-  for (const std::string& assignment : assignments_)
-    text = with_word_replaced(std::move(text), assignment, assignment.substr(0, assignment.find('=')) + "=VALUE");
+  for (const std::string& assignment : assignments_) {
+    const std::string name = assignment.substr(0, assignment.find('='));
+    const std::string value = assignment.substr(name.size() + 1);
+    text = with_word_replaced(std::move(text), assignment, name + "=VALUE");
+    // The compiler is what the report is about.
+    if (!everyday_word.search(value) && !is_one_of(name, {"FC", "CC", "MSYSTEM"}))
+      text = with_word_replaced(std::move(text), value, "VALUE");
+  }
   for (const std::string& word : argument_words_) {
     if (!everyday_word.search(word)) text = with_word_replaced(std::move(text), word, "ARGUMENT");
   }
