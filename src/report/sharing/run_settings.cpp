@@ -55,10 +55,10 @@ RunSettings::RunSettings(const findings::Report& report) {
 }
 
 std::string RunSettings::hidden_in_prose(std::string text) const {
-  for (const std::string& assignment : assignments_) {
-    const std::string name = assignment.substr(0, assignment.find('='));
-    const std::string value = assignment.substr(name.size() + 1);
-    text = with_word_replaced(std::move(text), assignment, name + "=VALUE");
+  for (const std::string_view assignment : assignments_) {
+    const std::string_view name = assignment.substr(0, assignment.find('='));
+    const std::string_view value = assignment.substr(name.size() + 1);
+    text = with_word_replaced(std::move(text), assignment, fmt::format("{}=VALUE", name));
     // The compiler is what the report is about.
     if (!everyday_word.search(value) && !is_one_of(name, {"FC", "CC", "MSYSTEM"}))
       text = with_word_replaced(std::move(text), value, "VALUE");
