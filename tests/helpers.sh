@@ -43,6 +43,12 @@ only_tools() {
   local tool
   for tool in "${@:2}"; do ln -s "$(command -v "$tool")" "$1"; done
 }
+# doctor_for_others FOLDER: copies it and, to FOLDER/lib, its libraries, which may lie in a home that others cannot enter.
+doctor_for_others() {
+  mkdir -p "$1/lib"
+  cp "$doctor" "$1/fprofdoctor"
+  ldd "$doctor" | awk '$3 ~ /^\// && $3 !~ /^\/(usr\/)?lib/ { print $3 }' | xargs -r cp -t "$1/lib"
+}
 # Makes ./oldcc, a GCC that links with glibc 2.17: that of the environment which builds the doctor.
 old_glibc() {
   can_use_conda || cannot_test "glibc 2.17 comes from conda-forge"

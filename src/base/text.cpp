@@ -28,6 +28,7 @@ bool is_one_of(std::string_view text, Choices choices) { return std::ranges::fin
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 bool is_letter_or_digit(char c) { return is_letter(c) || (c >= '0' && c <= '9'); }
+bool is_identifier_part(char c) { return is_letter_or_digit(c) || c == '_'; }
 
 bool is_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });

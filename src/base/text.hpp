@@ -23,6 +23,7 @@ bool ends_with_any(std::string_view text, Choices suffixes);
 bool is_one_of(std::string_view text, Choices choices);
 bool is_letter(char c);
 bool is_letter_or_digit(char c);
+bool is_identifier_part(char c);
 bool is_digits(std::string_view text);
 bool has_word(const Strings& words, std::string_view word);
 

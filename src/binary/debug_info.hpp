@@ -20,6 +20,12 @@ struct Unit {
   bool users = false;  ///< Not start-up or runtime code.
 
   [[nodiscard]] bool made_at_link() const { return name == "<artificial>"; }
+  /// Of its source file, on the machine that compiled it.
+  [[nodiscard]] std::string path() const {
+    const bool absolute =
+        starts_with_any(name, {"/", "\\"}) || name.substr(std::min<std::size_t>(1, name.size())).starts_with(':');
+    return absolute || directory.empty() ? name : directory + "/" + name;
+  }
 };
 
 struct DebugInfo {

@@ -100,7 +100,7 @@ bool lies_among_packages(const Path& file) {
 bool was_built_by_user(const Image& library) {
   if (library.section(".debug_info") == nullptr || !host::may_change(library.path)) return false;
   return std::ranges::any_of(read_units(library.path, library), [](const Unit& unit) {
-    const Path source = Path(unit.directory) / unit.name;
+    const Path source = unit.path();
     return unit.users && source.is_absolute() && host::is_file(source) && host::may_change(source);
   });
 }

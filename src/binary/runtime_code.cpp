@@ -27,6 +27,14 @@ bool is_runtime_unit(const Unit& unit) {
                    {"crtstuff.c", "crtexe.c", "elf-init.c", "gmon-start.c", "for_main.c", "mcountfunc.s"});
 }
 
+std::set<std::string_view> listed_sources(const Image& image) {
+  std::set<std::string_view> names;
+  for (const std::string_view file : image.listed_files) {
+    if (source_language(file) && !is_runtime_unit({.name = std::string(file)})) names.insert(base_name(file));
+  }
+  return names;
+}
+
 bool is_system_file(std::string_view path) {
   const std::string spelled = comparable_path(path);
   const bool in_include_folder = contains(spelled, "/include/");

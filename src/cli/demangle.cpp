@@ -35,7 +35,7 @@ KnownNames names_in_program(const Path& executable) {
   return known;
 }
 
-bool is_symbol_letter(char c) { return is_letter_or_digit(c) || c == '_' || c == '$' || c == '.'; }
+bool is_symbol_letter(char c) { return is_identifier_part(c) || c == '$' || c == '.'; }
 
 /// In running text, "notes.part" is a file and not a piece of a routine.
 std::string translated_word(std::string_view word, const KnownNames& known) {

@@ -103,8 +103,8 @@ LoadedTable run_and_record(facts::Setup setup, const ProfileOptions& options, to
   const diagnose::Investigation facts(setup, context);
   require_a_way_to_profile(facts);
 
-  for (const std::string& notice : facts.need<record::RunRecord>().notices) host::print_message(notice);
   const auto& run = facts.need<record::RunRecord>();
+  for (const std::string& notice : run.notices) host::print_message(notice);
   const std::optional<host::Untraced> untraced = run.trace.untraced;
   if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
     LoadedTable loaded = table_of_gmon(facts, options);

@@ -186,9 +186,7 @@ Strings files_of(const Facts& facts, const std::vector<std::size_t>& routines) {
     if (source_language(map.routines[i].unit)) files.insert(base_name(map.routines[i].unit));
   }
   if (!files.empty()) return {files.begin(), files.end()};
-  for (const std::string_view file : facts.need<binary::Image>().listed_files) {
-    if (source_language(file) && !binary::is_runtime_unit({.name = std::string(file)})) files.insert(base_name(file));
-  }
+  files = binary::listed_sources(facts.need<binary::Image>());
   for (const binary::Routine& routine : map.routines) files.erase(base_name(routine.unit));
   return files.size() == 1 ? Strings{files.begin(), files.end()} : Strings();
 }

@@ -172,6 +172,12 @@ bool may_change(const Path& path) {
          (is_file(path) && !obstacle_to_writing(real_path(path)));
 }
 
+bool is_startable(const Path& file) {
+  std::error_code ignored;
+  const std::filesystem::perms rights = std::filesystem::status(file, ignored).permissions();
+  return (rights & std::filesystem::perms::owner_exec) != std::filesystem::perms::none;
+}
+
 Path folder_of(const Path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
 Path in_folder(const Path& folder, const std::string& name) { return folder == "." ? Path(name) : folder / name; }

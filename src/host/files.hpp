@@ -42,6 +42,7 @@ bool lies_in(const Path& path, const Path& folder);
 Path nearest_folder(const Path& path);
 /// Whether this user could write, delete or make it.
 bool may_change(const Path& path);
+bool is_startable(const Path& file);
 /// The folder that holds a file; "." for a bare name.
 Path folder_of(const Path& file);
 

@@ -46,11 +46,11 @@ bool is_top_for(const BuildSystem& system, const Path& folder) {
 }
 
 Project project_for(const BuildSystem& system, const Path& folder) {
+  if (system.configuration == nullptr) return {folder, std::string(system.name)};
   const bool is_top = is_top_for(system, folder);
   std::vector<Project> found;
-  for (const Path& place :
-       is_top&& system.configuration != nullptr ? places_to_configure(folder) : std::vector{folder}) {
-    const auto kept = system.configuration != nullptr ? system.configuration(place) : std::nullopt;
+  for (const Path& place : is_top ? places_to_configure(folder) : std::vector{folder}) {
+    const auto kept = system.configuration(place);
     if (!kept) continue;
     // A tree that was moved still names its old place. One that names a place in here is a subproject's.
     if (place != folder && !host::same_file(kept->sources, folder) && host::is_within(kept->sources, folder)) continue;

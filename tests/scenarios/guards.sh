@@ -9,11 +9,9 @@ under() {
   local start=()
   [ "$1" != mounts ] || needs_own_mounts
   [ "$1" != landlock ] || needs_landlock
-  mkdir -p .doctor/lib home
+  mkdir -p home
+  doctor_for_others .doctor
   gcc "$src/without_guards.c" -o .doctor/without_guards
-  # The build's own libraries may lie in a home that others cannot enter.
-  cp "$doctor" .doctor/fprofdoctor
-  ldd "$doctor" | awk '$3 ~ /^\// && $3 !~ /^\/(usr\/)?lib/ { print $3 }' | xargs -r cp -t .doctor/lib
   if [ "$(id -u)" = 0 ]; then
     start=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     chown -hR 65534:65534 .

@@ -41,15 +41,20 @@ test_own_library_in_cmake() {
   gives_true_profile build/heat
 }
 
-test_own_library_with_a_constructor_is_not_made_an_archive() {
-  project libtool
-  cd model || return
-  echo 'static volatile int ready; __attribute__((constructor)) static void start(void) { ready = 1; }' >>field.c
+# The libtool project, with the C library's rand_r beside its own diffuse.
+build_with_time_in_two_libraries() {
   sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
   sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>\n#include <time.h>/; s/^  printf/  while (clock() < 550000) for (int i = 0; i < 100000; i++) state ^= rand_r(\&seed);\n&/' wave.c
   autoreconf -i
   ./configure CFLAGS='-O2 -g -pg'
   make
+}
+
+test_own_library_with_a_constructor_is_not_made_an_archive() {
+  project libtool
+  cd model || return
+  echo 'static volatile int ready; __attribute__((constructor)) static void start(void) { ready = 1; }' >>field.c
+  build_with_time_in_two_libraries
   check . --run --verify --ignore stub-time
   verified time-in-libraries build 'fprofdoctor build .*--flags=-static'
   eval "$(snippet time-in-libraries)"
@@ -200,11 +205,7 @@ test_folder_with_a_mac_program() {
 
 test_a_partial_cure_is_completed() {
   project libtool .
-  sed -i 's/^  int state = 1;/&\n  unsigned seed = 1;/' wave.c
-  sed -i 's/^#include <stdio.h>/&\n#include <stdlib.h>\n#include <time.h>/; s/^  printf/  while (clock() < 550000) for (int i = 0; i < 100000; i++) state ^= rand_r(\&seed);\n&/' wave.c
-  autoreconf -i
-  ./configure CFLAGS='-O2 -g -pg'
-  make
+  build_with_time_in_two_libraries
   check . --run --verify --ignore stub-time
   verified time-in-libraries build
   eval "$(snippet time-in-libraries)"

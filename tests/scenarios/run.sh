@@ -82,10 +82,7 @@ test_without_privileges() {
   local as_nobody=()
   [ "$(id -u)" != 0 ] || as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
   gfortran -pg "$src/intrinsics.f90" -o app
-  # The build's own libraries may lie in a home that others cannot enter.
-  mkdir lib
-  cp "$doctor" fprofdoctor
-  ldd "$doctor" | awk '$3 ~ /^\// && $3 !~ /^\/(usr\/)?lib/ { print $3 }' | xargs -r cp -t lib
+  doctor_for_others .
   chmod -R a+rwX .
   status=0
   "${as_nobody[@]}" env LD_LIBRARY_PATH="$PWD/lib" ./fprofdoctor check app --run --format json >report.json || status=$?

@@ -16,8 +16,6 @@ bool serves_profiling(std::string_view symbol) {
   return is_one_of(symbol, {"monstartup", "moncontrol", "mcleanup", "profil", "profile_ctl", "Reset_Handler"});
 }
 
-Path source_of(const binary::Unit& unit) { return (Path(unit.directory) / unit.name).lexically_normal(); }
-
 /// /home/ann, of /home/ann/model/main.c
 Strings top_folders_of(const binary::Unit& unit) {
   Strings top;
@@ -38,17 +36,18 @@ class OwnSources {
     for (const binary::Unit& unit : units) {
       if (!hooked.contains(unit.name.data()) || unit.made_at_link()) continue;
       tops_.insert(top_folders_of(unit));
-      if (host::is_file(source_of(unit))) folders_.insert({unit.directory, source_of(unit).parent_path()});
+      if (host::is_file(unit.path()))
+        folders_.insert({unit.directory, Path(unit.path()).lexically_normal().parent_path()});
     }
   }
 
   [[nodiscard]] bool excludes(const binary::Unit& unit) const {
-    if (tops_.empty() || unit.made_at_link() || host::is_file(source_of(unit))) return false;
+    if (tops_.empty() || unit.made_at_link() || host::is_file(unit.path())) return false;
     return !folders_.empty() || !tops_.contains(top_folders_of(unit));
   }
 
   /// Without -g, only the files' names are known. The user's would lie with, below or beside their other sources.
-  [[nodiscard]] bool holds_none_of(const std::set<std::string>& names) const {
+  [[nodiscard]] bool holds_none_of(const std::set<std::string_view>& names) const {
     std::set<Path> searched;
     for (const Path& folder : folders_) searched.insert({folder, folder.parent_path()});
     const auto holds_one = [&](const Path& folder) {
@@ -67,12 +66,9 @@ class OwnSources {
   std::set<Path> folders_;  ///< Empty if the sources are not on this machine.
 };
 
-std::set<std::string> files_without_units(const binary::Image& image, const std::vector<binary::Unit>& units) {
-  std::set<std::string> names;
-  for (const std::string_view file : image.listed_files) {
-    if (source_language(file) && !binary::is_runtime_unit({.name = std::string(file)})) names.emplace(base_name(file));
-  }
-  for (const binary::Unit& unit : units) names.erase(std::string(base_name(unit.name)));
+std::set<std::string_view> files_without_units(const binary::Image& image, const std::vector<binary::Unit>& units) {
+  std::set<std::string_view> names = binary::listed_sources(image);
+  for (const binary::Unit& unit : units) names.erase(base_name(unit.name));
   return names;
 }
 
@@ -92,7 +88,7 @@ BorrowedCode gather_borrowed_code(const Investigation& facts) {
     holds_known_library = holds_known_library || (!routine.hooked && !routine.has_debug_info && routine.users &&
                                                   binary::is_numerical_library_routine(routine.symbol));
   }
-  const std::set<std::string> nameless = files_without_units(facts.need<binary::Image>(), units);
+  const std::set<std::string_view> nameless = files_without_units(facts.need<binary::Image>(), units);
   // A distribution's archive lists no source files.
   const bool bare_code_is_borrowed = nameless.empty() ? holds_known_library : own.holds_none_of(nameless);
 

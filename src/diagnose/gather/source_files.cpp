@@ -9,12 +9,6 @@ namespace fprofdoctor::diagnose {
 
 namespace {
 
-std::string unit_path(const binary::Unit& unit) {
-  const bool absolute = starts_with_any(unit.name, {"/", "\\"}) ||
-                        unit.name.substr(std::min<std::size_t>(1, unit.name.size())).starts_with(':');
-  return absolute || unit.directory.empty() ? unit.name : unit.directory + "/" + unit.name;
-}
-
 /// The line table says where each routine's text is, which for preprocessed sources is not the unit's own file. It
 /// takes time to read, so a profile by routine goes by the units alone.
 std::map<std::string, std::size_t> routines_by_file(const Investigation& facts) {
@@ -28,7 +22,7 @@ std::map<std::string, std::size_t> routines_by_file(const Investigation& facts) 
   }
   for (const binary::Unit& unit : facts.need<binary::DebugInfo>().units) {
     if (by_unit.contains(unit.name.data()) && !unit.made_at_link() && !unit.name.empty())
-      by_file[unit_path(unit)] += by_unit[unit.name.data()];
+      by_file[unit.path()] += by_unit[unit.name.data()];
   }
   std::erase_if(by_file, [](const auto& entry) {
     return entry.first.empty() || binary::is_system_file(entry.first) || base_name(entry.first).starts_with('<');

@@ -1,5 +1,7 @@
 #include "diagnose/verify/bench.hpp"
 
+#include <utility>
+
 #include "diagnose/recipe.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/stand_in.hpp"
@@ -40,7 +42,7 @@ void Bench::stop_running(const std::string& reason) {
 Trial& Bench::trial_of(Setup setup, const Investigation& before) {
   setup.recording.clear();
   const bool is_rebuilt = target_of(setup).makes_program();
-  if (setup.run && run_again_ && is_rebuilt) {
+  if (setup.run && run_again_ && is_rebuilt && !std::exchange(has_looked_, true)) {
     if (const std::optional<std::string> objection = objection_to_another_run(original_.facts))
       stop_running(*objection);
   }

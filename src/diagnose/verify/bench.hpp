@@ -31,6 +31,7 @@ class Bench {
   const std::string& build_system_;
   Certifier certifier_;
   bool run_again_;
+  bool has_looked_ = false;  ///< For an objection to another run, which may take reading every source.
 };
 
 }  // namespace fprofdoctor::diagnose

@@ -28,7 +28,7 @@ std::vector<Path> new_startable_files(const Attempt& attempt, double since) {
   const auto is_private = [](const Path& part) { return is_private_folder(part.string()); };
   std::erase_if(files, [&](const Path& file) {
     const Path folder = file.parent_path().lexically_relative(attempt.copy);
-    return !is_startable(file) || host::modified_time(file) < since || std::ranges::any_of(folder, is_private);
+    return !host::is_startable(file) || host::modified_time(file) < since || std::ranges::any_of(folder, is_private);
   });
   return files;
 }
@@ -126,12 +126,6 @@ host::Execution run_recipe(const Attempt& attempt, host::Command command, Shell 
 bool is_private_folder(std::string_view name) {
   return (name.starts_with('.') && !is_one_of(name, {".libs", ".", ".."})) ||
          is_one_of(name, {"CMakeFiles", "meson-private", "node_modules", "_deps"});
-}
-
-bool is_startable(const Path& file) {
-  std::error_code ignored;
-  const std::filesystem::perms rights = std::filesystem::status(file, ignored).permissions();
-  return (rights & std::filesystem::perms::owner_exec) != std::filesystem::perms::none;
 }
 
 Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, const Path& out,

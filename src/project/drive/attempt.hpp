@@ -33,6 +33,5 @@ Attempt attempt_build(const Project& project, Aim aim, const Spelling& pasted, c
 
 /// Build systems keep their own test programs in these.
 bool is_private_folder(std::string_view name);
-bool is_startable(const Path& file);
 
 }  // namespace fprofdoctor::project

@@ -32,9 +32,7 @@ const Pattern name_of_shared_library(R"(.*\.(?:so(?:\.[\d.]+)?|dll))");
 }
 
 bool names_word(std::string_view text, const std::string& word) {
-  const auto is_edge = [&](std::size_t at) {
-    return at >= text.size() || !(is_letter_or_digit(text[at]) || text[at] == '_');
-  };
+  const auto is_edge = [&](std::size_t at) { return at >= text.size() || !is_identifier_part(text[at]); };
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     if ((is_edge(at - 1) || (at >= 2 && text[at - 2] == '-')) && is_edge(at + word.size())) return true;
   }
@@ -61,8 +59,9 @@ void refuse_unguarded_writes(const Attempt& attempt, const BuildLook& look, cons
 }
 
 void refuse_if_kept_in(const Attempt& attempt, const TreeCopy& copy, const BuildLook& look) {
+  const std::vector<Path> ways_out = copy.ways_out();
   if (host::available_guard() == host::Guard::none) {
-    for (const Path& link : copy.ways_out()) {
+    for (const Path& link : ways_out) {
       if (names_word(join(attempt.errors), link.filename().string())) refuse_link(attempt, link);
     }
     return;
@@ -73,7 +72,7 @@ void refuse_if_kept_in(const Attempt& attempt, const TreeCopy& copy, const Build
   // What came long before the end did not stop it.
   const std::string log = host::end_of_file(attempt.log(), 1U << 14U);
   for (const Pattern::Groups& line : refused_write.search_all(log)) {
-    for (const Path& link : copy.ways_out()) {
+    for (const Path& link : ways_out) {
       if (contains(line[0], " " + link.filename().string() + ":")) refuse_write(host::real_path(link));
     }
     const std::vector<Pattern::Groups> words = word_with_a_slash.search_all(line[0]);
@@ -92,7 +91,7 @@ void take_absorbed(Attempt& attempt, const host::Enclosure& enclosure) {
     if (name_of_shared_library.match(meant.filename().string()))
       refuse_build(attempt, fmt::format("its build writes the library {}, outside the copy", meant.string()));
     attempt.absorbed.push_back(meant.string());
-    if (!is_startable(kept)) continue;
+    if (!host::is_startable(kept)) continue;
     const Path name = "outside" / meant.relative_path();
     attempt.folder.add_folder(name.parent_path());
     attempt.folder.add_copy(name, kept, std::nullopt);

@@ -40,10 +40,9 @@ bool is_bulk_of_a_repository(const Path& entry) {
 
 Kind kind_of_file(const Path& file) {
   if (is_one_of(file.extension().string(), {".o", ".obj", ".lo", ".a"})) return Kind::object;
-  std::error_code ignored;
-  const bool may_start = (fs::status(file, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
-  return may_start && starts_with_any(host::try_read_file(file, 4).value_or(""), {"\177ELF", "MZ"}) ? Kind::program
-                                                                                                    : Kind::file;
+  const bool is_program =
+      host::is_startable(file) && starts_with_any(host::try_read_file(file, 4).value_or(""), {"\177ELF", "MZ"});
+  return is_program ? Kind::program : Kind::file;
 }
 
 bool is_large_data(const Path& file) {

@@ -19,16 +19,6 @@ std::string for_each_word(std::string_view list, const std::function<std::string
   return join(words);
 }
 
-/// What the pattern's % stands for, if it fits.
-std::optional<std::string> stem_in(const std::string& word, std::string_view pattern) {
-  const std::size_t mark = pattern.find('%');
-  if (mark == std::string_view::npos) return word == pattern ? std::optional(word) : std::nullopt;
-  if (word.size() < pattern.size() - 1 || !word.starts_with(pattern.substr(0, mark)) ||
-      !word.ends_with(pattern.substr(mark + 1)))
-    return std::nullopt;
-  return word.substr(mark, word.size() + 1 - pattern.size());
-}
-
 std::string substituted_word(const std::string& word, std::string_view pattern, std::string replacement) {
   const std::optional<std::string> stem = stem_in(word, pattern);
   if (!stem) return word;
@@ -37,6 +27,15 @@ std::string substituted_word(const std::string& word, std::string_view pattern, 
 }
 
 }  // namespace
+
+std::optional<std::string> stem_in(const std::string& word, std::string_view pattern) {
+  const std::size_t mark = pattern.find('%');
+  if (mark == std::string_view::npos) return word == pattern ? std::optional(word) : std::nullopt;
+  if (word.size() < pattern.size() - 1 || !word.starts_with(pattern.substr(0, mark)) ||
+      !word.ends_with(pattern.substr(mark + 1)))
+    return std::nullopt;
+  return word.substr(mark, word.size() + 1 - pattern.size());
+}
 
 Strings make_arguments(std::string_view text) {
   Strings arguments(1);

@@ -7,6 +7,9 @@
 
 namespace fprofdoctor::project {
 
+/// What the pattern's % stands for, if it fits.
+std::optional<std::string> stem_in(const std::string& word, std::string_view pattern);
+
 /// At the commas that stand outside brackets.
 Strings make_arguments(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/pattern.hpp"
+#include "project/make/functions.hpp"
 
 namespace fprofdoctor::project {
 
@@ -15,11 +16,6 @@ namespace {
 const Pattern words_for_make(R"((?:^|[\s;&(])(?:g|mingw32-)?make\s([^;&|)]*))");
 /// .PHONY
 const Pattern special_target(R"(\.[A-Z_]+)");
-
-bool fits_pattern(std::string_view name, std::string_view pattern) {
-  const std::size_t stem = pattern.find('%');
-  return name.starts_with(pattern.substr(0, stem)) && name.ends_with(pattern.substr(stem + 1));
-}
 
 Strings first_goal(const std::vector<MakeRule>& rules) {
   for (const MakeRule& rule : rules) {
@@ -57,7 +53,7 @@ std::vector<Reach> reach_of(const std::vector<MakeRule>& rules, Strings goals) {
     if (!done.insert(goal).second) continue;
     for (auto [entry, end] = by_target.equal_range(goal); entry != end; ++entry) come_to(entry->second);
     for (const auto& [pattern, i] : patterns) {
-      if (fits_pattern(goal, pattern)) come_to(i);
+      if (stem_in(goal, pattern)) come_to(i);
     }
   }
   for (const auto& [target, i] : by_target) {

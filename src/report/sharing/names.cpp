@@ -41,8 +41,6 @@ std::size_t home_owner_at(std::string_view text, std::size_t at) {
   return !with_spaces.empty() && !contains(with_spaces, " -") ? with_spaces.size() : home_owner.capture(rest).size();
 }
 
-bool is_identifier_part(char letter) { return is_letter_or_digit(letter) || letter == '_'; }
-
 }  // namespace
 
 PrivateNames::PrivateNames(const host::Identity& identity) {

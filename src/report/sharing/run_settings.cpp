@@ -13,12 +13,10 @@ const Pattern environment_assignment(R"((?s)^[A-Za-z_]\w*=.)");
 /// fast, --verbose, -O2, 1000 or 0.25
 const Pattern everyday_word(R"(^(?:.{0,4}|-*[A-Za-z][a-z_-]*|[\d.]{1,7})$)");
 
-bool continues_word(char letter) { return is_letter_or_digit(letter) || letter == '_'; }
-
 std::string with_word_replaced(std::string text, std::string_view word, std::string_view stand_in) {
   for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    if ((at > 0 && continues_word(text[at - 1])) || (end < text.size() && continues_word(text[end]))) continue;
+    if ((at > 0 && is_identifier_part(text[at - 1])) || (end < text.size() && is_identifier_part(text[end]))) continue;
     text.replace(at, word.size(), stand_in);
     at += stand_in.size() - 1;
   }

@@ -8,7 +8,6 @@ namespace fprofdoctor::report {
 /// so a stored one is shared as safely as a new one.
 class RunSettings {
  public:
-  RunSettings() = default;
   explicit RunSettings(const findings::Report& report);
 
   /// In the doctor's own words, an argument such as "fast" or "100" is left: it is there by chance.
