@@ -11,9 +11,10 @@ namespace {
 Fix search_path_fix(const binary::LibrarySearch& search, const Path& folder) {
   const std::string summary = fmt::format("Put {} first on {}", folder.string(), search.variable);
   if (search.variable == "PATH") return {summary, {path_first(folder)}};
+  if (search.value.empty()) return {summary, {set_variable(search.variable, folder.string())}};
   const char* separator = search.variable == "WINEPATH" ? ";" : ":";
-  return {summary,
-          {set_variable(search.variable, folder.string() + (search.value.empty() ? "" : separator + search.value))}};
+  const std::string value = folder.string() + separator + search.value;
+  return {summary, {{Change::Kind::set_variable, {search.variable, value, folder.string()}}}};
 }
 
 Outcome judge(const Facts& facts) {

@@ -20,6 +20,10 @@ std::string with_profiles_shortened(const Strings& command, const Recipe& recipe
 
 /// With `prepends`, the value goes before what the variable holds.
 Strings variable_lines(const std::string& name, const std::string& value, bool prepends, Shell shell) {
+  // Unlike PATH, these may be unset in another shell, and an empty entry would mean the working directory.
+  if (shell == Shell::sh && prepends && name != "PATH")
+    return {
+        fmt::format(R"(export {0}={1}"${{{0}:+{2}${0}}}")", name, shell_word(value), name == "WINEPATH" ? ";" : ":")};
   if (shell == Shell::sh)
     return {fmt::format("export {}={}{}", name, shell_word(value), prepends ? ":\"$" + name + "\"" : "")};
   // Always in quotes: a bare word would be run.
@@ -101,7 +105,9 @@ std::vector<Strings> reading_commands(const toolchain::Change& change, const Rec
 Strings command_lines(const toolchain::Change& change, const Recipe& recipe) {
   using Kind = toolchain::Change::Kind;
   const Shell shell = recipe.shell;
-  if (change.kind == Kind::set_variable) return variable_lines(change.words.at(0), change.words.at(1), false, shell);
+  // The old value is the user's own, and a report may be shared.
+  if (change.kind == Kind::set_variable)
+    return variable_lines(change.words.at(0), change.words.back(), change.words.size() > 2, shell);
   if (change.kind == Kind::path_first) return variable_lines("PATH", change.words.at(0), true, shell);
   if (change.kind == Kind::run_command) return {command_text(change.words, shell)};
   if (change.kind == Kind::paste) return change.words;

@@ -14,7 +14,7 @@ struct Change {
   enum class Kind : std::uint8_t {
     add_flag,  ///< `words` are one flag and its arguments, as for remove_flag.
     remove_flag,
-    set_variable,  ///< A name and a value.
+    set_variable,  ///< A name and a value; for a search path that grows, also the folder that now comes first.
     path_first,
     use_compiler,
     link_own_libraries,  ///< The project's shared libraries become part of the program: as "archives", if that word is

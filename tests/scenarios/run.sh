@@ -281,6 +281,14 @@ test_library_that_is_not_found_or_too_old() {
   LD_LIBRARY_PATH=$PWD/old:$PWD/new check app --run
   causes runtime-library-mismatch
   mentions runtime-library-mismatch 'old/libk.so wins.*V2.*new/libk.so'
+  (
+    export LD_LIBRARY_PATH=$PWD/old:$PWD/new:/data/tr1al77
+    exits 1 check app --format markdown
+    not grep tr1al77 out.txt
+    check app
+    eval "$(snippet runtime-library-mismatch)"
+    equal "$LD_LIBRARY_PATH" "$PWD/new:$PWD/old:$PWD/new:/data/tr1al77"
+  )
   LD_LIBRARY_PATH=$PWD/new:$PWD/old check app
   healthy
 }
