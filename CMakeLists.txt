@@ -40,6 +40,7 @@ file(GLOB recipe_tools CONFIGURE_DEPENDS src/project/drive/tools/*)
 write_catalogue("${generated}/catalogue.cpp" "${generated}/ids/findings/check_ids.hpp" ${check_sources})
 write_file_list("${generated}/probe_files.cpp" toolchain/probe.hpp toolchain::probe_files ${probe_files})
 write_file_list("${generated}/recipe_tools.cpp" project/drive/script.hpp project::recipe_tools ${recipe_tools})
+write_file_list("${generated}/terms.cpp" posts/terms.hpp posts::term_files "${PROJECT_SOURCE_DIR}/src/posts/terms.txt")
 write_page_assets("${generated}/page_assets.cpp" "${PROJECT_SOURCE_DIR}/src/report/html/assets")
 
 set(other_system "/host/windows/")
@@ -71,7 +72,7 @@ add_subject(project USES toolchain LIBRARIES nlohmann_json::nlohmann_json tomlpl
             GENERATED "${generated}/recipe_tools.cpp")
 add_subject(findings USES record toolchain)
 add_subject(facts USES findings gprof project)
-add_subject(posts USES facts)
+add_subject(posts USES facts GENERATED "${generated}/terms.cpp")
 add_subject(checks FOLDER checks USES facts GENERATED "${generated}/catalogue.cpp")
 add_subject(diagnose USES checks posts)
 add_subject(report USES findings profile LIBRARIES nlohmann_json::nlohmann_json boost_process

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/triage.hpp"
 #include "facts/facts.hpp"
 #include "facts/observations.hpp"
 
@@ -32,8 +33,9 @@ struct Rule {
   bool qualifies_profile = false;
   /// Even as a note, its finding can change which routines come first.
   bool bears_on_top_rows = false;
-  /// The complaints that its finding can answer.
-  std::vector<Symptom> explains;
+  /// It says what the user sees, and not why.
+  bool is_symptom = false;
+  Triage triage;
 };
 
 struct Check {

@@ -48,7 +48,9 @@ Outcome judge_without_program(const Facts& facts) {
   if (!moved) return passed("the program is linked to stay in place");
   const Yield yield = yield_of(facts);
   if (yield.calls > 0 || yield.samples.value) return passed("gprof has matched the addresses");
-  if (complaint_of(facts, {Symptom::empty_report, Symptom::no_time})) return shown_by(*moved, finding);
+  // A DLL's addresses are the concern of gmon-from-library.
+  if (complaint_of(facts, {Symptom::empty_report, Symptom::no_time}))
+    return shown_by(sign_of(facts, Trait::has_profiled_dll) ? as_a_guess(*moved) : *moved, finding);
   const auto link = std::ranges::find_if(flag_lists(facts), [](const FlagList& list) {
     return list.links && list.is_whole && has_word(list.flags, "-pg") && !has_word(list.flags, "-shared");
   });
@@ -101,6 +103,15 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::empty_report, Symptom::no_time}}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .triage = {.explains = {{Symptom::empty_report, usual}, {Symptom::no_time, sometimes}, {Symptom::no_calls, rare}},
+                 .cause = "Windows moved the program when it ran, so gprof cannot match its addresses",
+                 .test = {"objdump -p {app} | {grep} DYNAMIC_BASE", "If it prints a line, this is it"},
+                 .fix = flag_fix(),
+                 .only_on = {Platform::System::mingw},
+                 .vetoed_by = {Trait::has_calls}}};
+}
 
 }  // namespace fprofdoctor::checks::aslr_enabled

@@ -94,6 +94,15 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .triage = {
+          .explains = {{Symptom::build_fails, common}, {Symptom::run_fails, sometimes}, {Symptom::no_file, if_shown}},
+          .cause = "Another flag of the build, such as -fomit-frame-pointer or -pie, does not go with -pg",
+          .test = {"Does a program of a few lines build and run with -pg and no other flag?",
+                   "If so, add your flags to it one at a time until it fails"},
+          .fix = Fix{"Drop that flag from the build that you profile"}}};
+}
 
 }  // namespace fprofdoctor::checks::flag_conflict

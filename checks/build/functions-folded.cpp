@@ -31,6 +31,13 @@ Strings names_that_jump_to(const binary::Routine& hot, const Facts& facts) {
   return names.empty() ? names : Strings{name_in(facts, hot)} + names;
 }
 
+Fix unfolding_fix(const Facts& facts) {
+  if (platform_of(facts).family == Family::gnu)
+    return {"Add -fno-ipa-icf, and drop --icf from the link if you use it", {add_flag("-fno-ipa-icf")}};
+  return {"Keep the linker from folding them: end the link's flags with -Wl,--icf=none",
+          {add_flag("-Wl,--icf=none", Step::link)}};
+}
+
 Outcome judge(const Facts& facts) {
   const auto* image = facts.find<binary::Image>();
   if (image != nullptr && !image->has_symbol_table) return skipped("the program has no symbols");
@@ -42,19 +49,15 @@ Outcome judge(const Facts& facts) {
       !sign_of(facts, Trait::has_twin_routines))
     return passed("nothing is folded at -O0");
 
-  Finding finding{
-      .summary = "The optimiser made identical routines into one, and gprof shows only one of their names",
-      .fixes = {platform_of(facts).family == Family::gnu
-                    ? Fix{"Add -fno-ipa-icf, and drop --icf from the link if you use it", {add_flag("-fno-ipa-icf")}}
-                    : Fix{"Keep the linker from folding them: end the link's flags with -Wl,--icf=none",
-                          {add_flag("-Wl,--icf=none", Step::link)}}}};
-  if (const Sign ghost = complaint_of(facts, {Symptom::wrong_names})) {
-    const Sign twin = sign_of(facts, Trait::has_twin_routines);
+  Finding finding{.summary = "The optimiser made identical routines into one, and gprof shows only one of their names",
+                  .fixes = {unfolding_fix(facts)}};
+  if (const Sign twin =
+          complaint_of(facts, {Symptom::wrong_names}) ? sign_of(facts, Trait::has_twin_routines) : std::nullopt) {
     finding.severity = Severity::warning;
     finding.evidence = {"A routine that is never called gets the time of an identical one."};
-    finding.share = twin ? 1 : 0;
-    if (twin || optimisation != nullptr) return shown_by(twin ? *twin : as_a_guess(*ghost), finding);
+    return shown_by(*twin, finding);
   }
+
   const auto& map = facts.need<binary::CodeMap>();
   double samples = 0;
   for (std::size_t i = 0; i < map.routines.size(); ++i) {
@@ -67,6 +70,7 @@ Outcome judge(const Facts& facts) {
     if (names.empty()) continue;
     samples += totals != nullptr ? totals->samples[i] : 0;
     if (finding.evidence.size() == 4) continue;
+    if (!finding.location) finding.location = location_of(facts, routine);
     finding.evidence.push_back(
         fmt::format("{} share one body. gprof shows it as {}{}, whichever of them was called.", listed(names),
                     gprof::row_name(routine.symbol),
@@ -80,6 +84,15 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .effect = Effect::misleading_rows, .explains = {Symptom::wrong_names}}; }
+Rule rule() {
+  return {.judge = judge,
+          .effect = Effect::misleading_rows,
+          .triage = {.explains = {{Symptom::wrong_names, sometimes}},
+                     .cause = "The optimiser made identical routines into one, and gprof shows only one of their names",
+                     .test = {"Do two of your routines have the same body?",
+                              "If the report names the one that you do not call, this is it"},
+                     .fix_for = unfolding_fix,
+                     .favoured_by = {Trait::has_twin_routines}}};
+}
 
 }  // namespace fprofdoctor::checks::functions_folded

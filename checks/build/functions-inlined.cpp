@@ -103,8 +103,15 @@ Rule rule() {
           .effect = Effect::misleading_rows,
           .qualifies_profile = true,
           .bears_on_top_rows = true,
-          .explains = {Symptom::routines_missing, Symptom::wrong_calls, Symptom::no_source, Symptom::wrong_callers,
-                       Symptom::no_calls}};
+          .triage = {.explains = {{Symptom::routines_missing, usual},
+                                  {Symptom::no_source, sometimes},
+                                  {Symptom::wrong_calls, sometimes},
+                                  {Symptom::wrong_callers, sometimes},
+                                  {Symptom::no_calls, sometimes},
+                                  {Symptom::wrong_names, rare}},
+                     .cause = "The optimiser merged routines into their callers, which get their time",
+                     .test = {"Is the report right after a build with -fno-inline?", "If so, this is it"},
+                     .fix_for = no_inline_fix}};
 }
 
 }  // namespace fprofdoctor::checks::functions_inlined

@@ -32,6 +32,13 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .triage = {.explains = {{Symptom::build_fails, if_shown},
+                                  {Symptom::run_fails, if_shown},
+                                  {Symptom::no_file, if_shown},
+                                  {Symptom::vague, if_shown}}}};
+}
 
 }  // namespace fprofdoctor::checks::kernel_module_hook

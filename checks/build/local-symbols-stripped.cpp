@@ -65,9 +65,16 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .qualifies_profile = true,
-          .explains = {Symptom::wrong_names, Symptom::routines_missing, Symptom::wrong_sum}};
+  return {
+      .judge = judge,
+      .qualifies_profile = true,
+      .triage = {
+          .explains = {{Symptom::wrong_names, rare}, {Symptom::routines_missing, rare}, {Symptom::wrong_sum, common}},
+          .cause = "The names of the private and static routines were removed, so gprof has no rows for them",
+          .test = {"nm {app} | {grep} frame_dummy", "If it prints nothing, this is it"},
+          .test_on = {{Platform::System::mingw,
+                       {"Does the link have -Wl,-x, or does the build run strip?", "If so, this is it"}}},
+          .fix_for = link_fix}};
 }
 
 }  // namespace fprofdoctor::checks::local_symbols_stripped

@@ -5,12 +5,16 @@ namespace fprofdoctor::checks::pg_left_on {
 
 namespace {
 
+constexpr const char* headline = "The program was built with -pg, which is meant for profiling it";
+
+Fix removal_fix() {
+  return {"Take -pg off the link and off every compile, and rebuild everything", {remove_flag("-pg")}};
+}
+
 Outcome judge(const Facts& facts) {
   const PgSteps steps = pg_steps(facts);
   if (steps.linked.value == Known::no && steps.compiled.value != Known::yes) return passed("the build has no -pg");
-  Finding finding{
-      .severity = Severity::warning,
-      .fixes = {{"Take -pg off the link and off every compile, and rebuild everything", {remove_flag("-pg")}}}};
+  Finding finding{.severity = Severity::warning, .fixes = {removal_fix()}};
   const Sign refusal = message_of(facts, MessageKind::timer_in_use);
   const Sign rival = sign_of(facts, Trait::has_other_profiler);
   if (refusal ? steps.linked.value != Known::no : rival && steps.linked.value == Known::yes) {
@@ -21,9 +25,9 @@ Outcome judge(const Facts& facts) {
   }
   const Sign unwanted = complaint_of(facts, {Symptom::unwanted_profiling});
   if (!unwanted)
-    return steps.linked.value == Known::yes ? passed("nothing shows that -pg is unwanted")
+    return steps.linked.value == Known::yes ? passed_unless_text(facts, "nothing shows that -pg is unwanted")
                                             : skipped("the link is not known");
-  finding.summary = "The program was built with -pg, which is meant for profiling it";
+  finding.summary = headline;
   finding.evidence = {
       "Such a program runs more slowly, and leaves gmon.out in the folder in which it ends. The file can be deleted."};
   finding.fixes.push_back({"If you did not build it, ask whoever did to take -pg off"});
@@ -32,6 +36,13 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::unwanted_profiling, Symptom::tool_error}}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .triage = {.explains = {{Symptom::unwanted_profiling, usual}, {Symptom::run_fails, if_shown}},
+                     .cause = headline,
+                     .test = {"nm {app} | {grep} monstartup", "If it prints a line, the program was linked with -pg"},
+                     .fix = removal_fix()}};
+}
 
 }  // namespace fprofdoctor::checks::pg_left_on

@@ -38,7 +38,17 @@ Outcome judge(const Facts& facts) {
 Rule rule() {
   return {.judge = judge,
           .causes = {id::pg_ignored, id::flag_conflict},
-          .explains = {Symptom::no_calls, Symptom::routines_missing, Symptom::empty_report}};
+          .triage = {.explains = {{Symptom::no_calls, usual},
+                                  {Symptom::empty_report, common},
+                                  {Symptom::routines_missing, sometimes}},
+                     .cause = "The code was compiled without -pg, so no calls are counted",
+                     .test = {"gprof -b -q {app} gmon.out", "If it says \"missing call-graph data\", this is it"},
+                     .fix_for =
+                         [](const Facts& facts) {
+                           return Fix{"Add -pg when compiling too, and rebuild everything",
+                                      with_pg(facts, Step::compile)};
+                         },
+                     .vetoed_by = {Trait::has_calls}}};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing_at_compile

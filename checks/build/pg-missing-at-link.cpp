@@ -7,6 +7,8 @@ namespace fprofdoctor::checks::pg_missing_at_link {
 
 namespace {
 
+Fix link_fix() { return {"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}; }
+
 Outcome judge(const Facts& facts) {
   const PgSteps steps = pg_steps(facts);
   if (steps.linked.value == Known::yes) return passed("the program was linked with -pg");
@@ -21,16 +23,20 @@ Outcome judge(const Facts& facts) {
                               is_compiled ? "compiled with -pg but linked without it" : "linked without -pg",
                               link_fails ? "the link fails" : "it writes no gmon.out"),
        .evidence = {"Only a link with -pg adds the start-up code for profiling."},
-       .fixes = {{"Add -pg to the link command, and link again", {add_flag("-pg", Step::link)}}},
+       .fixes = {link_fix()},
        .reproduction = Changes{remove_flag("-pg", Step::link)}});
 }
 
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .causes = {id::flag_conflict, id::profiling_runtime_missing},
-          .explains = {Symptom::no_file, Symptom::tool_error}};
+  return {
+      .judge = judge,
+      .causes = {id::flag_conflict, id::profiling_runtime_missing},
+      .triage = {.explains = {{Symptom::no_file, usual}, {Symptom::vague, common}, {Symptom::build_fails, sometimes}},
+                 .cause = "The link had no -pg, so the program writes no gmon.out",
+                 .test = {"nm {app} | {grep} monstartup", "If it prints nothing, this is it"},
+                 .fix = link_fix()}};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing_at_link

@@ -67,6 +67,16 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::no_calls, Symptom::routines_missing}}; }
+Rule rule() {
+  return {.judge = judge,
+          .triage = {
+              .explains = {{Symptom::no_calls, common},
+                           {Symptom::routines_missing, sometimes},
+                           {Symptom::wrong_callers, sometimes}},
+              .cause = "Some of the code was compiled without -pg, so its calls are not counted",
+              .test = {"Does a build from scratch show -pg in the command for each file, those of your libraries too?",
+                       "If not, this is it"},
+              .fix = Fix{"Compile every file with -pg", {add_flag("-pg", Step::compile)}}}};
+}
 
 }  // namespace fprofdoctor::checks::pg_partial

@@ -9,6 +9,12 @@ namespace fprofdoctor::checks::symbols_stripped {
 
 namespace {
 
+Fix link_fix(const Facts& facts) {
+  return {facts.for_gprof() ? "Link again without -s, and do not run strip; no new run is needed"
+                            : "Link without -s, do not run strip, and record again",
+          without_link_flags(facts, toolchain::strips_symbols, "-s")};
+}
+
 Outcome judge(const Facts& facts) {
   const Sign stripped = sign_of(facts, Trait::is_stripped);
   if (!stripped) return passed("the program has " + counted(facts.need<binary::Image>().symbols.size(), "symbol"));
@@ -21,8 +27,7 @@ Outcome judge(const Facts& facts) {
                   .reproduction = Changes{add_flag("-s", Step::link)}};
   if (const std::optional<Fix> twin = facts.for_gprof() ? twin_fix(facts) : std::nullopt)
     finding.fixes.push_back(*twin);
-  finding.fixes.push_back({"Link again without -s, and do not run strip; no new run is needed",
-                           without_link_flags(facts, toolchain::strips_symbols, "-s")});
+  finding.fixes.push_back(link_fix(facts));
   return shown_by(*stripped, finding);
 }
 
@@ -33,7 +38,15 @@ Rule rule() {
           .causes = {id::debug_file_missing, id::debug_file_mismatch},
           .for_any_profiler = true,
           .qualifies_profile = true,
-          .explains = {Symptom::tool_error, Symptom::empty_report, Symptom::no_source}};
+          .triage = {.explains = {{Symptom::no_names, usual},
+                                  {Symptom::tool_error, sometimes},
+                                  {Symptom::empty_report, rare},
+                                  {Symptom::no_source, rare}},
+                     .cause = "The names of the routines were stripped from the program",
+                     .test = {"nm {app}", "If it says \"no symbols\", this is it"},
+                     .fix_for = link_fix,
+                     .favoured_by = {Trait::is_stripped},
+                     .vetoed_by = {Trait::debugger_sees_lines}}};
 }
 
 }  // namespace fprofdoctor::checks::symbols_stripped

@@ -8,10 +8,12 @@ namespace fprofdoctor::checks::tail_calls {
 
 namespace {
 
+Fix flag_fix() { return {"Add -fno-optimize-sibling-calls", {add_flag("-fno-optimize-sibling-calls")}}; }
+
 Outcome judge(const Facts& facts) {
   Finding finding{.severity = Severity::note,
                   .summary = "The call graph skips some callers; the flat profile is not affected",
-                  .fixes = {{"Add -fno-optimize-sibling-calls", {add_flag("-fno-optimize-sibling-calls")}}}};
+                  .fixes = {flag_fix()}};
   if (const Sign complaint = complaint_of(facts, {Symptom::wrong_callers})) {
     const Optimisation::Entry& built = facts.need<Optimisation>().entries[0];
     if (is_one_of(built.level, {"-O0", "-O1", "-Og"}) || has_word(built.flags, "-fno-optimize-sibling-calls"))
@@ -40,6 +42,14 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::wrong_callers}}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .triage = {
+          .explains = {{Symptom::wrong_callers, usual}},
+          .cause = "The optimiser turned the last call of a routine into a jump, so the call graph skips that routine",
+          .test = {"Is the call to the routine the last thing that its true caller does?", "If so, this is it"},
+          .fix = flag_fix()}};
+}
 
 }  // namespace fprofdoctor::checks::tail_calls

@@ -104,6 +104,8 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .explains = {Symptom::tool_error}}; }
+Rule rule() {
+  return {.judge = judge, .for_any_profiler = true, .triage = {.explains = {{Symptom::build_fails, if_shown}}}};
+}
 
 }  // namespace fprofdoctor::checks::underscore_mismatch

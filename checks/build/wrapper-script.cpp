@@ -35,6 +35,16 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .explains = {Symptom::tool_error}}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .triage = {.explains = {{Symptom::tool_error, sometimes}, {Symptom::no_names, rare}},
+                     .cause = "The file that the profiler was given is a script that starts the program",
+                     .test = {"file {app}", "If it says \"script\" or \"text\", this is it"},
+                     .test_on = {{Platform::System::mingw,
+                                  {"Is that file a script, as libtool makes them?", "If so, this is it"}}},
+                     .fix = Fix{"Give the profiler the program that it starts; libtool keeps it in .libs"},
+                     .favoured_by = {Trait::is_script}}};
+}
 
 }  // namespace fprofdoctor::checks::wrapper_script

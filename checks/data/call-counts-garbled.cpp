@@ -65,6 +65,15 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .effect = Effect::misleading_rows, .explains = {Symptom::wrong_calls}}; }
+Rule rule() {
+  return {.judge = judge,
+          .effect = Effect::misleading_rows,
+          .triage = {.explains = {{Symptom::wrong_calls, sometimes}},
+                     .cause = "gprof reads stray bytes as part of each count",
+                     .test = {"Are the wrong counts above four billion?", "If so, this is it"},
+                     .fix = repair_fix(),
+                     .only_on = {Platform::System::mingw},
+                     .needs = {Trait::on_windows}}};
+}
 
 }  // namespace fprofdoctor::checks::call_counts_garbled

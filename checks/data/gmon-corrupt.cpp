@@ -42,7 +42,13 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .qualifies_profile = true, .explains = {Symptom::tool_error, Symptom::empty_report}};
+  return {.judge = judge,
+          .qualifies_profile = true,
+          .triage = {.explains = {{Symptom::tool_error, sometimes}, {Symptom::empty_report, rare}},
+                     .cause = "gmon.out was cut short, or damaged when it was copied",
+                     .test = {"gprof -i {app} gmon.out",
+                              "If it prints an error in place of the numbers of records, this is it"},
+                     .fix = room_fix()}};
 }
 
 }  // namespace fprofdoctor::checks::gmon_corrupt

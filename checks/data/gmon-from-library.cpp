@@ -1,4 +1,5 @@
 #include "binary/image.hpp"
+#include "binary/library_routines.hpp"
 #include "checks/rule.hpp"
 #include "facts/neighbours.hpp"
 #include "gprof/gmon/fit.hpp"
@@ -10,13 +11,19 @@ namespace {
 
 constexpr const char* mechanism = "A DLL that is linked with -pg profiles itself, and writes to the same file.";
 
+Fix into_the_program() { return {"Build the DLL without -pg, or link its objects into the program, and run again"}; }
+
 Outcome judge(const Facts& facts) {
   const Sign dll = sign_of(facts, Trait::has_profiled_dll);
   if (dll && complaint_of(facts, {Symptom::empty_report, Symptom::wrong_names, Symptom::no_time})) {
-    return shown_by(*dll,
-                    {.summary = "gmon.out is the profile of a DLL, which overwrote the program's",
-                     .evidence = {mechanism},
-                     .fixes = {{"Build the DLL without -pg, or link its objects into the program, and run again"}}});
+    if (!binary::is_library_name(profiler_call(facts).value.program))
+      return shown_by(*dll, {.summary = "gmon.out is the profile of a DLL, which overwrote the program's",
+                             .evidence = {mechanism},
+                             .fixes = {into_the_program()}});
+    return shown_by(
+        *dll,
+        {.summary = "Windows loaded the DLL at another address than its own, so gprof cannot match the profile to it",
+         .fixes = {{"Link the DLL's objects into a program when you profile them"}, repair_fix()}});
   }
   const auto& fits = facts.need<gprof::Fits>();
   const std::optional<std::size_t> foreign = fits.first(gprof::Fit::Kind::foreign);
@@ -41,7 +48,15 @@ Outcome judge(const Facts& facts) {
 Rule rule() {
   return {.judge = judge,
           .effect = Effect::foreign_profile,
-          .explains = {Symptom::empty_report, Symptom::wrong_names, Symptom::no_time}};
+          .triage = {.explains = {{Symptom::empty_report, usual},
+                                  {Symptom::wrong_names, sometimes},
+                                  {Symptom::no_time, common},
+                                  {Symptom::routines_missing, sometimes},
+                                  {Symptom::vague, common}},
+                     .cause = "gmon.out is the profile of a DLL, and holds the addresses to which Windows moved it",
+                     .test = {"Was the DLL linked with -pg?", "If so, this is it"},
+                     .fix = into_the_program(),
+                     .needs = {Trait::has_profiled_dll}}};
 }
 
 }  // namespace fprofdoctor::checks::gmon_from_library

@@ -67,8 +67,18 @@ Rule rule() {
   return {.judge = judge,
           .causes = {id::gmon_from_library, id::pg_missing, id::pg_missing_at_link},
           .effect = Effect::foreign_profile,
-          .explains = {Symptom::tool_error, Symptom::empty_report, Symptom::wrong_names, Symptom::wrong_calls,
-                       Symptom::wrong_callers}};
+          .triage = {.explains = {{Symptom::tool_error, sometimes},
+                                  {Symptom::empty_report, sometimes},
+                                  {Symptom::wrong_names, common},
+                                  {Symptom::wrong_calls, rare},
+                                  {Symptom::wrong_callers, rare},
+                                  {Symptom::strange_rows, rare}},
+                     .cause = "gmon.out was written by another program, or by an earlier build",
+                     .test = {"ls -l {app} gmon.out", "If the program is newer than gmon.out, this is it"},
+                     .test_on = {{Platform::System::mingw,
+                                  {"Did you build again after the run that wrote gmon.out?", "If so, this is it"}}},
+                     .fix = run_again_fix(),
+                     .favoured_by = {Trait::changed_since_run}}};
 }
 
 }  // namespace fprofdoctor::checks::gmon_mismatch

@@ -14,7 +14,8 @@ Outcome judge(const Facts& facts) {
   const auto [written, source] = yield_of(facts).written;
   if (written == Known::unknown) return skipped("no run is shown");
   if (written == Known::yes) return passed("the run wrote a profile");
-  Finding finding = shown_by(source, {.summary = "The run wrote no gmon.out"});
+  Finding finding =
+      shown_by(source, {.severity = severity_of(facts, Symptom::no_file), .summary = "The run wrote no gmon.out"});
   if (has_known_answer(facts) && !facts.need<record::RunRecord>().execution.succeeded() &&
       !facts.need<binary::Image>().is_static() && !has_word(facts.setup().link_flags, "-static")) {
     finding.fixes.push_back(
@@ -31,7 +32,9 @@ Rule rule() {
   return {.judge = judge,
           .causes = {id::runtime_library_mismatch, id::pg_ignored, id::profiling_runtime_missing, id::flag_conflict,
                      id::pg_missing, id::pg_missing_at_link, id::arc_limit, id::gmon_unwritable, id::exit_skips_profile,
-                     id::timer_disturbed, id::pg_unsupported, id::gmon_elsewhere, id::kernel_module_hook}};
+                     id::timer_disturbed, id::pg_unsupported, id::gmon_elsewhere, id::kernel_module_hook,
+                     id::host_not_profiled},
+          .is_symptom = true};
 }
 
 }  // namespace fprofdoctor::checks::gmon_missing

@@ -66,10 +66,17 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .causes = {id::aslr_enabled},
-          .effect = Effect::misleading_rows,
-          .explains = {Symptom::empty_report, Symptom::no_time}};
+  return {
+      .judge = judge,
+      .causes = {id::aslr_enabled},
+      .effect = Effect::misleading_rows,
+      .triage = {
+          .explains = {{Symptom::empty_report, common}, {Symptom::no_time, rare}},
+          .cause = "The program was moved when it ran, and a glibc before 2.27 wrote the moved addresses to gmon.out",
+          .test = {"ldd --version", "If the version is below 2.27, and the link had no -no-pie, this is it"},
+          .fix = flag_fix(),
+          .only_on = {Platform::System::gnu_linux},
+          .vetoed_by = {Trait::stays_in_place, Trait::has_calls}}};
 }
 
 }  // namespace fprofdoctor::checks::gmon_relocated

@@ -22,11 +22,10 @@ Outcome judge(const Facts& facts) {
     return passed(fmt::format("{}; that the file is {} zero bytes is normal", counted(profiles->samples(), "sample"),
                               percent(static_cast<double>(first.null_bytes), static_cast<double>(first.size))));
   }
-  const auto* image = facts.find<binary::Image>();
-  const std::string watch =
-      command_text({"fprofdoctor", "check", image != nullptr ? file_argument(image->path.string()) : "app", "--run"},
-                   platform_of(facts).is_windows() ? Shell::cmd : Shell::sh);
+  const std::string watch = command_text({"fprofdoctor", "check", program_file(facts), "--run"},
+                                         platform_of(facts).is_windows() ? Shell::cmd : Shell::sh);
   Finding finding{
+      .severity = severity_of(facts, Symptom::no_time),
       .summary = "The timer never caught the program in its own code, so gprof says \"no time accumulated\"",
       .evidence = {"The run was too short, or it spent its time waiting or in shared libraries."},
       .fixes = {{"Give the program enough work for a few seconds of computing"},
@@ -52,7 +51,8 @@ Rule rule() {
           .causes = {id::code_outside_range, id::timer_disturbed, id::profiling_paused, id::time_off_cpu,
                      id::run_too_short, id::time_in_libraries, id::time_in_mpi, id::profiling_overhead,
                      id::threads_distort, id::pg_unsupported, id::gmon_relocated, id::gmon_from_library},
-          .qualifies_profile = true};
+          .qualifies_profile = true,
+          .is_symptom = true};
 }
 
 }  // namespace fprofdoctor::checks::no_samples

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "base/short_name.hpp"
-#include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
 #include "facts/questions.hpp"
 #include "profile/table.hpp"
 #include "record/recording.hpp"
@@ -64,6 +64,14 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .triage = {.explains = {{Symptom::wrong_callers, common}},
+                 .cause = "gprof takes every call of a routine to cost the same, and shares its time among the callers "
+                          "by their counts",
+                 .test = {"Are the counts in the call graph right, and only the seconds wrong?", "If so, this is it"},
+                 .fix_for = other_profiler_fix}};
+}
 
 }  // namespace fprofdoctor::checks::callers_misweighted

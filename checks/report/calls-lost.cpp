@@ -50,11 +50,20 @@ Outcome judge(const Facts& facts) {
                    "With -mfentry, the default of some compilers, a procedure that uses its host's "
                    "variables hides its caller."},
       .fixes = fixes_for(image),
+      .location = location_of(facts, map.routines[lost[0]]),
       .reproduction = Changes{add_flag("-mfentry")}};
 }
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .effect = Effect::misleading_rows}; }
+Rule rule() {
+  return {.judge = judge,
+          .effect = Effect::misleading_rows,
+          .triage = {.explains = {{Symptom::no_calls, rare}, {Symptom::wrong_callers, rare}},
+                     .cause = "With -mfentry, calls to contained procedures are not counted",
+                     .test = {"Are the routines without calls all contained procedures?", "If so, this is it"},
+                     .fix = Fix{"Move the procedure out of its host into a module, or on Linux add -mno-fentry"},
+                     .needs = {Trait::has_hidden_routines}}};
+}
 
 }  // namespace fprofdoctor::checks::calls_lost

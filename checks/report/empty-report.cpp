@@ -19,7 +19,8 @@ Outcome judge(const Facts& facts) {
   }
   const auto* profiles = facts.find<gprof::GmonFiles>();
   const bool has_data = profiles == nullptr || profiles->samples() + profiles->arcs() > 0;
-  return shown_by(*empty, {.summary = "gprof prints headings and no rows",
+  return shown_by(*empty, {.severity = severity_of(facts, Symptom::empty_report),
+                           .summary = "gprof prints headings and no rows",
                            .fixes = {has_data ? Fix{"Read the data without gprof", {{Change::Kind::show_profile}}}
                                               : Fix{"Make a run that has samples"}}});
 }
@@ -31,7 +32,8 @@ Rule rule() {
           .causes = {id::gmon_relocated, id::gmon_from_library, id::gmon_mismatch, id::gprof_unusable, id::no_samples,
                      id::local_symbols_stripped, id::misattributed_time, id::aslr_enabled, id::pg_unsupported,
                      id::gmon_corrupt, id::symbols_stripped, id::run_too_short, id::pg_missing_at_compile},
-          .effect = Effect::empty_report};
+          .effect = Effect::empty_report,
+          .is_symptom = true};
 }
 
 }  // namespace fprofdoctor::checks::empty_report

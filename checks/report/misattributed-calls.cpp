@@ -29,15 +29,6 @@ std::optional<Finding> judge_sum(const Facts& facts) {
 }
 
 Outcome judge(const Facts& facts) {
-  if (const Sign complaint = complaint_of(facts, {Symptom::wrong_names, Symptom::wrong_calls});
-      complaint && platform_of(facts).is_windows()) {
-    return shown_by(as_a_guess(*complaint),
-                    {.severity = Severity::warning,
-                     .summary = "gprof counts calls under another name",
-                     .evidence = {std::string(reason_text(gprof::Transfer::Reason::local_function))},
-                     .fixes = {repair_fix(), profile_fix()},
-                     .share = 0.4});
-  }
   if (const std::optional<Finding> summed = judge_sum(facts)) return *summed;
   const auto& distortion = facts.need<gprof::Distortion>();
   const auto& image = facts.need<binary::Image>();
@@ -88,7 +79,12 @@ Rule rule() {
           .causes = {id::local_symbols_stripped, id::misattributed_time},
           .effect = Effect::misleading_rows,
           .qualifies_profile = true,
-          .explains = {Symptom::wrong_names, Symptom::wrong_calls}};
+          .triage = {
+              .explains = {{Symptom::wrong_names, sometimes}, {Symptom::wrong_calls, sometimes}},
+              .cause = "On Windows, gprof counts the calls of a static or private routine under the routine before it",
+              .test = {"Does a static, private or contained routine come next in the source?", "If so, this is it"},
+              .fix = repair_fix(),
+              .needs = {Trait::on_windows}}};
 }
 
 }  // namespace fprofdoctor::checks::misattributed_calls

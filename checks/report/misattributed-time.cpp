@@ -11,31 +11,29 @@ namespace fprofdoctor::checks::misattributed_time {
 
 namespace {
 
-/// Without the program: a row that cannot have taken time, or code of the kind that gprof has no row for.
+Fix whole_routines_fix() {
+  return {
+      "Build with -fno-ipa-cp -fno-ipa-sra -fno-partial-inlining, and move contained procedures into a module; or use "
+      "a profiler that reads every symbol, such as perf"};
+}
+
+/// Without the program: a row that cannot have taken time.
 Outcome judge_by_signs(const Facts& facts) {
-  Finding finding{.severity = Severity::warning,
-                  .summary = "gprof shows time under the wrong routine",
-                  .evidence = {"It drops the symbols of contained procedures, OpenMP regions and optimised copies, and "
-                               "charges the routine before them."},
-                  .fixes = {profile_fix(), repair_fix()}};
-  const Sign complaint = complaint_of(facts, {Symptom::wrong_names, Symptom::routines_missing});
   const PrintedTable table = timed_table(facts).value_or(PrintedTable());
-  if (const gprof::FlatRow* row = row_with_time(
-          table.flat, {"frame_dummy", "register_tm_clones", "deregister_tm_clones", "__do_global_dtors_aux",
-                       "__gcc_deregister_frame", "__gcc_register_frame", "std::ctype<char>::do_widen",
-                       "__static_initialization_and_destruction_0", "_dl_relocate_static_pie"})) {
-    finding.severity = warning_if(row->percent >= 5);
-    finding.share = row->percent / 100;
-    return shown_by({Confidence::likely,
-                     {fmt::format("{} has {:.1f}% of the time, and does next to nothing.", row->name, row->percent)}},
-                    finding);
-  }
-  if (!complaint) return skipped("only the program can show it");
-  Sign hidden = sign_of(facts, Trait::has_hidden_routines);
-  if (!hidden) hidden = sign_of(facts, Trait::uses_openmp);
-  if (!hidden && !complaint_of(facts, {Symptom::wrong_names})) return skipped("only the program can show it");
-  finding.share = hidden ? 1 : 0.5;
-  return shown_by(as_a_guess(*complaint + hidden.value_or(Source())), finding);
+  const gprof::FlatRow* row =
+      row_with_time(table.flat, {"frame_dummy", "register_tm_clones", "deregister_tm_clones", "__do_global_dtors_aux",
+                                 "__gcc_deregister_frame", "__gcc_register_frame", "std::ctype<char>::do_widen",
+                                 "__static_initialization_and_destruction_0", "_dl_relocate_static_pie"});
+  if (row == nullptr) return skipped("only the program can show it");
+  return Finding{
+      .severity = warning_if(row->percent >= 5),
+      .confidence = Confidence::likely,
+      .summary = "gprof shows time under the wrong routine",
+      .evidence = {fmt::format("{} has {:.1f}% of the time, and does next to nothing.", row->name, row->percent),
+                   "gprof drops the symbols of contained procedures, OpenMP regions and optimised copies, and charges "
+                   "the routine before them."},
+      .fixes = {profile_fix(), repair_fix(), whole_routines_fix()},
+      .share = row->percent / 100};
 }
 
 Outcome judge(const Facts& facts) {
@@ -69,6 +67,7 @@ Outcome judge(const Facts& facts) {
 
   finding.severity = warning_if(totals.is_material(held_against_user));
   finding.share = totals.fraction(moved);
+  if (known == nullptr) finding.location = location_of(facts, map.routines[largest->routine]);
   finding.evidence.emplace_back(reason_text(largest->reason));
   if (known != nullptr && !finding.serious()) {
     finding.summary =
@@ -91,7 +90,19 @@ Rule rule() {
   return {.judge = judge,
           .causes = {id::local_symbols_stripped},
           .effect = Effect::misleading_rows,
-          .explains = {Symptom::wrong_names, Symptom::routines_missing}};
+          .triage = {.explains = {{Symptom::wrong_names, usual},
+                                  {Symptom::routines_missing, sometimes},
+                                  {Symptom::strange_rows, sometimes},
+                                  {Symptom::wrong_calls, rare}},
+                     .cause = "gprof skips contained procedures, OpenMP regions and optimised copies, and charges the "
+                              "routine before them",
+                     .test = {"nm {app} | grep ' t .*[.]'",
+                              "If a routine that should be near the top is among these names, this is it"},
+                     .test_on = {{Platform::System::mingw,
+                                  {"Is the routine that you miss static, contained, an OpenMP region or a lambda?",
+                                   "If so, this is it"}}},
+                     .fix = whole_routines_fix(),
+                     .favoured_by = {Trait::has_hidden_routines, Trait::uses_openmp}}};
 }
 
 }  // namespace fprofdoctor::checks::misattributed_time

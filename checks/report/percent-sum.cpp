@@ -53,6 +53,7 @@ Outcome judge(const Facts& facts) {
                                                   counted(column.rows, "row"), rounding, std::abs(missing))},
       .fixes = {profile_fix(), repair_fix()},
       .share = std::abs(missing) / 100};
+  if (distortion == nullptr) finding.fixes.push_back(other_profiler_fix(facts));
   if (distortion != nullptr) {
     finding.evidence += account_for(missing, rounding, distortion->prediction);
   } else if (missing > 0) {
@@ -73,7 +74,11 @@ Rule rule() {
   return {.judge = judge,
           .causes = {id::local_symbols_stripped, id::misattributed_time},
           .effect = Effect::misleading_rows,
-          .explains = {Symptom::wrong_sum}};
+          .triage = {.explains = {{Symptom::wrong_sum, usual}},
+                     .cause = "gprof leaves out the time in code for which it has no symbol, and rounds each row",
+                     .test = {"Does the sum of the whole column miss 100 by more than 0.005 for each row?",
+                              "If so, rounding does not explain it"},
+                     .fix_for = other_profiler_fix}};
 }
 
 }  // namespace fprofdoctor::checks::percent_sum

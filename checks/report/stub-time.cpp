@@ -62,7 +62,14 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {id::time_in_libraries, id::profiling_overhead}, .effect = Effect::misleading_rows};
+  return {.judge = judge,
+          .causes = {id::time_in_libraries, id::profiling_overhead},
+          .effect = Effect::misleading_rows,
+          .triage = {.explains = {{Symptom::strange_rows, sometimes}},
+                     .cause = "The time under _init or _fini is really spent jumping into shared libraries",
+                     .test = {"Is the strange row _init or _fini?", "If so, this is it"},
+                     .fix = flag_fix(),
+                     .vetoed_by = {Trait::is_static}}};
 }
 
 }  // namespace fprofdoctor::checks::stub_time

@@ -25,6 +25,8 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {.judge = judge, .triage = {.explains = {{Symptom::run_fails, if_shown}, {Symptom::no_file, if_shown}}}};
+}
 
 }  // namespace fprofdoctor::checks::arc_limit

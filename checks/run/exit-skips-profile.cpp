@@ -69,9 +69,14 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .causes = {id::runtime_library_mismatch, id::timer_disturbed},
-          .explains = {Symptom::no_file, Symptom::vague}};
+  return {
+      .judge = judge,
+      .causes = {id::runtime_library_mismatch, id::timer_disturbed},
+      .triage = {.explains = {{Symptom::no_file, common}, {Symptom::vague, common}},
+                 .cause = "The program does not end in the normal way, and gmon.out is written last of all",
+                 .test = {"Is the run ended by Ctrl-C, a kill, a time limit, a crash or _exit?", "If so, this is it"},
+                 .fix = Fix{"Make it return from main or call exit; in Fortran, reach END or STOP"},
+                 .vetoed_by = {Trait::works_elsewhere}}};
 }
 
 }  // namespace fprofdoctor::checks::exit_skips_profile

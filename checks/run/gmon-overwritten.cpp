@@ -13,22 +13,22 @@ namespace fprofdoctor::checks::gmon_overwritten {
 
 namespace {
 
-std::vector<Fix> fixes(const Facts& facts) {
+Fix prefix_fix(const Facts& facts) {
   const auto* here = facts.find<host::System>();
-  const auto* image = facts.find<binary::Image>();
   const std::string launcher =
       sign_of(facts, Trait::starts_ranks) ? " (with Open MPI, also pass -x GMON_OUT_PREFIX to mpirun)" : "";
-  return {{"Give each process its own file with GMON_OUT_PREFIX" + launcher +
-               fmt::format(", and then read them all: fprofdoctor profile {} gmon.out.*",
-                           image != nullptr ? shell_word(file_argument(image->path.string())) : "app"),
-           {set_variable("GMON_OUT_PREFIX",
-                         here != nullptr ? (here->working_directory / "gmon.out").string() : "gmon.out")}}};
+  return {fmt::format("Give each process its own file with GMON_OUT_PREFIX{}, and then {} {} gmon.out.*", launcher,
+                      lacks_program(facts) ? "let gprof sum them: gprof" : "read them all: fprofdoctor profile",
+                      shell_word(program_file(facts))),
+          {set_variable("GMON_OUT_PREFIX",
+                        here != nullptr ? (here->working_directory / "gmon.out").string() : "gmon.out")}};
 }
 
 Outcome judge_unwatched(const Facts& facts) {
   const Sign ranks = sign_of(facts, Trait::starts_ranks);
   const Sign several = ranks ? ranks : sign_of(facts, Trait::forks);
-  if (yield_of(facts).written.value != Known::yes) return skipped("no profile was written");
+  const bool is_asked_about = complaint_of(facts, {Symptom::part_of_the_work}).has_value();
+  if (yield_of(facts).written.value != Known::yes && !is_asked_about) return skipped("no profile was written");
   if (!several) {
     facts.need<binary::Image>();
     return facts.setup().run ? unknown("the run's processes could not be seen") : passed("this is not an MPI program");
@@ -39,14 +39,14 @@ Outcome judge_unwatched(const Facts& facts) {
                           : sign_of(facts, Trait::sets_prefix).has_value())
     return passed("the processes have their own files");
   return shown_by(
-      ranks ? *several : as_a_guess(*several),
+      ranks && (profiles != nullptr || is_asked_about) ? *several : as_a_guess(*several),
       {.severity = Severity::warning,
        .confidence = Confidence::likely,
        .summary = ranks ? "This is an MPI program with a single gmon.out, which holds the work of one rank"
                         : "The program forks, and gmon.out holds the work of one process",
        .evidence =
            {"Every process writes to the same name, and the last to end wins. A run with one process is not affected."},
-       .fixes = fixes(facts)});
+       .fixes = {prefix_fix(facts)}});
 }
 
 Outcome judge(const Facts& facts) {
@@ -79,7 +79,7 @@ Outcome judge(const Facts& facts) {
         .evidence = Strings{fmt::format("The last to end was {}. It overwrote {}, with {:.2f} s of CPU time.",
                                         processes.back()->title(), listed(losers), lost)} +
                     rescued_files(*run),
-        .fixes = fixes(facts)};
+        .fixes = {prefix_fix(facts)}};
   }
   return passed("no two processes wrote the same file");
 }
@@ -88,8 +88,18 @@ Outcome judge(const Facts& facts) {
 
 Rule rule() {
   return {.judge = judge,
-          .explains = {Symptom::part_of_the_work, Symptom::routines_missing, Symptom::time_missing,
-                       Symptom::wrong_calls, Symptom::no_time}};
+          .triage = {
+              .explains = {{Symptom::part_of_the_work, usual},
+                           {Symptom::routines_missing, rare},
+                           {Symptom::time_missing, rare},
+                           {Symptom::wrong_calls, rare},
+                           {Symptom::no_time, rare}},
+              .cause = "Several processes write the same gmon.out, and it holds only the work of the last to end",
+              .test = {"export GMON_OUT_PREFIX=gmon.out",
+                       "Then run the program again. If it leaves several files, this is it"},
+              .test_on = {{Platform::System::mingw, {"Do several processes run in one folder?", "If so, this is it"}}},
+              .fix_for = prefix_fix,
+              .needs = {Trait::starts_ranks, Trait::forks}}};
 }
 
 }  // namespace fprofdoctor::checks::gmon_overwritten

@@ -9,6 +9,8 @@ namespace fprofdoctor::checks::gmon_unwritable {
 
 namespace {
 
+Fix folder_fix() { return {"Remove what is in the way, or run the program in a folder that you can write to"}; }
+
 Outcome judge(const Facts& facts) {
   const auto* run = facts.find<record::RunRecord>();
   Sign refusal = message_of(facts, MessageKind::cannot_write_profile);
@@ -19,7 +21,7 @@ Outcome judge(const Facts& facts) {
   }
   Finding finding{.summary = "gmon.out cannot be written",
                   .evidence = {"The program's exit status does not show the failure."},
-                  .fixes = {{"Remove what is in the way, or run the program in a folder that you can write to"}}};
+                  .fixes = {folder_fix()}};
   if (run != nullptr) {
     const Path folder = run->trace.processes.empty() ? run->directory : run->trace.processes[0].directory;
     if (!refusal && run->rescued.empty()) finding.confidence = Confidence::likely;
@@ -34,6 +36,13 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {.judge = judge,
+          .triage = {.explains = {{Symptom::run_fails, if_shown}, {Symptom::no_file, rare}},
+                     .cause = "The program may not write in the folder in which it ends",
+                     .test = {"Does it end in a read-only folder, or as another user?", "If so, this is it"},
+                     .fix = folder_fix(),
+                     .vetoed_by = {Trait::works_elsewhere}}};
+}
 
 }  // namespace fprofdoctor::checks::gmon_unwritable

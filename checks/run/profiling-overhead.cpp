@@ -82,15 +82,6 @@ Cost cost_in_table(const Facts& facts, const gprof::FlatTable& flat) {
 Outcome judge(const Facts& facts) {
   need_users_code(facts);
   const std::optional<PrintedTable> table = timed_table(facts);
-  if (const Sign slow = complaint_of(facts, {Symptom::slow});
-      slow && !table && pg_steps(facts).compiled.value != Known::no) {
-    return shown_by(
-        as_a_guess(*slow),
-        {.severity = Severity::note,
-         .summary = "Counting calls for -pg slows the program",
-         .evidence = {"Each call of each routine goes through mcount, which can cost more than a tiny routine itself."},
-         .fixes = fixes_for(facts)});
-  }
   auto [seconds, whole, measured] = table ? cost_in_table(facts, table->flat) : cost_in_profile(facts);
   if (pg_steps(facts).compiled.value == Known::no) return passed("no routine counts its calls");
   if (const auto* ledger = facts.find<record::Ledger>()) {
@@ -128,7 +119,11 @@ Rule rule() {
   return {.judge = judge,
           .causes = {id::pg_left_on},
           .bears_on_top_rows = true,
-          .explains = {Symptom::slow, Symptom::time_missing}};
+          .triage = {
+              .explains = {{Symptom::slow, usual}, {Symptom::strange_rows, sometimes}, {Symptom::time_missing, rare}},
+              .cause = "Counting calls for -pg costs more than the tiny routines themselves",
+              .test = {"Is the program as fast as usual when only the link has -pg?", "If so, this is it"},
+              .fix = link_only_fix()}};
 }
 
 }  // namespace fprofdoctor::checks::profiling_overhead

@@ -51,7 +51,11 @@ Rule rule() {
   return {.judge = judge,
           .qualifies_profile = true,
           .bears_on_top_rows = true,
-          .explains = {Symptom::no_time, Symptom::empty_report, Symptom::time_missing, Symptom::routines_missing}};
+          .triage = {.explains = {{Symptom::no_time, if_shown},
+                                  {Symptom::empty_report, if_shown},
+                                  {Symptom::time_missing, if_shown},
+                                  {Symptom::routines_missing, if_shown}},
+                     .test = {"Does the report fill up when you take moncontrol(0) out?", "If so, this is it"}}};
 }
 
 }  // namespace fprofdoctor::checks::profiling_paused

@@ -30,14 +30,15 @@ Outcome judge(const Facts& facts) {
                     ? Fix{"Profile with one thread: OMP_NUM_THREADS=1", {set_variable("OMP_NUM_THREADS", "1")}}
                     : Fix{"Profile with one thread"},
                 {"Use a profiler that follows threads, such as perf or VTune"}}};
-  if (complaint_of(facts, {Symptom::wrong_calls, Symptom::part_of_the_work})) finding.confidence = Confidence::likely;
+  if (can_start && can_start->confidence != Confidence::possible &&
+      complaint_of(facts, {Symptom::wrong_calls, Symptom::part_of_the_work}))
+    std::tie(finding.severity, finding.confidence) = std::pair(Severity::warning, Confidence::likely);
   const Platform platform = platform_of(facts);
   if (platform.is(Platform::System::mingw)) {
     const auto* ledger = facts.find<record::Ledger>();
     finding.summary = "On Windows, gprof samples only the main thread";
-    const auto* image = facts.find<binary::Image>();
     finding.fixes.back() = {fmt::format("On Windows, record every thread: fprofdoctor profile {} --run",
-                                        image != nullptr ? shell_word(image->name(), Shell::cmd) : "app.exe")};
+                                        shell_word(base_name(program_file(facts)), Shell::cmd))};
     if (ledger == nullptr) return finding;
     const double unsampled = ledger->seconds_of(record::Ledger::Kind::unsampled);
     if (traced ? !ledger->exceeds(unsampled, 0.1) : ledger->cpu < 1.4 * ledger->wall) return finding;
@@ -70,7 +71,17 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .explains = {Symptom::wrong_calls, Symptom::part_of_the_work, Symptom::time_missing}};
+  return {.judge = judge,
+          .triage = {.explains = {{Symptom::wrong_calls, usual},
+                                  {Symptom::part_of_the_work, common},
+                                  {Symptom::time_missing, rare},
+                                  {Symptom::no_time, rare},
+                                  {Symptom::routines_missing, rare},
+                                  {Symptom::vague, sometimes}},
+                     .cause = "With several threads, gprof loses calls and time",
+                     .test = {"Is the report right when the program runs with one thread?", "If so, this is it"},
+                     .fix = Fix{"Profile with one thread, or use a profiler that follows threads, such as perf"},
+                     .favoured_by = {Trait::starts_threads}}};
 }
 
 }  // namespace fprofdoctor::checks::threads_distort

@@ -43,6 +43,18 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .causes = {id::timer_disturbed}}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .causes = {id::timer_disturbed},
+      .triage = {
+          .explains = {{Symptom::time_missing, common}, {Symptom::no_time, rare}},
+          .cause = "Ticks of the profiling timer are lost, as they are with many threads and on some virtual machines",
+          .test = {"Is the total still too low when you link with -static?",
+                   "If so, the time is not in libraries, and this is it"},
+          .fix_for = other_profiler_fix,
+          .favoured_by = {Trait::in_virtual_machine, Trait::starts_threads},
+          .vetoed_by = {Trait::on_windows}}};
+}
 
 }  // namespace fprofdoctor::checks::ticks_lost

@@ -40,9 +40,9 @@ Outcome judge_from_use(const Facts& facts) {
   }
   if (jumps != nullptr && use.others.empty() && platform_of(facts).language == Language::fortran)
     use.others = {"libgfortran"};
-  const bool fits_complaint = (!use.own.empty() || jumps != nullptr) &&
+  const bool fits_complaint = (!use.own.empty() || jumps != nullptr) && !sign_of(facts, Trait::has_host) &&
                               complaint_of(facts, {Symptom::routines_missing, Symptom::time_missing, Symptom::no_time});
-  return Finding{.severity = Severity::note,
+  return Finding{.severity = warning_if(fits_complaint),
                  .confidence = fits_complaint ? Confidence::likely : Confidence::possible,
                  .summary = "gprof does not see time in shared libraries, and this program uses some",
                  .evidence = source.evidence + evidence,
@@ -115,10 +115,9 @@ std::optional<Finding> from_gap(const Facts& facts, const record::Ledger& ledger
   for (const Trait other_cause : {Trait::is_static, Trait::blocks_timer, Trait::takes_timer}) {
     if (sign_of(facts, other_cause)) return std::nullopt;
   }
-  // What other processes and threads compute may be in the gap too.
-  if (!imports.finding && (sign_of(facts, Trait::forks) ||
-                           (facts.find<binary::Image>() == nullptr &&
-                            (sign_of(facts, Trait::starts_ranks) || sign_of(facts, Trait::starts_threads)))))
+  // What other processes compute may be in the gap too, and a text may leave out any other cause.
+  if (!imports.finding &&
+      (sign_of(facts, Trait::forks) || (facts.find<binary::Image>() == nullptr && ledger.sampled > 0.2 * ledger.cpu)))
     return std::nullopt;
   // A runner's own work is in the gap too.
   if (!facts.setup().runner.empty() && !imports.finding) return std::nullopt;
@@ -151,10 +150,22 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .qualifies_profile = true,
-          .bears_on_top_rows = true,
-          .explains = {Symptom::no_time, Symptom::time_missing, Symptom::routines_missing}};
+  return {
+      .judge = judge,
+      .qualifies_profile = true,
+      .bears_on_top_rows = true,
+      .triage = {
+          .explains = {{Symptom::time_missing, usual},
+                       {Symptom::no_time, common},
+                       {Symptom::routines_missing, common},
+                       {Symptom::empty_report, sometimes},
+                       {Symptom::vague, rare}},
+          .cause = "The time is in shared libraries, which gprof does not see",
+          .test = {"time {run}", "If the user time is far above gprof's total, this is it"},
+          .test_on = {{Platform::System::mingw,
+                       {"Does the program keep a core busy for far longer than gprof's total?", "If so, this is it"}}},
+          .fix_for = [](const Facts& facts) { return static_link_fixes(facts, {}).front(); },
+          .vetoed_by = {Trait::is_static}}};
 }
 
 }  // namespace fprofdoctor::checks::time_in_libraries

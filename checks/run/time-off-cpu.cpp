@@ -7,20 +7,13 @@ namespace fprofdoctor::checks::time_off_cpu {
 
 namespace {
 
+Fix other_tool_fix(const Facts& facts) {
+  if (platform_of(facts).is_windows()) return {"Use a tool that sees waiting, such as Windows Performance Recorder"};
+  return {"Use a tool that sees waiting; this one lists the system calls by the time that they take",
+          {paste({"strace -f -c -w " + shell_word(program_to_run(facts))})}};
+}
+
 Outcome judge(const Facts& facts) {
-  const Fix other_tool =
-      platform_of(facts).is_windows()
-          ? Fix{"Use a tool that sees waiting, such as Windows Performance Recorder"}
-          : Fix{"Use a tool that sees waiting; this one lists the system calls by the time that they take",
-                {paste({"strace -f -c -w ./app"})}};
-  const Sign waits =
-      complaint_of(facts, {Symptom::no_time, Symptom::time_missing}) ? sign_of(facts, Trait::waits) : std::nullopt;
-  if (waits && facts.find<record::Ledger>() == nullptr) {
-    return shown_by(as_a_guess(*waits), {.severity = Severity::warning,
-                                         .summary = "The program spends its time waiting, which gprof does not see",
-                                         .evidence = {"The timer runs only while the program computes."},
-                                         .fixes = {other_tool}});
-  }
   const auto [ledger, source] = times_of(facts);
   const auto* run = facts.find<record::RunRecord>();
   const bool traced = run != nullptr && run->trace.saw_events();
@@ -46,12 +39,23 @@ Outcome judge(const Facts& facts) {
                 "Of {:.2f} s, {:.2f} s is waiting (sleep, disk, network or input), and {:.2f} s is in system calls.",
                 whole, waiting, kernel_outside),
             fmt::format("gprof's report covers {:.2f} s.", ledger.sampled)},
-       .fixes = {other_tool},
+       .fixes = {other_tool_fix(facts)},
        .share = (waiting + kernel_outside) / whole});
 }
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::no_time, Symptom::time_missing}}; }
+Rule rule() {
+  return {
+      .judge = judge,
+      .triage = {
+          .explains = {{Symptom::no_time, common}, {Symptom::time_missing, common}, {Symptom::routines_missing, rare}},
+          .cause = "The program spends its time waiting, or in the operating system, and gprof counts only computing",
+          .test = {"time {run}", "If the real time is far above the user time, this is it"},
+          .test_on = {{Platform::System::mingw,
+                       {"Does Task Manager show the program idle for most of its run?", "If so, this is it"}}},
+          .fix_for = other_tool_fix,
+          .favoured_by = {Trait::waits}}};
+}
 
 }  // namespace fprofdoctor::checks::time_off_cpu

@@ -23,6 +23,10 @@ Fix restart_fix(const Facts& facts, std::string_view when) {
                   "/* ... */", "moncontrol(1);"})}};
 }
 
+Fix leave_alone_fix() {
+  return {"Leave SIGPROF and the timer ITIMER_PROF to the profiler, in your code and in its libraries"};
+}
+
 enum class Trouble : std::uint8_t {
   none,
   killed,
@@ -37,7 +41,7 @@ enum class Trouble : std::uint8_t {
 };
 
 Finding finding_for(Trouble trouble, const Facts& facts) {
-  const Fix leave_alone{"Leave SIGPROF and the timer ITIMER_PROF to the profiler, in your code and in its libraries"};
+  const Fix leave_alone = leave_alone_fix();
   const Fix give_up{"If you did not mean to profile it, take -pg off the link", {remove_flag("-pg")}};
   switch (trouble) {
     case Trouble::killed:
@@ -63,7 +67,8 @@ Finding finding_for(Trouble trouble, const Facts& facts) {
     case Trouble::never_started:
       return {.summary = "The profiling timer does not run on this system, so only calls are counted",
               .fixes = {{"See that the target's profiling library has a timer that samples, and that it gives its rate "
-                         "in gmon.out; the call counts are right"}}};
+                         "in gmon.out; the call counts are right"}},
+              .test = {"Do the times stay 0.00 even after ten seconds of computing?", "If so, this is it"}};
     case Trouble::none:
     case Trouble::taken: break;
   }
@@ -148,8 +153,17 @@ Outcome judge(const Facts& facts) {
 
 Rule rule() {
   return {.judge = judge,
-          .explains = {Symptom::tool_error, Symptom::no_time, Symptom::time_missing, Symptom::empty_report,
-                       Symptom::no_file}};
+          .triage = {.explains = {{Symptom::run_fails, common},
+                                  {Symptom::no_time, sometimes},
+                                  {Symptom::time_missing, rare},
+                                  {Symptom::empty_report, rare},
+                                  {Symptom::no_file, if_shown}},
+                     .cause = "The profiling timer's signal, SIGPROF, is blocked or taken, or it upsets the program",
+                     .test = {"strace -f -e trace=setitimer -e signal=PROF {run}",
+                              "If no SIGPROF comes while it computes, or one comes just as it fails, this is it"},
+                     .fix = leave_alone_fix(),
+                     .favoured_by = {Trait::blocks_timer, Trait::forks},
+                     .vetoed_by = {Trait::on_windows}}};
 }
 
 }  // namespace fprofdoctor::checks::timer_disturbed

@@ -38,12 +38,13 @@ Fix other_profiler_fix(const Facts& facts) {
   const Platform platform = platform_of(facts);
   if (platform.is(Platform::System::other_target))
     return {"Build with -g and without -pg, and sample from outside with a debug probe or a simulator"};
+  const std::string program = shell_word(program_to_run(facts));
   // A text with no word of its system is not about this machine's.
   const auto* here = facts.find<host::System>();
   const auto is_here = [&](host::System::Kind kind) { return here != nullptr && here->kind == kind; };
   if (platform.is(Platform::System::macos) || is_here(host::System::Kind::macos)) {
     return {"Build with -g and without -pg, and use Instruments",
-            {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- ./app"})}};
+            {paste({"xcrun xctrace record --template 'Time Profiler' --launch -- " + program})}};
   }
   if (here != nullptr ? is_here(host::System::Kind::windows) : platform.is_windows())
     return {"Build with -g and without -pg, and use a sampling profiler such as VTune"};
@@ -52,7 +53,7 @@ Fix other_profiler_fix(const Facts& facts) {
             {{Change::Kind::use_profiler, Strings{working->name} + working->commands}}};
   }
   return {"Build with -g and without -pg, and use perf; it may first need to be installed or allowed",
-          {paste({"perf record ./app", "perf report"})}};
+          {paste({"perf record " + program, "perf report"})}};
 }
 
 Fix repair_fix() { return {"Keep the run that you have: repair it for gprof", {{Change::Kind::repair}}}; }
@@ -102,9 +103,8 @@ std::vector<Fix> recording_fixes(const Facts& facts) {
   using enum Platform::System;
   const Platform platform = platform_of(facts);
   if (facts.find<host::System>() != nullptr) return {};
-  if (platform.is(mingw)) return {{summary, {run_command({"fprofdoctor", "profile", "app.exe", "--run"})}}};
-  if (!(platform.is(gnu_linux) || platform.is(musl) || platform.is(unknown))) return {};
-  return {{summary, {run_command({"fprofdoctor", "profile", "./app", "--run"})}}};
+  if (!(platform.is(mingw) || platform.is(gnu_linux) || platform.is(musl) || platform.is(unknown))) return {};
+  return {{summary, {run_command({"fprofdoctor", "profile", program_to_run(facts), "--run"})}}};
 }
 
 std::vector<Fix> ways_around_gprof(const Facts& facts) {

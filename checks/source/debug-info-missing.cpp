@@ -28,7 +28,13 @@ Rule rule() {
           .causes = {id::symbols_stripped},
           .for_any_profiler = true,
           .effect = Effect::lost_source,
-          .explains = {Symptom::no_source}};
+          .triage = {
+              .explains = {{Symptom::no_source, usual}, {Symptom::no_names, sometimes}},
+              .cause = "The code was compiled without -g, so there is no line information",
+              .test = {"objdump -h {app} | {grep} debug_line", "If it prints nothing, this is it"},
+              .test_on = {{Platform::System::macos, {"nm -ap {app} | grep OSO", "If it prints nothing, this is it"}}},
+              .fix_for = [](const Facts& facts) { return debug_flag_fix(facts, "your code"); },
+              .vetoed_by = {Trait::debugger_sees_lines}}};
 }
 
 }  // namespace fprofdoctor::checks::debug_info_missing

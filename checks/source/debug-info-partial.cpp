@@ -28,7 +28,15 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .causes = {id::debug_map_broken}, .for_any_profiler = true, .effect = Effect::lost_source};
+  return {.judge = judge,
+          .causes = {id::debug_map_broken},
+          .for_any_profiler = true,
+          .effect = Effect::lost_source,
+          .triage = {.explains = {{Symptom::no_source, sometimes}},
+                     .cause = "Some of the files, or a library, were compiled without -g",
+                     .test = {"Are lines shown for some routines, and for none of certain files?", "If so, this is it"},
+                     .fix_for = [](const Facts& facts) { return debug_flag_fix(facts, "every file"); },
+                     .vetoed_by = {Trait::debugger_sees_lines}}};
 }
 
 }  // namespace fprofdoctor::checks::debug_info_partial

@@ -13,12 +13,21 @@ std::string summary_for(std::size_t routines) {
   return fmt::format("A profiler will show {} under names that are in no source file", counted(routines, "routine"));
 }
 
+Fix reading_fix(const Facts& facts) {
+  if (platform_of(facts).language != Language::fortran)
+    return {"Pipe the report through c++filt, which translates the names"};
+  return {
+      "Read __m_MOD_f and m_mp_f_ as the routine f of the module m; a contained procedure has its host's name in it "
+      "too"};
+}
+
 Finding finding_for_symbols(const Facts& facts, const Strings& symbols) {
   Finding finding{.severity = Severity::note,
                   .summary = summary_for(symbols.size()),
                   .fixes = {{"With the program, the doctor traces each to its file and line, and says what keeps a "
                              "profiler from the source",
-                             {run_command({"fprofdoctor", "check", "app", "--lines"})}}}};
+                             {run_command({"fprofdoctor", "check", program_file(facts), "--lines"})}},
+                            reading_fix(facts)}};
   for (const std::string& symbol : symbols) {
     const bool may_hide_host = contains(symbol, "_mp_") && sign_of(facts, Trait::has_hidden_routines);
     finding.evidence.push_back(
@@ -53,13 +62,14 @@ Outcome judge(const Facts& facts) {
   const auto& map = facts.need<binary::CodeMap>();
   std::ranges::stable_partition(routines, [&](std::size_t i) { return is_obscure(map.routines[i]); });
 
-  const std::string program = facts.setup().executable.empty() ? "app" : facts.setup().executable.string();
+  const std::string program = program_file(facts);
   Finding finding{
       .severity = Severity::note,
       .summary = summary_for(routines.size()),
       .fixes = {
           {"Pipe its report through: fprofdoctor demangle -e " + shell_word(program),
            {run_command({"fprofdoctor", "demangle", "-e", program, std::string(map.routines[routines[0]].symbol)})}}}};
+  finding.location = location_of(facts, map.routines[routines[0]]);
   for (const std::size_t i : at_most(50, routines)) {
     const binary::Routine& routine = map.routines[i];
     const auto scope = declared.find(routine.range.start);
@@ -74,7 +84,15 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .for_any_profiler = true, .explains = {Symptom::no_source, Symptom::wrong_names}};
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .triage = {.explains = {{Symptom::unreadable_names, usual},
+                                  {Symptom::no_source, if_shown},
+                                  {Symptom::wrong_names, if_shown},
+                                  {Symptom::strange_rows, if_shown}},
+                     .cause = "The profiler prints the linker's names for the routines, and not those of the source",
+                     .test = {"Do the names start with _Z, or have _MOD_, _mp_ or _IP_ in them?", "If so, this is it"},
+                     .fix_for = reading_fix}};
 }
 
 }  // namespace fprofdoctor::checks::mangled_names

@@ -8,6 +8,8 @@ namespace fprofdoctor::checks::source_changed {
 
 namespace {
 
+Fix rebuild_fix() { return {"Build the program again, and profile it again"}; }
+
 Outcome judge(const Facts& facts) {
   const auto& image = facts.need<binary::Image>();
   Strings evidence;
@@ -26,11 +28,20 @@ Outcome judge(const Facts& facts) {
       .summary = fmt::format("The source of {} is newer than the program, so time may be shown on the wrong lines",
                              counted(routines, "routine")),
       .evidence = evidence,
-      .fixes = {{"Build the program again, and profile it again"}}};
+      .fixes = {rebuild_fix()}};
 }
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .effect = Effect::lost_source}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .effect = Effect::lost_source,
+          .triage = {.explains = {{Symptom::no_source, rare}},
+                     .cause = "The source has changed since the build, so time is shown on the wrong lines",
+                     .test = {"Did you edit the source after you built the program?", "If so, this is it"},
+                     .fix = rebuild_fix(),
+                     .needs = {Trait::changed_since_run}}};
+}
 
 }  // namespace fprofdoctor::checks::source_changed

@@ -36,17 +36,25 @@ Fix mapping_fix(const Facts& facts, const SourceFiles::File& file, const Path& p
   return {fmt::format("Tell {} that {} is now {}", command->first, from, to), {run_command(command->second)}};
 }
 
+Fix source_path_fix(const Facts& facts) {
+  const std::map<std::string, std::string> options{
+      {"gprof", " (-I)"}, {"perf", " (--prefix)"}, {"pprof", " (-source_path)"}, {"vtune", " (-source-search-dir)"}};
+  return {
+      fmt::format("Give the profiler the folder that has the sources now{}, or build with absolute paths and without "
+                  "-ffile-prefix-map",
+                  options.contains(facts.profiler()) ? options.at(facts.profiler()) : "")};
+}
+
 Outcome judge(const Facts& facts) {
   const Sign refusal = message_of(facts, MessageKind::no_source_file);
   const Sign moved =
       complaint_of(facts, {Symptom::no_source}) ? sign_of(facts, Trait::moved_from_sources) : std::nullopt;
   if ((refusal || moved) && facts.find<SourceFiles>() == nullptr) {
-    return shown_by(
-        refusal.value_or(Source()) + moved.value_or(Source()),
-        {.severity = Severity::warning,
-         .summary = "The source is not where the program says",
-         .evidence = {"A program records the paths that its sources had when it was built."},
-         .fixes = {{"Give the profiler the folder that has them now: -I for gprof, -source-search-dir for VTune"}}});
+    return shown_by(refusal.value_or(Source()) + moved.value_or(Source()),
+                    {.severity = Severity::warning,
+                     .summary = "The source is not where the program says",
+                     .evidence = {"A program records the paths that its sources had when it was built."},
+                     .fixes = {source_path_fix(facts)}});
   }
   std::vector<SourceFiles::File> lost = facts.need<SourceFiles>().files;
   std::erase_if(lost, [](const SourceFiles::File& file) { return file.found; });
@@ -77,7 +85,18 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge, .for_any_profiler = true, .effect = Effect::lost_source, .explains = {Symptom::no_source}};
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .effect = Effect::lost_source,
+          .triage = {.explains = {{Symptom::no_source, common}},
+                     .cause = "The source is not where the program says",
+                     .test = {"objdump -Wi {app} | {grep} comp_dir",
+                              "If the folder that it names is not there, or is a relative path, this is it"},
+                     .test_on = {{Platform::System::macos,
+                                  {"dwarfdump {app}.dSYM | grep DW_AT_comp_dir",
+                                   "If the folder that it names is not there, this is it"}}},
+                     .fix_for = source_path_fix,
+                     .favoured_by = {Trait::moved_from_sources, Trait::debugger_sees_lines}}};
 }
 
 }  // namespace fprofdoctor::checks::source_not_found

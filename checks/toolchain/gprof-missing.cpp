@@ -34,8 +34,10 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {
-      .judge = judge, .causes = {id::pg_unsupported}, .effect = Effect::no_gprof, .explains = {Symptom::tool_error}};
+  return {.judge = judge,
+          .causes = {id::pg_unsupported},
+          .effect = Effect::no_gprof,
+          .triage = {.explains = {{Symptom::tool_error, if_shown}}}};
 }
 
 }  // namespace fprofdoctor::checks::gprof_missing

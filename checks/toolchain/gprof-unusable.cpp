@@ -24,7 +24,12 @@ std::optional<Finding> refusal_of(const Facts& facts) {
          .evidence =
              {"It takes its first file for the program, and the others for profiles. It does not run the program."},
          .fixes = {{"Name the program first and gmon.out second, with none of the program's own arguments",
-                    {run_command({"gprof", "app", "gmon.out"})}}}});
+                    {run_command({"gprof", program_file(facts), "gmon.out"})}}}});
+  }
+  if (const Sign crash = message_of(facts, MessageKind::gprof_crashed)) {
+    return shown_by(*crash, {.summary = "It is gprof that crashes, and not your program",
+                             .fixes = {{"Read the same two files with a newer gprof; that can be on another machine"},
+                                       profile_fix()}});
   }
   const Sign unreadable = message_of(facts, MessageKind::unreadable_program);
   if (!unreadable) return std::nullopt;
@@ -72,10 +77,15 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .causes = {id::wrapper_script, id::pg_unsupported},
-          .effect = Effect::misleading_rows,
-          .explains = {Symptom::tool_error}};
+  return {
+      .judge = judge,
+      .causes = {id::wrapper_script, id::pg_unsupported},
+      .effect = Effect::misleading_rows,
+      .triage = {.explains = {{Symptom::tool_error, common}},
+                 .cause = "This gprof is for another processor or system than the program, or has a fault of its own",
+                 .test = {"Does the gprof that came with the compiler, or a newer one, read the same files?",
+                          "If so, this is it"},
+                 .fix = Fix{"Use that gprof; a cross compiler's has the compiler's prefix"}}};
 }
 
 }  // namespace fprofdoctor::checks::gprof_unusable

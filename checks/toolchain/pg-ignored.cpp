@@ -8,13 +8,15 @@ namespace fprofdoctor::checks::pg_ignored {
 
 namespace {
 
-Fix times_only_fix() { return {"Ask gprof for the times alone", {run_command({"gprof", "-p", "app", "gmon.out"})}}; }
+Fix times_only_fix(const Facts& facts) {
+  return {"Ask gprof for the times alone", {run_command({"gprof", "-p", program_file(facts), "gmon.out"})}};
+}
 
 Outcome judge(const Facts& facts) {
   const auto [failure, source] = pg_failure(facts);
   const PgSteps steps = pg_steps(facts);
   if (failure != PgFailure::ignored)
-    return steps.compiled.value == Known::yes ? passed("-pg adds its calls")
+    return steps.compiled.value == Known::yes ? passed_unless_text(facts, "-pg adds its calls")
                                               : skipped("nothing shows that -pg is ignored");
   Finding finding{.summary = fmt::format("{} accepts -pg and does nothing with it", platform_of(facts).compiler.value),
                   .fixes = ways_around_gprof(facts)};
@@ -23,7 +25,7 @@ Outcome judge(const Facts& facts) {
   } else {
     finding.evidence.emplace_back(
         "The link does add the timer, so times are right. gprof's call graph stops with \"missing call-graph data\".");
-    finding.fixes.insert(finding.fixes.begin() + std::ssize(recording_fixes(facts)), times_only_fix());
+    finding.fixes.insert(finding.fixes.begin() + std::ssize(recording_fixes(facts)), times_only_fix(facts));
   }
   return shown_by(source, finding);
 }
@@ -31,8 +33,16 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {.judge = judge,
-          .explains = {Symptom::no_calls, Symptom::no_file, Symptom::empty_report, Symptom::routines_missing}};
+  return {
+      .judge = judge,
+      .triage = {.explains = {{Symptom::no_calls, rare},
+                              {Symptom::no_file, rare},
+                              {Symptom::empty_report, if_shown},
+                              {Symptom::routines_missing, if_shown}},
+                 .cause = "This compiler accepts -pg and does nothing with it",
+                 .test = {"nm {app} | {grep} mcount", "If it prints nothing although each command had -pg, this is it"},
+                 .fix_for = [](const Facts& facts) { return other_profiler_fix(facts); },
+                 .needs = {Trait::has_other_compiler, Trait::works_elsewhere}}};
 }
 
 }  // namespace fprofdoctor::checks::pg_ignored

@@ -7,11 +7,14 @@ namespace fprofdoctor::checks::profiler_unusable {
 
 namespace {
 
+Fix permission_fix() {
+  return {"Ask the machine's administrator to allow it",
+          {run_command({"sudo", "sysctl", "kernel.perf_event_paranoid=2"})}};
+}
+
 Fix own_fix(const ProfilerTrial& trial, const host::System& system) {
   if (trial.result != ProfilerTrial::Result::absent) {
-    if (trial.is_forbidden)
-      return {"Ask the machine's administrator to allow it",
-              {run_command({"sudo", "sysctl", "kernel.perf_event_paranoid=2"})}};
+    if (trial.is_forbidden) return permission_fix();
     if (trial.name == "callgrind")
       return {"Record the debug information in the older format, which every valgrind reads", {add_flag("-gdwarf-4")}};
     return {fmt::format("Try another version of {}{}", trial.name,
@@ -31,6 +34,8 @@ Fix own_fix(const ProfilerTrial& trial, const host::System& system) {
 
 Outcome judge(const Facts& facts) {
   using enum ProfilerTrial::Result;
+  if (const Sign refusal = message_of(facts, MessageKind::sampling_forbidden))
+    return shown_by(*refusal, {.summary = "The kernel's settings do not let you sample", .fixes = {permission_fix()}});
   const auto& trial = facts.need<ProfilerTrial>();
   if (trial.result == ProfilerTrial::Result::passed) return findings::passed(join(trial.evidence));
   if (trial.result == present) return findings::passed(trial.title + " is installed; it was not run");
@@ -47,6 +52,8 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true}; }
+Rule rule() {
+  return {.judge = judge, .for_any_profiler = true, .triage = {.explains = {{Symptom::tool_error, if_shown}}}};
+}
 
 }  // namespace fprofdoctor::checks::profiler_unusable

@@ -17,7 +17,8 @@ std::vector<Fix> fixes_for(const Facts& facts) {
   const Platform platform = platform_of(facts);
   const Fix give_up{"If you did not mean to profile, take -pg off every step", {remove_flag("-pg")}};
   if (platform.is(other_target)) {
-    return {{"Add a profiling library for this target to the link: it must supply the hook, a timer that samples, and "
+    return {{"Small C libraries such as newlib and uClibc bring none, so add a profiling library for this target to "
+             "the link: it must supply the hook, a timer that samples, and "
              "a way to get gmon.out off the target"},
             {"Or build without -pg, and sample from outside with a debug probe or a simulator", {remove_flag("-pg")}}};
   }
@@ -41,11 +42,23 @@ Outcome judge(const Facts& facts) {
     return facts.find<binary::Image>() != nullptr ? passed("the profiling runtime links")
                                                   : skipped("nothing was built");
   if (pg_steps(facts).linked.value != Known::yes) return skipped("the program was not linked for profiling");
-  return passed("the program has the profiling runtime");
+  return passed_unless_text(facts, "the program has the profiling runtime");
 }
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {.judge = judge,
+          .triage = {.explains = {{Symptom::build_fails, usual},
+                                  {Symptom::no_file, sometimes},
+                                  {Symptom::vague, rare},
+                                  {Symptom::tool_error, if_shown}},
+                     .cause = "This system's C library has no support for gprof",
+                     .test = {"Does a program of a few lines fail to link with -pg, or write no gmon.out?",
+                              "If so, this is it"},
+                     .fix_for = [](const Facts& facts) { return fixes_for(facts)[0]; },
+                     .only_on = {Platform::System::musl, Platform::System::android, Platform::System::bsd,
+                                 Platform::System::other_target}}};
+}
 
 }  // namespace fprofdoctor::checks::profiling_runtime_missing

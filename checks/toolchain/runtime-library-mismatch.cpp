@@ -78,6 +78,10 @@ Outcome judge(const Facts& facts) {
 
 }  // namespace
 
-Rule rule() { return {.judge = judge, .for_any_profiler = true, .explains = {Symptom::tool_error, Symptom::no_file}}; }
+Rule rule() {
+  return {.judge = judge,
+          .for_any_profiler = true,
+          .triage = {.explains = {{Symptom::run_fails, if_shown}, {Symptom::no_file, if_shown}}}};
+}
 
 }  // namespace fprofdoctor::checks::runtime_library_mismatch

@@ -32,9 +32,9 @@ std::optional<Pattern::Groups> Pattern::match(std::string_view text) const { ret
 
 std::optional<Pattern::Groups> Pattern::search(std::string_view text) const { return find(text, false); }
 
-std::vector<Pattern::Groups> Pattern::search_all(std::string_view text) const {
+std::vector<Pattern::Groups> Pattern::search_all(std::string_view text, std::size_t most) const {
   std::vector<Groups> all;
-  while (const std::optional<Groups> found = search(text)) {
+  while (const std::optional<Groups> found = all.size() < most ? search(text) : std::nullopt) {
     all.push_back(*found);
     text.remove_prefix(static_cast<std::size_t>((*found)[0].data() - text.data()) + (*found)[0].size());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -27,8 +28,8 @@ class Pattern {
   [[nodiscard]] std::optional<Groups> match(std::string_view text) const;
   /// The first place in the text.
   [[nodiscard]] std::optional<Groups> search(std::string_view text) const;
-  /// Every place, from left to right. The pattern must not match an empty text.
-  [[nodiscard]] std::vector<Groups> search_all(std::string_view text) const;
+  /// The first `most` places, from left to right. The pattern must not match an empty text.
+  [[nodiscard]] std::vector<Groups> search_all(std::string_view text, std::size_t most = SIZE_MAX) const;
   /// The first group of the first place, or an empty text.
   [[nodiscard]] std::string_view capture(std::string_view text) const;
   /// In `replacement`, \1 stands for the first group.

@@ -156,6 +156,17 @@ bool uses_mpi(const Image& image) {
          (image.is_static() && image.symbol("PMPI_Init") != nullptr);
 }
 
+bool is_extension(const Image& image) {
+  return image.is_library && std::ranges::any_of(image.symbols, [](const Symbol& symbol) {
+           return starts_with_any(symbol.name,
+                                  {"PyInit_", "R_init_", "mexFunction", "JNI_OnLoad", "Java_", "luaopen_"});
+         });
+}
+
+bool is_library_name(std::string_view file_name) {
+  return ends_with_any(lower(file_name), {".so", ".dll", ".dylib", ".pyd"}) || contains(file_name, ".so.");
+}
+
 /// Not libevent, which other programs use too: below MPI, the stack shows whose it is.
 bool is_mpi_library(std::string_view file_name) {
   return !is_serial_stand_in(file_name) &&

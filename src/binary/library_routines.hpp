@@ -17,6 +17,9 @@ bool can_be_costly(std::string_view symbol);
 
 bool uses_openmp(const Image& image);
 bool uses_mpi(const Image& image);
+/// A library that an interpreter loads.
+bool is_extension(const Image& image);
+bool is_library_name(std::string_view file_name);
 bool is_mpi_library(std::string_view file_name);
 bool is_openmp_library(std::string_view file_name);
 /// The C library, or one that a compiler links by itself.

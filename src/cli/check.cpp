@@ -30,7 +30,8 @@ Strings flags_from(const Strings& texts) { return split_command(join(texts), hos
 facts::Setup setup_from(const CheckOptions& options, const host::Environment& environment) {
   facts::Setup setup{.compiler = toolchain::command_from(options.compiler, environment),
                      .gprof = toolchain::command_from(options.gprof, environment),
-                     .wants_lines = options.lines};
+                     .symptom = options.symptom,
+                     .wants_lines = options.lines || options.symptom == "no-source-lines"};
   take_run_options(options.run, options.output, environment, setup);
   const auto add = [](Strings& flags, const Strings& more) {
     for (const std::string& flag : more) {
@@ -88,6 +89,10 @@ ExitStatus run_check(const CheckOptions& options) {
   toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
   facts::Setup setup = setup_from(options, context.environment);
   Strings choices = diagnose::take_inputs(options.inputs, setup);
+  // With nothing to examine, the symptom is all the text that there is.
+  if (!options.symptom.empty() && options.inputs.empty() && !options.all &&
+      (options.compiler + join(options.flags)).empty())
+    setup.texts = {{"", std::make_shared<const std::string>()}};
   if (options.verify && !setup.project.ways.empty()) {
     take_project_options(options.project, {}, setup.project.ways[0].top.string(), setup);
     setup.project.is_built = setup.executable.empty() || !options.project.program.empty();

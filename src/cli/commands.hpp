@@ -46,6 +46,7 @@ struct CheckOptions {
   bool all = false;
   bool verify = false;
   std::string profiler;
+  std::string symptom;
   ProjectOptions project;
   bool lines = false;
   Strings ignored;

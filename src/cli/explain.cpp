@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/output.hpp"
+#include "diagnose/triage/guide.hpp"
 #include "host/console.hpp"
 #include "report/terminal/terminal.hpp"
 #include "report/wording.hpp"
@@ -21,7 +22,9 @@ std::string check_list(const report::TerminalStyle& style) {
     if (check.area != area) text += style.tinted(report::TerminalStyle::Tint::bold, area = check.area) + "\n";
     text += fmt::format("  {:<27}{}\n", check.id, page_title.capture(check.page));
   }
-  return text + "\nFor one check's page: fprofdoctor explain ID\n";
+  return text +
+         "\nFor one check's page: fprofdoctor explain ID\nFor the causes of what you see: fprofdoctor explain "
+         "symptoms\n";
 }
 
 /// Fills the paragraphs to the terminal's width, and leaves code and lists as they are.
@@ -51,6 +54,10 @@ std::string page_text(const checks::Check& check, const report::TerminalStyle& s
 }  // namespace
 
 ExitStatus run_explain(const std::string& id) {
+  if (id == "symptoms") {
+    host::print_output(diagnose::symptom_guide());
+    return exit_clean;
+  }
   host::print_output(id.empty() ? check_list(style_for("")) : page_text(check_named(id), style_for("")));
   return exit_clean;
 }

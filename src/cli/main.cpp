@@ -4,6 +4,7 @@
 #include "binary/read_image.hpp"
 #include "cli/commands.hpp"
 #include "facts/facts.hpp"
+#include "facts/symptoms.hpp"
 #include "host/console.hpp"
 #include "host/platform.hpp"
 #include "project/build_system.hpp"
@@ -84,6 +85,11 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   check->add_option("--gprof", options.gprof, "Default: the compiler's or the target's, else gprof")->type_name("CMD");
   check->add_option("--profiler", options.profiler, "Default: gprof, or instruments for a macOS program")
       ->check(CLI::IsMember({"gprof", "perf", "gprofng", "callgrind", "gcov", "vtune", "instruments"}))
+      ->type_name("NAME");
+  Strings symptoms;
+  for (const facts::NamedSymptom& symptom : facts::named_symptoms()) symptoms.emplace_back(symptom.name);
+  check->add_option("--symptom", options.symptom, "What you see; its likeliest causes then come first")
+      ->check(CLI::IsMember(symptoms))
       ->type_name("NAME");
   check->add_flag("--lines", options.lines, "You want time by source line");
   check

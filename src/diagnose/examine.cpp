@@ -9,6 +9,7 @@
 #include "diagnose/recipe.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/next_steps.hpp"
+#include "diagnose/triage/triage.hpp"
 #include "diagnose/trials.hpp"
 #include "diagnose/verify/verify.hpp"
 #include "facts/profiler.hpp"
@@ -111,10 +112,12 @@ Report examine(const Setup& setup, const ExamineOptions& options, toolchain::Con
   }
   drop_ignored(report, options.ignored);
   drop_needless_fixes(report.findings, original.facts);
+  const project::Recipe recipe = recipe_of(original.facts, options.build_system);
+  triage(report, original.facts, recipe, options.ignored);
   report.verdict = verdict_of(report.findings, report.checks);
+  if (report.verdict == Verdict::healthy && !setup.symptom.empty()) report.verdict = Verdict::unknown;
   report.subject = subject_of(original.facts);
   report.stages = stages_of(original.facts, original.judgement());
-  const project::Recipe recipe = recipe_of(original.facts, options.build_system);
   report.shell = recipe.shell;
   const auto* ledger = original.facts.find<record::Ledger>();
   if (ledger != nullptr && original.facts.target().is_here()) report.ledger = *ledger;

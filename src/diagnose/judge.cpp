@@ -1,9 +1,10 @@
 #include "diagnose/judge.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/errors.hpp"
-#include "diagnose/ranking.hpp"
+#include "project/build_script.hpp"
 
 namespace fprofdoctor::diagnose {
 
@@ -25,6 +26,18 @@ Outcome outcome_of(const checks::Check& check, const Facts& facts, bool& faulted
   }
 }
 
+/// Text proves nothing, and a guess is never more than a note. Nobody wants one at a fault that they do not have.
+void hold_to_the_text(Outcome& outcome, const Facts& facts) {
+  const auto* account = facts.find<Account>();
+  if (account == nullptr || !outcome.finding) return;
+  Finding& finding = *outcome.finding;
+  finding.confidence = std::max(finding.confidence, Confidence::likely);
+  if (finding.confidence != Confidence::possible || std::exchange(finding.severity, Severity::note) == Severity::note)
+    return;
+  if (account->complaints.empty() && !facts.need<project::BuildScript>().is_build_file)
+    outcome = skipped("the text has no complaint");
+}
+
 void fold(Judgement& judgement, const std::vector<checks::Check>& checks) {
   for (Finding& symptom : judgement.findings) {
     if (judgement.finding(symptom.caused_by) != nullptr) continue;
@@ -33,9 +46,8 @@ void fold(Judgement& judgement, const std::vector<checks::Check>& checks) {
       const Finding* cause = judgement.finding(id);
       // A remark cannot explain a fault.
       if (cause == nullptr || (symptom.serious() && !cause->serious()) || cause->caused_by == symptom.id) continue;
-      // Nor can a guess, unless it was ranked as the cause.
-      if (cause->confidence == Confidence::possible && !cause->serious() && symptom.confidence == Confidence::possible)
-        continue;
+      // Nor can a guess.
+      if (cause->confidence == Confidence::possible && !cause->serious()) continue;
       symptom.caused_by = id;
       break;
     }
@@ -82,14 +94,16 @@ Judgement judge(const Facts& facts, const std::vector<checks::Check>& checks) {
   for (const checks::Check& check : checks) {
     bool faulted = false;
     Outcome outcome = outcome_of(check, facts, faulted);
+    hold_to_the_text(outcome, facts);
     judgement.results.push_back({check.id, outcome.status, outcome.reason, faulted});
     judgement.doctor_faulted = judgement.doctor_faulted || faulted;
     if (!outcome.finding) continue;
     outcome.finding->id = check.id;
+    outcome.finding->family = check.area;
+    outcome.finding->is_symptom = check.rule.is_symptom;
     outcome.finding->bears_on_top_rows = check.rule.bears_on_top_rows;
     judgement.findings.push_back(std::move(*outcome.finding));
   }
-  if (const auto* account = facts.find<Account>()) rank_by_complaints(judgement.findings, account->complaints);
   fold(judgement, checks);
   return judgement;
 }
@@ -99,15 +113,16 @@ std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
   // A warning that causes an error is as urgent as that error.
   const auto urgency = [all = findings](const Finding& finding) {
     Severity worst = finding.severity;
-    std::size_t answers = finding.answers_complaint.value_or(all.size());
     for (const Finding& other : all) {
-      if (other.caused_by != finding.id) continue;
-      worst = std::min(worst, other.severity);
-      answers = std::min(answers, other.answers_complaint.value_or(all.size()));
+      if (other.caused_by == finding.id) worst = std::min(worst, other.severity);
     }
-    return std::tuple(!finding.caused_by.empty(), answers, worst, finding.serious() ? -finding.share : 0);
+    return std::tuple(!finding.caused_by.empty(), worst, finding.serious() ? -finding.share : 0);
   };
   std::ranges::stable_sort(findings, std::less(), std::cref(urgency));
+  return with_symptoms_after_causes(findings);
+}
+
+std::vector<Finding> with_symptoms_after_causes(const std::vector<Finding>& findings) {
   std::vector<Finding> ordered;
   for (const Finding& finding : findings) add_with_symptoms(finding, findings, ordered);
   return ordered;

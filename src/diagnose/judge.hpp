@@ -22,6 +22,8 @@ Judgement judge(const Facts& facts, const std::vector<checks::Check>& checks = c
 
 /// Worst first, with each cause followed by its symptoms.
 std::vector<Finding> in_reading_order(std::vector<Finding> findings);
+/// The causes keep their order.
+std::vector<Finding> with_symptoms_after_causes(const std::vector<Finding>& findings);
 
 Verdict verdict_of(const std::vector<Finding>& findings, const std::vector<CheckResult>& results);
 

@@ -138,6 +138,8 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
 }  // namespace
 
 std::string subject_of(const Facts& facts) {
+  if (facts.find<Account>() != nullptr && facts.setup().texts[0].text->empty())
+    return "the symptom " + facts.setup().symptom;
   if (facts.find<Account>() != nullptr)
     return facts.setup().texts[0].file.empty() ? "the pasted text" : facts.setup().texts[0].file;
   Strings parts;

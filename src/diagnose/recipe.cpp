@@ -107,6 +107,17 @@ void follow_program(project::Recipe& recipe, const Investigation& facts, const b
   recipe.link_flags += library_flags(facts, image, recipe.language);
 }
 
+/// The flags that a post names outside any command, in place of the usual ones.
+void follow_named_flags(project::Recipe& recipe, const Account& account) {
+  Strings flags;
+  for (const FlagList& list : account.flags) {
+    if (list.compiles && list.flags.size() > flags.size() && list.flags[0].starts_with('-')) flags = list.flags;
+  }
+  if (flags.empty()) return;
+  if (has_word(recipe.compile_flags, "-pg")) add_once(flags, "-pg");
+  recipe.compile_flags = recipe.link_flags = flags;
+}
+
 /// Empty unless STEM[0-9]* stands for just these files.
 std::string common_stem(const Strings& files) {
   const std::string stem = files[0].substr(0, files[0].rfind('.') + 1);
@@ -162,8 +173,10 @@ project::Recipe recipe_of(const Investigation& facts, const std::string& build_s
   if (account != nullptr) {
     const Platform& platform = account->platform;
     recipe.language = platform.language.value_or(Language::c);
-    if (account->complaints.contains(Symptom::no_source) && account->pg.linked.value != binary::Known::yes)
-      recipe.compile_flags = recipe.link_flags = {"-g"};
+    if (!facts.for_gprof() ||
+        (account->complaints.contains(Symptom::no_source) && account->pg.linked.value != binary::Known::yes))
+      recipe.compile_flags = recipe.link_flags = {};
+    follow_named_flags(recipe, *account);
     recipe.compiler = {platform.compiler.value.empty() ? by_language(recipe.language, "gfortran", "gcc", "g++")
                                                        : platform.compiler.value};
   }
@@ -171,6 +184,8 @@ project::Recipe recipe_of(const Investigation& facts, const std::string& build_s
     project::follow_build_script(recipe, *script, image == nullptr);
   if (account != nullptr && recipe.build_system.empty())
     recipe.build_system = account->platform.is(Platform::System::mingw) ? "bat" : "sh";
+  if (recipe.executable.empty() && account != nullptr && program_file(facts) != "app")
+    recipe.executable = program_file(facts);
   if (recipe.executable.empty() && image != nullptr) recipe.executable = image->name();
   if (recipe.executable.empty()) recipe.executable = recipe.build_system == "bat" ? "app.exe" : "app";
   if (const auto* gprof = facts.find<GprofChoice>()) recipe.gprof = gprof->command;

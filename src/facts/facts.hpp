@@ -26,7 +26,9 @@ class Facts {
   virtual ~Facts() = default;
 
   [[nodiscard]] virtual const Setup& setup() const = 0;
-  [[nodiscard]] bool for_gprof() const { return setup().profiler == "gprof"; }
+  /// The one that the user has named, or that a post is about.
+  [[nodiscard]] const std::string& profiler() const;
+  [[nodiscard]] bool for_gprof() const { return profiler() == "gprof"; }
 
   /// Throws MissingFact.
   template <class Fact>

@@ -78,6 +78,9 @@ Sign sign_in_program(const Facts& facts, const binary::Image& image, Trait trait
     case Trait::has_other_profiler:
       return sign_if(image.needs_library("libprofiler.") || image.needs_library("libtcmalloc_and_profiler."),
                      "It is linked with the CPU profiler of gperftools.");
+    case Trait::has_host:
+      return sign_if(binary::is_extension(image),
+                     "It has the entry point by which Python, R, MATLAB or Java loads it.");
     case Trait::starts_threads: return sign_if(starts_threads(image), "The program can start threads.");
     case Trait::uses_openmp: return sign_if(binary::uses_openmp(image), "It uses OpenMP.");
     case Trait::starts_ranks: return sign_if(binary::uses_mpi(image), "It uses MPI.");
@@ -122,7 +125,31 @@ LibraryUse imported_libraries(const Facts& facts, const binary::Image& image) {
   return use;
 }
 
+Sign sign_from_other_facts(const Facts& facts, Trait trait) {
+  const Platform platform = platform_of(facts);
+  const auto sign_if = [](bool holds, const Source& source = {}) { return holds ? Sign(source) : std::nullopt; };
+  const auto* account = facts.find<Account>();
+  switch (trait) {
+    case Trait::uses_gprof: return sign_if(facts.for_gprof());
+    case Trait::uses_sprof: return sign_if(facts.profiler() == "sprof");
+    case Trait::on_windows: return sign_if(platform.is_windows(), platform.system.source);
+    case Trait::on_macos: return sign_if(platform.is(Platform::System::macos), platform.system.source);
+    case Trait::has_calls: return sign_if(account != nullptr ? account->yield.calls > 0 : calls_counted(facts) > 0);
+    case Trait::has_other_compiler: return sign_if(platform.family != Family::gnu, platform.compiler.source);
+    default: break;
+  }
+  const auto flag =
+      flag_where(facts, Step::link, [](std::string_view word) { return is_one_of(word, {"-no-pie", "-static"}); });
+  // GCC 8 came after glibc 2.27.
+  return flag ? flag->source : sign_if(platform.version >= 8);
+}
+
 }  // namespace
+
+const std::string& Facts::profiler() const {
+  const auto* account = find<Account>();
+  return account != nullptr && !account->profiler.empty() ? account->profiler : setup().profiler;
+}
 
 Platform platform_of(const Facts& facts) {
   if (const auto* account = facts.find<Account>()) return account->platform;
@@ -146,6 +173,21 @@ std::string program_title(const Facts& facts) {
   if (has_known_answer(facts)) return "The probe";
   const auto* image = facts.find<binary::Image>();
   return image != nullptr ? image->name() : "The program";
+}
+
+std::string program_file(const Facts& facts) {
+  if (!facts.setup().executable.empty()) return file_argument(facts.setup().executable.string());
+  const auto* account = facts.find<Account>();
+  if (account == nullptr) return "app";
+  const std::string& given = account->call.value.program;
+  if (!account->programs.empty()) return file_argument(account->programs[0]);
+  if (!given.empty() && !contains(given, "gmon.out") && !binary::is_library_name(given)) return file_argument(given);
+  return account->platform.is(Platform::System::mingw) ? "app.exe" : "app";
+}
+
+std::string program_to_run(const Facts& facts) {
+  const std::string file = program_file(facts);
+  return contains_any(file, {"/", "\\"}) || platform_of(facts).is(Platform::System::mingw) ? file : "./" + file;
 }
 
 PgSteps pg_steps(const Facts& facts) {
@@ -290,12 +332,23 @@ Observed<LibraryUse> library_use(const Facts& facts) {
   return {imported_libraries(facts, need_profiled_program(facts))};
 }
 
+Observed<toolchain::ProfilerCall> profiler_call(const Facts& facts) {
+  const auto* account = facts.find<Account>();
+  return account != nullptr ? account->call : Observed<toolchain::ProfilerCall>();
+}
+
+Strings programs_shown(const Facts& facts) {
+  const auto* account = facts.find<Account>();
+  return account != nullptr ? account->programs : Strings();
+}
+
 Strings symbols_shown(const Facts& facts) {
   const auto* account = facts.find<Account>();
   return account != nullptr ? account->symbols : Strings();
 }
 
 Sign sign_of(const Facts& facts, Trait trait) {
+  if (trait >= Trait::uses_gprof) return sign_from_other_facts(facts, trait);
   if (const auto* account = facts.find<Account>())
     return account->traits.contains(trait) ? Sign(account->traits.at(trait)) : std::nullopt;
   if (const auto* image = facts.find<binary::Image>()) return sign_in_program(facts, *image, trait);
@@ -307,10 +360,22 @@ Sign sign_of(const Facts& facts, Trait trait) {
   return std::nullopt;
 }
 
+Complaints complaints_of(const Facts& facts) {
+  const auto* account = facts.find<Account>();
+  return account != nullptr ? account->complaints : complaints_named(facts.setup().symptom);
+}
+
+Severity severity_of(const Facts& facts, Symptom symptom) {
+  const auto* account = facts.find<Account>();
+  const bool is_only_said = account != nullptr && account->complaints.contains(symptom) &&
+                            account->complaints.at(symptom).basis != Complaint::Basis::shown;
+  return is_only_said ? Severity::note : Severity::error;
+}
+
 Sign complaint_of(const Facts& facts, std::initializer_list<Symptom> symptoms) {
   const auto* account = facts.find<Account>();
   for (const Symptom symptom : symptoms) {
-    if (account != nullptr && account->complaints.contains(symptom)) return account->complaints.at(symptom);
+    if (Sign sign = account != nullptr ? account->complaints.source_of(symptom) : std::nullopt) return sign;
   }
   return std::nullopt;
 }
@@ -318,6 +383,7 @@ Sign complaint_of(const Facts& facts, std::initializer_list<Symptom> symptoms) {
 Finding shown_by(const Source& source, Finding finding) {
   finding.confidence = std::max(finding.confidence, source.confidence);
   finding.evidence = source.evidence + finding.evidence;
+  if (!finding.location) finding.location = source.location;
   return finding;
 }
 

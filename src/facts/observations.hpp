@@ -11,6 +11,10 @@ namespace fprofdoctor::facts {
 Platform platform_of(const Facts& facts);
 /// "app", or "The program".
 std::string program_title(const Facts& facts);
+/// For a command: the program's file, or "app".
+std::string program_file(const Facts& facts);
+/// The same, as a shell would start it: "./app".
+std::string program_to_run(const Facts& facts);
 
 // These throw MissingFact where nothing is known.
 PgSteps pg_steps(const Facts& facts);
@@ -33,14 +37,26 @@ std::span<const FlagList> flag_lists(const Facts& facts);
 /// The first of them that passes the test.
 std::optional<Observed<std::string>> flag_where(const Facts& facts, Step step, bool (*test)(std::string_view flag));
 Observed<LibraryUse> library_use(const Facts& facts);
+/// The last command by which a text reads a profile. Empty if there is none.
+Observed<toolchain::ProfilerCall> profiler_call(const Facts& facts);
+/// The programs that a text builds or runs.
+Strings programs_shown(const Facts& facts);
 /// Names that a compiler has made up, where there is no program to list them.
 Strings symbols_shown(const Facts& facts);
 Sign sign_of(const Facts& facts, Trait trait);
-/// The first of these that the user has.
+/// Those of a post, or what --symptom stands for.
+Complaints complaints_of(const Facts& facts);
+/// The first of these that a text states. Files are judged by what they hold, whatever is said of them.
 Sign complaint_of(const Facts& facts, std::initializer_list<Symptom> symptoms);
 
 /// The same evidence, for something that it only suggests.
 inline Source as_a_guess(Source source) { return {Confidence::possible, std::move(source.evidence)}; }
+/// A text that shows no sign of a fault does not rule it out.
+inline Outcome passed_unless_text(const Facts& facts, const std::string& reason) {
+  return facts.find<Account>() != nullptr ? skipped("the text does not show it") : passed(reason);
+}
+/// For the finding that restates a symptom: what is only said of it proves nothing.
+Severity severity_of(const Facts& facts, Symptom symptom);
 /// For a fact that is neither so nor otherwise: unknown if its source says why, and else skipped.
 inline Outcome undecided(const Source& source, const char* if_not_shown) {
   return source.evidence.empty() ? skipped(if_not_shown) : unknown(source.evidence[0]);

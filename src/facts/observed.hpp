@@ -4,38 +4,18 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "base/language.hpp"
 #include "binary/code.hpp"
-#include "facts/vocabulary.hpp"
+#include "facts/symptoms.hpp"
 #include "findings/finding.hpp"
 #include "gprof/flat_table.hpp"
 #include "record/ledger.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/profiler_command.hpp"
 
 namespace fprofdoctor::facts {
-
-/// How something is known. What was measured or read from a program is proven; what a text states is not.
-struct Source {
-  Confidence confidence = Confidence::proven;
-  Strings evidence;  ///< Of a text, the line that says so.
-
-  /// Both as evidence, and as sure as the weaker.
-  friend Source operator+(Source first, const Source& second) {
-    first.confidence = std::max(first.confidence, second.confidence);
-    for (const std::string& line : second.evidence) add_once(first.evidence, line);
-    return first;
-  }
-};
-
-/// Nothing where there is no sign of it, which does not rule it out.
-using Sign = std::optional<Source>;
-
-template <class Value>
-struct Observed {
-  Value value{};
-  Source source;
-};
 
 /// Where the program runs, and what built it.
 struct Platform {
@@ -113,6 +93,7 @@ enum class Trait : std::uint8_t {
   is_kernel_module,
   has_profiled_dll,
   has_other_profiler,
+  has_host,             ///< It is a library that Python, R or the like loads.
   has_hidden_routines,  ///< Contained procedures, OpenMP regions, static or private routines.
   has_twin_routines,
   starts_threads,
@@ -132,32 +113,27 @@ enum class Trait : std::uint8_t {
   runs_long,
   changed_since_run,
   moved_from_sources,
-  deletes_objects,
+  has_debug_file,
+  debugger_sees_lines,
+  can_be_unwound,  ///< It has frame pointers, or its profiler needs none.
+  in_virtual_machine,
+  works_elsewhere,  ///< The same program gets a profile with another compiler, or on another machine.
   wrote_empty_file,
-};
-
-/// What someone finds wrong, the most definite first.
-enum class Symptom : std::uint8_t {
-  unwanted_profiling,
-  tool_error,
-  no_file,
-  empty_report,
-  no_time,
-  wrong_sum,
-  no_calls,
-  wrong_calls,
-  wrong_names,
-  part_of_the_work,  ///< One thread's, or one process's.
-  time_missing,
-  routines_missing,
-  wrong_callers,
-  no_source,
-  slow,
-  vague,
+  // These follow from the other facts.
+  uses_gprof,
+  uses_sprof,
+  on_windows,
+  on_macos,
+  has_calls,
+  stays_in_place,
+  has_other_compiler,  ///< Than GCC.
 };
 
 /// All that a text states. A check never asks for it: observations.hpp gives each part, from here or from the files.
 struct Account {
+  std::string profiler;  ///< "another" for one that the doctor has no name for.
+  Observed<toolchain::ProfilerCall> call;
+  Strings programs;  ///< Those that it builds or runs.
   Platform platform;
   PgSteps pg;
   std::vector<FlagList> flags;
@@ -171,7 +147,8 @@ struct Account {
   Observed<LibraryUse> libraries;
   Strings symbols;  ///< Those that a compiler has made up.
   std::map<Trait, Source> traits;
-  std::map<Symptom, Source> complaints;
+  std::set<Trait> denied;
+  Complaints complaints;
 };
 
 }  // namespace fprofdoctor::facts

@@ -220,6 +220,17 @@ std::string routine_names(const Facts& facts, const std::vector<std::size_t>& ro
   return listed(names, named);
 }
 
+Location location_of(const Facts& facts, const binary::Routine& routine) {
+  Location location{.function = binary::source_name(routine, facts.need<binary::Naming>()).name};
+  const auto* all = routine.has_debug_info ? facts.find<binary::AllScopes>() : nullptr;
+  for (std::size_t i = 0; all != nullptr && i < all->scopes.size() && location.file.empty(); ++i) {
+    const binary::Scope& scope = all->scopes[i];
+    if (scope.inline_depth == 0 && scope.ranges[0].start == routine.range.start)
+      location = {scope.file, scope.line, location.function};
+  }
+  return location;
+}
+
 double samples_in(const Facts& facts, const std::vector<std::size_t>& routines) {
   double samples = 0;
   if (const auto* totals = facts.find<profile::Totals>()) {

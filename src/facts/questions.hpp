@@ -83,6 +83,8 @@ inline Severity if_lines_are_wanted(const Facts& facts, Severity severity) {
 }
 /// "a, b and 7 more", in source names.
 std::string routine_names(const Facts& facts, const std::vector<std::size_t>& routines);
+/// With its file and line, if the debug information has them.
+Location location_of(const Facts& facts, const binary::Routine& routine);
 /// Zero without a profile.
 double samples_in(const Facts& facts, const std::vector<std::size_t>& routines);
 

@@ -76,6 +76,7 @@ struct Setup {
   Path launcher;  ///< A script that starts the executable.
 
   std::string profiler = "gprof";
+  std::string symptom;  ///< As --symptom names it.
   bool wants_lines = false;
   std::optional<double> timeout;
 

@@ -10,12 +10,29 @@ enum class Severity : std::uint8_t { error, warning, note };
 enum class Confidence : std::uint8_t { proven, likely, possible };
 enum class Status : std::uint8_t { passed, failed, skipped, unknown };
 
+/// In the user's source or build files. What is not known is empty, or 0.
+struct Location {
+  std::string file;
+  std::size_t line = 0;
+  std::string function;
+};
+
+/// What confirms a candidate, or rules it out.
+struct Test {
+  std::string action;   ///< One command, or a question.
+  std::string reading;  ///< Which outcome confirms it.
+
+  [[nodiscard]] bool is_question() const { return action.ends_with('?'); }
+};
+
 struct Finding {
   Severity severity = Severity::error;
   Confidence confidence = Confidence::proven;
   std::string summary;
   Strings evidence;
   std::vector<Fix> fixes;  ///< Best first.
+  std::optional<Location> location;
+  Test test;  ///< Of a guess. The check's usual one is filled in.
 
   /// Changes that give the probe this fault, so that a fix for a build without sources can be tried there.
   std::optional<Changes> reproduction;
@@ -30,12 +47,14 @@ struct Finding {
 
   // The engine fills in the rest.
   CheckId id;
+  std::string family;
   CheckId caused_by;
   bool bears_on_top_rows = false;  ///< Even as a note, so a short report still gives its fix.
-  /// Which of a post's complaints it answers best, from 0.
-  std::optional<std::size_t> answers_complaint;
+  bool is_symptom = false;         ///< It says what the user sees, and not why.
+  bool is_answer = false;          ///< To the user's complaint, as its cause or as a candidate.
 
   [[nodiscard]] bool serious() const { return severity != Severity::note; }
+  [[nodiscard]] bool has_test() const { return !test.action.empty(); }
 };
 
 /// What one check concluded.

@@ -9,20 +9,13 @@ namespace fprofdoctor::posts {
 
 namespace {
 
-const Pattern about_profiling(
-    R"((?i)gprof|gmon|-pg\b|mcount|flat profile|call graph|no time accumulated|profil(?:er|ing|ed)|vtune|\bshark\b|\binstruments\b|sigprof)");
 /// fieldstep_mp_sweep_, _QMgridPrelax, solve._omp_fn.0
 const Pattern made_up_symbol(R"([\w.]*(?:_mp_|_IP_|_Q[MF]|\._omp_fn)[\w.]*\w)");
 
 Strings symbols_in(const Thread& thread) {
   Strings symbols;
-  std::string_view rest = thread.text;
-  for (int count = 0; count < 200 && symbols.size() < 8; ++count) {
-    const auto found = made_up_symbol.search(rest);
-    if (!found) break;
-    const std::string_view symbol = (*found)[0];
-    if (symbol.size() < 200 && binary::demangle(symbol)) add_once(symbols, symbol);
-    rest.remove_prefix(static_cast<std::size_t>(symbol.data() - rest.data()) + symbol.size());
+  for (const Pattern::Groups& found : made_up_symbol.search_all(thread.text, 200)) {
+    if (symbols.size() < 8 && found[0].size() < 200 && binary::demangle(found[0])) add_once(symbols, found[0]);
   }
   return symbols;
 }
@@ -36,12 +29,13 @@ const Observed<Message>* find_message(const Account& account, Message::Kind kind
 }
 
 Source source_of(const project::BuildCommand& command) {
-  const std::string place =
-      command.file == project::pasted_text ? fmt::format("line {}", command.line) : command.place();
-  const bool is_invented = command.made_up && command.file != project::pasted_text;
+  const bool is_pasted = command.file == project::pasted_text;
+  const std::string place = is_pasted ? fmt::format("line {}", command.line) : command.place();
+  const bool is_invented = command.made_up && !is_pasted;
   return {Confidence::likely,
           {is_invented ? "See " + place + "."
-                       : fmt::format("{}: \"{}\"", place, join(first_lines(join(command.words), 1)))}};
+                       : fmt::format("{}: \"{}\"", place, join(first_lines(join(command.words), 1)))},
+          is_pasted ? std::nullopt : std::optional(Location{command.file, command.line})};
 }
 
 Source source_at(const Thread& thread, std::string_view part) {
@@ -52,23 +46,23 @@ Source source_at(const Thread& thread, std::string_view part) {
           {thread.quote(1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, start), '\n')), words)}};
 }
 
-std::optional<Account> read_account(const Thread& thread, const project::BuildScript& script) {
+std::optional<Account> read_account(const Thread& thread, const project::BuildScript& script, Account account) {
   const Post post{thread, script, Prose(thread)};
-  Account account{.symbols = symbols_in(thread)};
+  const bool is_named = !account.complaints.empty() || !account.profiler.empty();
+  account.symbols = symbols_in(thread);
   for (const Message& message : toolchain::read_messages(thread.text))
     account.messages.push_back({message, {Confidence::likely, {thread.quote(message.line, message.text)}}});
-  for (const auto read : {read_tables, read_platform, read_flags, read_traits, read_times, read_libraries,
-                          read_complaints, read_yield, read_pg_steps, read_ending})
+  for (const auto read : {read_tables, read_profiler, read_platform, read_flags, read_traits, read_times,
+                          read_libraries, read_complaints, read_yield, read_pg_steps, read_ending})
     read(post, account);
   const bool has_message = std::ranges::any_of(account.messages, [&](const Observed<Message>& message) {
     return message.value.kind != Message::Kind::undefined_name ||
            contains_any(thread.text, {"underscor", "did you mean", "_IP_", "_mp_"});
   });
   const bool is_dry_run = !script.commands.empty() && account.complaints.empty();
-  const bool is_on_topic = script.is_build_file || is_dry_run || has_message || account.table || account.timed_table ||
-                           !account.symbols.empty() || std::ranges::any_of(thread.clauses, [](const Clause& clause) {
-                             return about_profiling.search(clause.text).has_value();
-                           });
+  const bool is_on_topic = is_named || script.is_build_file || is_dry_run || has_message || account.table ||
+                           account.timed_table || !account.symbols.empty() || account.profiler != "gprof" ||
+                           post.prose.mentions("gprof") || post.prose.mentions("about-profiling");
   return is_on_topic ? std::optional(std::move(account)) : std::nullopt;
 }
 

@@ -11,6 +11,12 @@ namespace {
 
 /// ESC[01;31m
 const Pattern colour_code(R"(\x1b\[[0-9;?]*[^0-9;?\n]?)");
+/// ![a picture](address), and the markup around a message of Discourse's
+const Pattern picture_or_box(
+    R"(!\[[^\]\n]{0,200}\]\([^)\n]*\) ?|</?div[^>\n]*>|(?m)\*\*(?:Post date|URL|Category|Created|Page|Posts on this page):\*\*.*)");
+/// [words](address)
+const Pattern markdown_link(R"(\[([^\]\n]{0,200})\]\((?:https?:|#)[^)\n]*\)\\?)");
+const Pattern web_address(R"(<?https?://[^\s>]*>?)");
 /// Wl,?disable-dynamicbase, where ? is U+FFFD, as below
 const Pattern lost_dashes_in_linker_flag(R"(Wl,(?:\xef\xbf\xbd){1,2}\b)");
 /// fpm build ?flag
@@ -46,6 +52,7 @@ std::string without_decoration(std::string_view text) {
       {"&quot;", "\""}, {"&amp;", "&"},         {" --pg", " -pg"},    {"<pre>", ""},    {"</pre>", ""},
       {"<code>", ""},   {"</code>", ""},        {"[code]", ""},       {"[/code]", ""}};
   std::string plain = with_lost_punctuation(colour_code.replace_all(text, ""));
+  plain = web_address.replace_all(markdown_link.replace_all(picture_or_box.replace_all(plain, ""), R"(\1)"), "");
   for (const auto& [fancy, form] : plain_forms) {
     if (contains(plain, fancy)) plain = replace_all(plain, fancy, form);
   }

@@ -6,14 +6,10 @@ namespace fprofdoctor::posts {
 
 namespace {
 
-/// A clause that names flags, as "I use -O2 -pg" and "FFLAGS = -g" do.
-const Pattern names_flags(
-    R"((?m)(?:^|[ =(])-(?:o[0-3s]|ofast|g|pg|f[a-z-]{4,}|wl,\S+|static\S*|no-pie|assume|ipo?|save-temps|nostartfiles|nostdlib)(?:$|[ ,.)]))");
 const Pattern flag_in_clause(R"((?:^|[\s=(`"'])(-[A-Za-z][\w,=+-]*\w|-[gs])\b)");
 /// "without -g", "I removed -s"
 const Pattern flag_is_off(
     R"((?i)\b(?:without|no|not|removed?|removing|dropp\w+)(?: \w+){0,2} \W?$|n't(?: \w+){0,2} \W?$)");
-const Pattern says_that_is_all(R"((?i)\b(?:alone|only|just|nothing else|no other)\b)");
 
 Strings flags_named_in(std::string_view clause) {
   Strings flags;
@@ -38,13 +34,13 @@ void read_flags(const Post& post, Account& account) {
     if (command.flags_shown != project::FlagsShown::all) continue;
     account.flags.push_back({command.words, command.compiles, command.links, !command.uncertain, source_of(command)});
   }
-  for (const Prose::Hit& hit : post.prose.all_of(names_flags)) {
+  for (const Prose::Hit& hit : post.prose.descriptions("flag")) {
     const Clause& clause = *hit.clause;
     // gprof's and make's own options are no compiler's.
     if (lines_of_commands.contains(clause.line) || contains_any(clause.text, {"gprof -", "make -"})) continue;
     const bool for_link = contains_any(clause.text, {"LDFLAGS", "LINKER_FLAGS", "link_options"});
     account.flags.push_back({flags_named_in(clause.text), !for_link, true,
-                             contains(clause.text, "-pg") && says_that_is_all.search(clause.text), hit.source});
+                             contains(clause.text, "-pg") && has_term(clause.words, "that-is-all"), hit.source});
   }
 }
 

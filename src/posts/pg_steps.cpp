@@ -11,25 +11,6 @@ namespace {
 
 using project::BuildCommand;
 
-const Pattern names_pg(
-    R"(-pg\b|gprof (?:information|option|flag|support)|profiling (?:flag|option|enabled|turned on))");
-const Pattern at_both_steps(
-    R"(-pg.{0,60}\b(?:both|everywhere|every (?:step|command)|all (?:steps|commands))|\bboth\b.{0,60}-pg|\b(?:compil\w*|c(?:xx)?flags|fc?flags)\b.{0,30}(?:\band\b|as well as|&|/).{0,30}\b(?:link|ldflags)|\b(?:link\w*|ldflags)\b.{0,30}(?:\band\b|as well as).{0,30}\b(?:compil|c(?:xx)?flags|fc?flags)|cmake_(?:c|cxx|fortran)_flags\w*\b.*-pg)");
-const Pattern at_link(
-    R"(-pg.{0,40}\b(?:to|in|on|for|when|at|during|and) (?:the |my )?(?:\w+ )?(?:link(?:er|ing)?|ldflags)\b|-pg.{0,40}\blink\w* (?:included|too|as well)|\blink(?:ed|ing|s)?(?: it| everything)? (?:with|using) .{0,20}-pg|\b(?:link(?:er)? (?:line|command|flags?|step|options?)|ldflags|lflags|\w+_linker_flags|\w+_link_(?:options|libraries))\b.{0,50}-pg)");
-const Pattern at_compile(
-    R"(-pg.{0,50}\b(?:compil|c(?:xx|pp)?flags|fc?flags)|(?:compil\w*|c(?:xx|pp)?flags|fc?flags|\w+_compile_options|add_definitions)\b.{0,60}-pg)");
-const Pattern not_at_link(
-    R"(-pg.{0,40}\b(?:omitted|missing|absent|dropped|lost|left (?:out|off)) (?:\w+ ){1,2}(?:link|ldflags)|\bnot (?:\w+ )?(?:touch|chang|add|put|pass|giv|set|modif|edit)\w*.{0,40}\b(?:link|ldflags)|\bnot (?:to|in|on|for|when|at|during) (?:the )?(?:final )?(?:link|ldflags)|\b(?:link\w*|ldflags)(?: \w+){0,3} (?:(?:without|has no|lacks|not (?:have|show|contain|include|use|get)) (?:it\b|-pg|the flag|\w+flags)|(?:empty|untouched|unchanged|as (?:it|they) w))|\b(?:left|leave) (?:the )?(?:link\w*|ldflags)(?: \w+)? (?:alone|as|empty)|-pg.{0,30}\bonly (?:\w+ ){1,2}(?:compil|c(?:xx)?flags|fc?flags)|-pg.{0,30}(?:compil\w+|[cfx]flags)(?: \w+)? (?:only|alone))");
-const Pattern not_at_compile(
-    R"(-pg.{0,30}\bonly (?:\w+ ){1,3}(?:link|ldflags)|\bonly (?:\w+ ){0,2}-pg (?:\w+ ){1,3}(?:link|ldflags)|-pg.{0,30}\b(?:link\w*|ldflags)(?: \w+)? (?:only|alone)|\bnot (?:to|in|on|for|when|at|during) (?:the )?(?:compil|c(?:xx)?flags|fc?flags)|\bnot (?:recompil|rebuil)\w*)");
-/// The flag is in a setting that reaches the compiler alone, or may do.
-const Pattern setting_for_compiler(
-    R"((?:_compile_options|add_definitions|compile_flags)\b.*-pg|(?m)^(?:export )?(?:c|cxx|cpp|f|fc)flags ?[:+?]?=.*-pg)");
-const Pattern says_it_was_added(R"(\b(?:added|adding|now|also|again|tried|then|relinked)\b)");
-const Pattern other_profiler(R"(vtune|\b(?:shark|instruments|perf|valgrind|callgrind)\b)");
-const Pattern means_gprof(R"(gprof|gmon)");
-
 bool is_program_link(const BuildCommand& command) { return command.links && !has_word(command.words, "-shared"); }
 bool is_compile(const BuildCommand& command) { return command.compiles; }
 
@@ -63,7 +44,7 @@ StepSeen step_in_commands(const project::BuildScript& script, bool (*is_of_step)
 void add_claim(StepSeen& step, Known claimed, const std::optional<Prose::Hit>& hit) {
   if (!hit) return;
   const bool is_later_change = step.value == Known::no && step.line > 0 && hit->clause->line > step.line &&
-                               says_it_was_added.search(lower(hit->clause->text));
+                               has_term(hit->clause->words, "changed-later");
   if (step.value == Known::unknown || is_later_change) step = {{claimed, hit->source}};
 }
 
@@ -106,8 +87,6 @@ void add_what_tools_prove(const Account& account, PgSteps& steps) {
     steps.compiled = {Known::yes, account.table->source};
   } else if (steps.compiled.value == Known::unknown && no_graph != nullptr) {
     steps.compiled = {Known::no, no_graph->source};
-  } else if (steps.compiled.value == Known::unknown && rows.empty() && account.complaints.contains(Symptom::no_calls)) {
-    steps.compiled = {Known::no, as_a_guess(account.complaints.at(Symptom::no_calls))};
   } else if (steps.compiled.value == Known::unknown && std::ranges::any_of(rows, should_have_calls)) {
     steps.compiled = {Known::no,
                       account.table->source + Source{.evidence = {"The calls column is blank in every row."}}};
@@ -126,20 +105,19 @@ void read_pg_steps(const Post& post, Account& account) {
   const Prose& prose = post.prose;
   StepSeen compiled = step_in_commands(post.script, is_compile, "compiles");
   StepSeen linked = step_in_commands(post.script, is_program_link, "links");
-  const std::optional<Prose::Hit> named = prose.describes(names_pg);
+  const std::optional<Prose::Hit> named = prose.describes("pg");
   const bool commands_lack_it = compiled.value != Known::yes && linked.value != Known::yes;
   // A log about something else, such as a failed link, need not be meant for gprof.
   if (commands_lack_it && !named && !post.script.is_build_file &&
-      (!account.complaints.empty() || prose.mentions(other_profiler)) && !prose.mentions(means_gprof))
+      (account.profiler != "gprof" || (!account.complaints.empty() && !prose.mentions("gprof"))))
     compiled = linked = {{Known::unknown, {}}};
   if (named) {
-    add_claim(linked, Known::no, prose.states(not_at_link));
-    add_claim(compiled, Known::no, prose.states(not_at_compile));
-    for (const Pattern* pattern : {&at_both_steps, &at_link}) add_claim(linked, Known::yes, prose.describes(*pattern));
-    for (const Pattern* pattern : {&at_both_steps, &at_compile})
-      add_claim(compiled, Known::yes, prose.describes(*pattern));
+    add_claim(linked, Known::no, prose.states("pg-not-at-link"));
+    add_claim(compiled, Known::no, prose.states("pg-not-at-compile"));
+    for (const char* name : {"pg-at-both", "pg-at-link"}) add_claim(linked, Known::yes, prose.describes(name));
+    for (const char* name : {"pg-at-both", "pg-at-compile"}) add_claim(compiled, Known::yes, prose.describes(name));
     if (linked.value == Known::no) add_claim(compiled, Known::yes, named);
-    if (const auto setting = prose.states(setting_for_compiler);
+    if (const auto setting = prose.states("pg-for-the-compiler");
         setting && linked.value == Known::unknown && account.complaints.contains(Symptom::no_file))
       linked = {{Known::no, as_a_guess(setting->source) + Source{.evidence = {"That need not reach the link."}}}};
   }

@@ -10,67 +10,21 @@ namespace {
 
 using System = Platform::System;
 
-struct SystemMark {
-  System system;
-  Pattern pattern;
-};
+/// 11.2 in 11.2.0
+const Pattern major_and_minor(R"(^(\d{1,2}(?:\.\d)?)\b)");
 
-/// The most telling first. A cross compiler's name says more than the machine that it runs on, and a file's ending
-/// ".exe" says nothing.
-const std::array<SystemMark, 8> system_marks{{
-    {System::android, Pattern(R"(android|\bndk\b|\bbionic libc|\btermux)")},
-    {System::musl, Pattern(R"(musl|\balpine\b|openwrt)")},
-    {System::gnu_linux, Pattern(R"(-linux-gnu\w*-(?:gcc|g\+\+|gfortran|ld|gprof)|\bwsl ?[12]?\b|windows subsystem)")},
-    {System::other_target,
-     Pattern(
-         R"(-none-eabi|-(?:unknown-)?elf(?:-|/bin)|\bavr-g|xtensa|newlib|picolibc|cortex-?[mr]\d|\bstm32|\besp(?:32|8266)|bare.?metal|\bfirmware\b|microcontroller|\bmcu\b|rtos\b|nuttx|zephyr|rtems|emscripten|\bemcc\b|\bwas[mi]\b|m?68k\b|amiga|\bhaiku\b|devkit(?:pro|arm)|uclibc|\bpsp\w*-g|cosmocc|arduino)")},
-    {System::mingw,
-     Pattern(R"(mingw|\bmsys2?\b|ucrt64|\btdm-?gcc|winlibs|w64devkit|dev-?c\+\+|equation\.com|strawberry)")},
-    {System::cygwin, Pattern(R"(cygwin|/cygdrive/)")},
-    {System::macos,
-     Pattern(R"(symbol\(s\) not found|apple-darwin|apple (?:clang|llvm)|dsymutil|\.dsym\b|library not found for -l)")},
-    {System::bsd, Pattern(R"((?:free|open|net|dragonfly)bsd)")},
-}};
-
+/// The most telling first: a cross compiler's name says more than the machine that it runs on.
+const std::vector<std::pair<const char*, System>> toolchain_terms{
+    {"android", System::android},           {"musl", System::musl},   {"linux-target", System::gnu_linux},
+    {"other-target", System::other_target}, {"mingw", System::mingw}, {"cygwin", System::cygwin},
+    {"macos-tools", System::macos},         {"bsd", System::bsd}};
 /// A post may name several. The one that it names most is its own, and in a tie the one that is blamed for least.
-const std::array<SystemMark, 3> system_names{{
-    {System::gnu_linux,
-     Pattern(
-         R"(linux|ubuntu|debian|fedora|centos|\brhel|red ?hat|\brocky\b|suse\b|gentoo|raspbian|raspberry|\bglibc|slurm)")},
-    {System::mingw,
-     Pattern(
-         R"(\b(?:on|under|in|for|using|use|with|running|os:?|system:?|platform:?|microsoft|ms|a|bit) windows(?:$|[ ,;:)?!]|\.(?: |\n))|\bwindows ?(?:7|8|10|11|xp|vista|server|machine|pc|laptop|box|version|x64|user|build)\b|\bwin ?(?:7|10|11|32|64)\b|(?m)^windows[,.]?(?: |$))")},
-    {System::macos,
-     Pattern(
-         R"(\bmac ?os|\bos ?x\b|\bmacbook|\b(?:my|a|on|the) mac\b|\bdarwin\b|\bxcode|apple silicon|\bshark\b|\b(?:mavericks|yosemite|catalina|big sur|monterey|ventura|sonoma)\b)")},
-}};
-
-const std::array<SystemMark, 3> system_hints{{
-    {System::mingw,
-     Pattern(
-         R"(_mcount_private|__gcc_deregister_frame|\b[c-e]:[\\/]|\.\\\w|\b(?:gprof|gcc|g\+\+|gfortran)\.exe|powershell|batch file|\.dll\b)")},
-    {System::macos, Pattern(R"(\.dylib\b|/opt/homebrew)")},
-    {System::gnu_linux, Pattern(R"(/usr/(?:lib|bin)|\.so\b|/home/\w|\./a\.out)")},
-}};
-
-const Pattern compiler_name(
-    R"((?:^|[\s(/])(gfortran|ifort|ifx|nvfortran|pgfortran|nagfor|flang(?:-new)?|lfortran|g\+\+|clang\+\+|clang|icpc|icpx|icc|icx)(?:-\d+)?(?:$|[\s,.:)]))");
-const Pattern intel_fortran(R"(intel (?:\w+ )?fortran)");
-const Pattern compiler_version(R"(\b(?:gcc|gfortran|g\+\+)(?: version| v|-| \([^)\n]*\))? ?(\d{1,2}(?:\.\d)?)\b)");
-/// These made programs position-independent before their C library could profile them.
-const Pattern early_pie_system(
-    R"(ubuntu ?(?:16\.10|17\.04|17\.10)|debian (?:9|stretch)\b|\b(?:yakkety|zesty|artful)\b|\b(?:glibc|libc6?)[ -]2\.2[456]\b)");
-
-struct LanguageMark {
-  Language language;
-  Pattern pattern;
-};
-
-const std::array<LanguageMark, 3> language_marks{{
-    {Language::fortran, Pattern(R"(fortran|\w\.f(?:90|95|03|08|or)?\b|\bfc?flags|\bmain__|_mod_|\bmpif(?:90|77))")},
-    {Language::cxx, Pattern(R"(c\+\+|std::|\w\.(?:cpp|cc|cxx)\b|cxxflags|cxx_flags|\w::\w)")},
-    {Language::c, Pattern(R"(\w\.c\b|\bc (?:program|code|project|file)|\bin c\b|\bcflags)")},
-}};
+const std::vector<std::pair<const char*, System>> system_terms{
+    {"linux", System::gnu_linux}, {"windows", System::mingw}, {"macos", System::macos}};
+const std::vector<std::pair<const char*, System>> hint_terms{{"windows-tools", System::mingw},
+                                                             {"linux?", System::gnu_linux},
+                                                             {"windows-tools?", System::mingw},
+                                                             {"other-target?", System::other_target}};
 
 Observed<System> system_in(const Post& post) {
   for (const project::BuildCommand& command : post.script.commands) {
@@ -80,20 +34,23 @@ Observed<System> system_in(const Post& post) {
     if (contains(compiler, "-linux-")) return {System::gnu_linux, source_of(command)};
     if (contains(compiler, "mingw")) return {System::mingw, source_of(command)};
   }
-  for (const SystemMark& mark : system_marks) {
-    if (const auto hit = post.prose.describes(mark.pattern)) return {mark.system, hit->source};
+  for (const auto& [name, system] : toolchain_terms) {
+    if (const auto hits = post.prose.descriptions(name); !hits.empty()) return {system, hits[0].source};
   }
+  // The machine on the desk is then only a terminal.
+  if (const auto remote = post.prose.describes("remote")) return {System::gnu_linux, remote->source};
   std::vector<Prose::Hit> most;
   System most_named = System::unknown;
-  for (const SystemMark& mark : system_names) {
-    if (std::vector<Prose::Hit> hits = post.prose.all_of(mark.pattern); hits.size() > most.size())
-      std::tie(most, most_named) = std::pair(std::move(hits), mark.system);
+  for (const auto& [name, system] : system_terms) {
+    std::vector<Prose::Hit> hits = post.prose.descriptions(name);
+    std::erase_if(hits, [](const Prose::Hit& hit) { return has_term(hit.clause->words, "not-a-system"); });
+    if (hits.size() > most.size()) std::tie(most, most_named) = std::pair(std::move(hits), system);
   }
   if (!most.empty()) return {most_named, most[0].source};
-  for (const SystemMark& mark : system_hints) {
-    if (const auto hit = post.prose.describes(mark.pattern)) return {mark.system, hit->source};
-  }
   if (post.script.system == "bat") return {System::mingw, {Confidence::likely, {"A batch file is for Windows."}}};
+  for (const auto& [name, system] : hint_terms) {
+    if (const auto hits = post.prose.descriptions(name); !hits.empty()) return {system, hits[0].source};
+  }
   for (const project::BuildCommand& command : post.script.commands) {
     if (lower(command.words[0]).ends_with(".exe")) return {System::mingw, source_of(command)};
   }
@@ -122,10 +79,10 @@ Family family_by_name(std::string_view name) {
 void read_platform(const Post& post, Account& account) {
   Platform& platform = account.platform;
   platform.system = system_in(post);
-  platform.moves_gmon_addresses = sign_from(post.prose.describes(early_pie_system));
+  platform.moves_gmon_addresses = sign_from(post.prose.describes("early-pie"));
   // Where several are named, the old one is mostly the one that worked.
-  for (const Prose::Hit& hit : post.prose.all_of(compiler_version))
-    platform.version = std::max(platform.version, to_number(hit.groups[1]).value_or(0));
+  for (const Prose::Hit& hit : post.prose.descriptions("compiler-version"))
+    platform.version = std::max(platform.version, to_number(major_and_minor.capture(hit.words.back())).value_or(0));
 
   const std::vector<project::BuildCommand>& commands = post.script.commands;
   const auto profiling = std::ranges::find_if(commands, &project::BuildCommand::has_pg);
@@ -133,15 +90,16 @@ void read_platform(const Post& post, Account& account) {
     const project::BuildCommand& command = profiling != commands.end() ? *profiling : commands[0];
     platform.compiler = {std::string(base_name(command.words[0])), source_of(command)};
     platform.language = command.language;
-  } else if (const auto named = post.prose.describes(compiler_name)) {
-    platform.compiler = {std::string(named->groups[1]), named->source};
+  } else if (const auto named = post.prose.describes("COMPILER")) {
+    platform.compiler = {named->words[0], named->source};
     if (const auto known = toolchain::parse_compiler_name(platform.compiler.value)) platform.language = known->language;
-  } else if (const auto intel = post.prose.describes(intel_fortran)) {
+  } else if (const auto intel = post.prose.describes("intel-fortran")) {
     platform.compiler = {"ifort", intel->source};
   }
   platform.family = family_by_name(platform.compiler.value);
-  for (const auto& [language, mark] : language_marks) {
-    if (!platform.language && post.prose.describes(mark)) platform.language = language;
+  for (const auto& [name, language] :
+       {std::pair{"fortran", Language::fortran}, {"cxx", Language::cxx}, {"c", Language::c}}) {
+    if (!platform.language && post.prose.describes(name)) platform.language = language;
   }
   for (const auto* table : {&account.table, &account.timed_table}) {
     if (!platform.language && *table) platform.language = language_of_rows((*table)->flat);

@@ -2,24 +2,18 @@
 
 #include <functional>
 
-#include "base/pattern.hpp"
+#include "posts/terms.hpp"
 #include "posts/thread.hpp"
 #include "posts/vocabulary.hpp"
 
 namespace fprofdoctor::posts {
 
-/// A thread's clauses, for patterns to search. Each is a line in lower case, with no markup and one word for each
-/// thing:
-///   not       n't, never, cannot, fails to
-///   gmon.out  the gmon file, the profile file
-///   report    gprof's output, listing, table, flat profile, results
-///   routine   function, subroutine, procedure, method
-///   write     create, generate, produce, in all their forms
-///   appear    show up, turn up, be listed
+/// Searches a thread's clauses for the entries of terms.txt, by their names. Where only an entry's looser phrases fit,
+/// the source is a guess.
 class Prose {
  public:
   struct Hit {
-    Pattern::Groups groups;
+    Strings words;  ///< Those that the phrase covers.
     Source source;
     const Clause* clause = nullptr;
   };
@@ -27,27 +21,28 @@ class Prose {
   explicit Prose(const Thread& thread);
 
   /// Among the facts, whatever stands around it.
-  [[nodiscard]] std::optional<Hit> states(const Pattern& pattern) const;
+  [[nodiscard]] std::optional<Hit> states(std::string_view name) const;
   /// The same, unless it is denied: "no threads", "not on Windows".
-  [[nodiscard]] std::optional<Hit> affirms(const Pattern& pattern) const;
-  [[nodiscard]] std::optional<Hit> denies(const Pattern& pattern) const;
+  [[nodiscard]] std::optional<Hit> affirms(std::string_view name) const;
+  [[nodiscard]] std::optional<Hit> denies(std::string_view name) const;
   /// As `affirms`, for what does not change when trouble is cured: the system, the program.
-  [[nodiscard]] std::optional<Hit> describes(const Pattern& pattern) const;
-  /// Among facts and guesses.
-  [[nodiscard]] std::optional<Hit> complains(const Pattern& pattern) const;
+  [[nodiscard]] std::optional<Hit> describes(std::string_view name) const;
   /// In any mood.
-  [[nodiscard]] std::optional<Hit> mentions(const Pattern& pattern) const;
-  /// What `describes` finds, in up to 64 clauses.
-  [[nodiscard]] std::vector<Hit> all_of(const Pattern& pattern) const;
+  [[nodiscard]] std::optional<Hit> mentions(std::string_view name) const;
+
+  // These give up to 64 clauses, and no looser phrases unless the name asks for them.
+  [[nodiscard]] std::vector<Hit> descriptions(std::string_view name) const;
+  /// Among sentences that are facts or guesses.
+  [[nodiscard]] std::vector<Hit> complaints(std::string_view name) const;
 
  private:
-  using Filter = std::function<bool(Clause::Mood mood, bool is_denied)>;
-  [[nodiscard]] std::vector<Hit> search(const Pattern& pattern, std::size_t most, const Filter& is_wanted) const;
-  [[nodiscard]] std::optional<Hit> first(const Pattern& pattern, const Filter& is_wanted) const;
+  using Filter = std::function<bool(const Clause& clause, bool is_denied)>;
+  [[nodiscard]] std::vector<Hit> search(std::string_view name, std::size_t most, const Filter& is_wanted) const;
+  [[nodiscard]] std::optional<Hit> first(std::string_view name, const Filter& is_wanted) const;
 
   const Thread& thread_;
-  std::string text_;
-  std::vector<std::size_t> starts_;  ///< Of each clause, and then the end.
+  std::string text_;                 ///< A line of words for each clause.
+  std::vector<std::size_t> starts_;  ///< Of each line, and then the end.
 };
 
 inline Sign sign_from(const std::optional<Prose::Hit>& hit) { return hit ? Sign(hit->source) : std::nullopt; }

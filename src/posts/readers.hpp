@@ -14,6 +14,7 @@ struct Post {
 
 // Each fills in its part of the Account, and may use the parts that those above it have filled in.
 void read_tables(const Post& post, Account& account);
+void read_profiler(const Post& post, Account& account);
 void read_platform(const Post& post, Account& account);
 void read_flags(const Post& post, Account& account);
 void read_traits(const Post& post, Account& account);

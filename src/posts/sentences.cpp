@@ -22,13 +22,15 @@ const std::array<std::pair<const char*, const char*>, 2> explanations{{
     {"This table describes the call tree", "the cycle."},
 }};
 
-bool is_prose_line(std::string_view line) {
+/// Some forums put a whole message in a block of code.
+bool is_prose_line(std::string_view line, bool in_fence) {
   if (starts_with_any(trim(line), {"$ ", "//", "/*", "#include"}) || ends_with_any(trim(line), {";", "{", "\\"}))
     return false;
   const std::vector<std::string_view> fields = split_fields(line);
   const auto words = static_cast<std::size_t>(std::ranges::count_if(
       at_most(40, fields), [](std::string_view field) { return plain_word.match(field).has_value(); }));
-  return words >= 2 && 2 * words >= std::min<std::size_t>(fields.size(), 40);
+  const std::size_t all = std::min<std::size_t>(fields.size(), 40);
+  return in_fence ? words >= 6 && 4 * words >= 3 * all : words >= 2 && 2 * words >= all;
 }
 
 void add_clauses(std::string_view text, Span paragraph, std::vector<Span>& spans) {
@@ -63,7 +65,7 @@ std::vector<Span> spans_of(std::string_view text) {
     const std::string_view words = trim(line);
     if (words.starts_with("```") && !contains(words.substr(3), "```")) in_fence = !in_fence;
     const bool says_nothing = words.empty() || words == "```" || row_of_figures.search(line);
-    const bool is_prose = !says_nothing && !in_fence && is_prose_line(line);
+    const bool is_prose = !says_nothing && is_prose_line(line, in_fence);
     const bool goes_on =
         may_go_on && !says_nothing && !starts_afresh.search(line) && (is_prose || !line.starts_with(' '));
     if (!goes_on) add_clauses(text, std::exchange(paragraph, {start, start, number}), spans);

@@ -16,18 +16,6 @@ const Pattern run_on_row(R"(([A-Za-z_)]) +(\d+\.\d\d +\d+\.\d\d +\d+\.\d\d ))");
 const Pattern run_on_heading(R"(total +(time +seconds +seconds))");
 /// A mail program has put a row's name on the next line.
 const Pattern wrapped_row(R"((?m)^( *\d+\.\d+(?: +[\d.]+){2,5}) *\n *([A-Za-z_]))");
-const Pattern says_it_is_cut(
-    R"(\| ?(?:head|grep)|\bgrep\b|(?:first|top)(?: few| \d+| ten| five)? (?:rows|lines|entries|routine)|top of|excerpt|trimmed|truncated|snip|picked out)");
-const Pattern says_it_is_whole(R"((?:complete|whole|full|entire) report|all (?:of )?the rows|that is all)");
-/// "the percentages add up to only 51"
-const Pattern stated_sum(
-    R"((?:%|percent|per cent|column).{0,80}?\b(?:add(?:s|ed|ing)?(?: \w+){0,2}|sum(?:s|med)?(?: \w+){0,2}|comes? (?:out )?to|totals?|totall?ed|amounts? to|reach(?:es)?)(?: only| just| about| around| roughly| to| of| is| at| i get)* (\d{1,3}(?:\.\d+)?)(?: ?%| per ?cent|[ ,.?]|$))");
-const Pattern stated_sum_in_percent(
-    R"(\b(?:add(?:s|ed|ing)?|sum(?:s|med|ming)?)\b.{0,70}?\b(?:to|get|got|gives?|is)(?: only| just| about| around| roughly)* (\d{1,3}(?:\.\d+)?)(?: ?%| per ?cent))");
-const Pattern expected_sum(
-    R"(\b(?:not|should|expect\w*)\b[^\n]{0,30}\b100\b[^\n]{0,50}?\b(?:only|just|but|get|rather)(?: to| about| around)* (\d{1,3}(?:\.\d+)?))");
-const Pattern stated_rows(R"((\d[\d,]*) (?:routine|rows|entries|lines))");
-const Pattern about_call_graph(R"(call.?graph.{0,60}(?:add|sum)|(?:add|sum).{0,60}call.?graph)");
 
 gprof::FlatTable table_in(std::string_view part) {
   gprof::FlatTable flat = gprof::parse_pasted_table(wrapped_row.replace_all(part, R"(\1 \2)"));
@@ -76,9 +64,9 @@ bool has_rows_taken_out(const gprof::FlatTable& flat) {
 
 /// A post often shows only the top of the table. A whole one ends in rows without time, or in what main calls once.
 bool seems_whole(const Post& post, const gprof::FlatTable& flat) {
-  if (flat.has_gap || has_rows_taken_out(flat) || post.prose.states(says_it_is_cut)) return false;
+  if (flat.has_gap || has_rows_taken_out(flat) || post.prose.states("table-is-cut")) return false;
   if (flat.rows.back().percent == 0 || !flat.idle.empty() || flat.rows.size() >= 100 ||
-      contains(post.thread.text, "Call graph") || post.prose.affirms(says_it_is_whole))
+      contains(post.thread.text, "Call graph") || post.prose.affirms("table-is-whole"))
     return true;
   // People cut a table to fit it into their words. One that stands alone may be just as gprof printed it.
   const bool stands_alone = trim(post.thread.text).starts_with("Flat profile") && post.thread.clauses.size() <= 3;
@@ -86,14 +74,13 @@ bool seems_whole(const Post& post, const gprof::FlatTable& flat) {
 }
 
 Observed<std::optional<ColumnSum>> sum_in_prose(const Post& post) {
-  for (const Pattern* pattern : {&expected_sum, &stated_sum, &stated_sum_in_percent}) {
-    const std::optional<Prose::Hit> hit = post.prose.complains(*pattern);
-    const double sum = hit ? to_number(hit->groups[1]).value_or(0) : 0;
-    if (sum == 0 || sum == 100 || post.prose.states(about_call_graph)) continue;
-    const std::optional<Prose::Hit> rows = post.prose.states(stated_rows);
-    const double count = rows ? to_number(replace_all(rows->groups[1], ",", "")).value_or(0) : 0;
+  for (const Prose::Hit& hit : post.prose.complaints("stated-sum")) {
+    const double sum = to_number(hit.words.back() == "%" ? hit.words.end()[-2] : hit.words.back()).value_or(0);
+    if (sum == 0 || sum == 100 || sum >= 1000 || has_term(hit.clause->words, "CALLS")) continue;
+    const std::optional<Prose::Hit> rows = post.prose.states("stated-rows");
+    const double count = rows ? to_number(rows->words[0]).value_or(0) : 0;
     return {ColumnSum{sum, static_cast<std::size_t>(std::min(count, 1e9))},
-            rows ? hit->source + rows->source : hit->source};
+            rows ? hit.source + rows->source : hit.source};
   }
   return {};
 }

@@ -5,6 +5,7 @@
 
 #include "base/pattern.hpp"
 #include "posts/sentences.hpp"
+#include "posts/terms.hpp"
 #include "posts/voices.hpp"
 
 namespace fprofdoctor::posts {
@@ -13,28 +14,14 @@ namespace {
 
 using Mood = Clause::Mood;
 
-const Pattern gives_advice(
-    R"((?i)\b(?:did|have|are|do|were|haven't|didn't) you (?:\w+ )?(?:tr[yi]|link|compil|us|add|pass|run|built|build|sure|check|forg|set|on\b|call)|\bmake sure\b|^\W*(?:please |just |also |then )?try\b|\byou(?:'re|'ll)? (?:need|should|must|have to|may|might|probably|forgot|could|can try))");
 /// From here on, a clause is a guess.
 const Pattern hedge(
     R"((?i)\b(?:maybe|perhaps|probably|possibly|presumably|might|whether|in case|my guess|sounds like|i (?:\w+ )?(?:suspect|guess|think|thought|wonder|assume|believe)\w*|i(?:'ve| have)? (?:read|heard)|(?:was|been) told|(?:someone|somebody|colleague|friend|supervisor|people|they|he|she|search|forum|thread|docs|manual|chatgpt)(?: \w+){0,3} (?:sa(?:id|ys?)|suggest\w*|think\w*|guess\w*|blame\w*|reckon\w*|claim\w*))\b|^\W*(?:(?:or|but|so) )?(?:is|could|can|would|should) (?:it|this|that) |^\W*(?:should|must|do) i\b)");
-const Pattern tells_of_cure(
-    R"((?i)\b(?:went away|(?:is|are|has|have) (?:now )?gone|(?:error|message|problem|warning) (?:has )?disappeared|(?:that|this|it|which|error|problem|one|part)(?: is|'s| was| has been)(?: now)? (?:fixed|solved|cured|resolved|sorted)|(?:fixed|solved|cured|resolved) (?:that|this|it|the|by)\b|got (?:past|rid of|around)|no longer (?:get|see|appears?|shows? up|complains|fails)\b.{0,30}(?:error|message|")|did the trick|used to (?:get|see) (?:the |an? |this )?(?:error|message|")|(?:earlier|previously|at first|originally|initially),? (?:i|we|it|gprof) (?:got|had|saw|said|complained)))");
-/// Someone for whom this is the cure has still no profile.
-const Pattern gives_up_profiling(R"((?i)(?:remov\w+|without|dropp\w+|disabl\w+|taking \w+) (?:the )?\W?-pg)");
-const Pattern tells_of_success(
-    R"((?i)\b(?:works?|worked|working|is fine|was fine|looks? (?:fine|right|good|ok)|no (?:problem|issue|trouble)s?|for comparison|as expected|(?:get|got|gives?|gave) (?:me )?an? (?:good|proper|normal|full|correct|sensible))\b)");
-/// It must say where, since "the program works" tells nothing of gprof.
-const Pattern names_other_place(
-    R"((?i)\b(?:linux|ubuntu|debian|fedora|centos|windows|cygwin|mingw|msys2?|wsl|mac(?:os|book)?|os ?x|laptop|desktop|machine|cluster|server|pc|for me|here|comparison|(?:gcc|gfortran|version|with) ?\d[\d.]*)\b)");
-const Pattern denies_success(
-    R"((?i)\b(?:not|never|stopped|longer|to|if|should|how|fails?|cannot|doesnt|dont|am|i'm|i|we)(?: \w+){0,2} work|n't(?: \w+)? work|\b(?:the|my|of|real|its|all) work|working dir|\b(?:program|code|app\w*|binary|it) (?:\w+ )?(?:and|&) (?:works|runs))");
-const Pattern shows_anothers_run(
-    R"((?i)\b(?:colleague|friend|classmate|supervisor|tutorial|manual|handout|book|docs)\b.*\b(?:gets?|shows?|sees?|has|looks?)\b.*:\s*$|\b(?:should|supposed to|expected it to) look\b|^\W*expected(?: output| result)?\W*$)");
 const Pattern new_trouble(R"((?i)\b(?:but|still|however|empty|wrong|missing|no time|error|why)\b|flat profile)");
 
 struct MoodedSpan : Span {
   Mood mood = Mood::fact;
+  std::string words;
 };
 
 class Sifter {
@@ -49,9 +36,9 @@ class Sifter {
     Thread thread{.text = text_, .other_runs = text_};
     std::size_t kept_to = 0;
     for (auto span = spans_.begin(); span != spans_.end(); ++span) {
-      thread.clauses.push_back({one_line(*span), span->line, span->mood});
+      thread.clauses.push_back({one_line(*span), span->line, span->mood, span->is_prose, span->words});
       if (span->mood != Mood::fact) blank_out(thread.text, span->start, span->end);
-      const bool is_anothers = span->is_prose && shows_anothers_run.search(thread.clauses.back().text);
+      const bool is_anothers = span->is_prose && has_term(span->words, "anothers-run");
       if (span->mood != Mood::other_run && span->mood != Mood::advice && !is_anothers) continue;
       if (!is_anothers && !thread.clauses.back().text.ends_with(':')) continue;
       // What it shows reaches to the next sentence.
@@ -81,22 +68,29 @@ class Sifter {
   }
 
   static Mood mood_of(std::string_view words) {
-    if (gives_advice.search(words)) return Mood::advice;
-    if (tells_of_cure.search(words) && !gives_up_profiling.search(words) &&
-        !contains_any(words, {" not ", "n't ", "?"}))
-      return Mood::cured;
+    if (has_term(words, "advice")) return Mood::advice;
+    if (has_term(words, "cure") && !has_term(words, "no-cure")) return Mood::cured;
+    // It must say where, since "the program works" tells nothing of gprof.
     const bool went_well =
-        tells_of_success.search(words) && names_other_place.search(words) && !denies_success.search(words);
+        has_term(words, "success") && has_term(words, "other-place") && !has_term(words, "no-success");
     return went_well ? Mood::other_run : Mood::fact;
   }
 
   void add(const Span& span) {
-    const std::string_view words = std::string_view(text_).substr(span.start, span.end - span.start);
-    const Mood mood = span.is_prose ? mood_of(one_line(span)) : Mood::fact;
-    const auto guess = span.is_prose && mood == Mood::fact ? hedge.search(words) : std::nullopt;
-    const std::size_t turn = guess ? static_cast<std::size_t>((*guess)[0].data() - text_.data()) : span.end;
-    if (turn > span.start) spans_.push_back({{span.start, turn, span.line, span.is_prose}, mood});
-    if (guess) spans_.push_back({{turn, span.end, span.line, true}, Mood::guess});
+    const auto text_of = [&](std::size_t start, std::size_t end) {
+      return std::string_view(text_).substr(start, end - start);
+    };
+    const std::string words = words_of(text_of(span.start, span.end));
+    const Mood mood = span.is_prose ? mood_of(words) : Mood::fact;
+    const auto guess = span.is_prose && mood == Mood::fact ? hedge.search(text_of(span.start, span.end)) : std::nullopt;
+    if (!guess) {
+      spans_.push_back({span, mood, words});
+      return;
+    }
+    const auto turn = static_cast<std::size_t>((*guess)[0].data() - text_.data());
+    if (turn > span.start)
+      spans_.push_back({{span.start, turn, span.line, true}, mood, words_of(text_of(span.start, turn))});
+    spans_.push_back({{turn, span.end, span.line, true}, Mood::guess, words_of(text_of(turn, span.end))});
   }
 
   /// What comes before a cure is over, unless the thread just ends with it: then that is still the trouble to explain.
@@ -124,7 +118,7 @@ class Sifter {
 
 void Thread::add(Thread other) {
   const auto lines = static_cast<std::size_t>(std::ranges::count(text, '\n'));
-  for (Clause& clause : other.clauses) clauses.push_back({std::move(clause.text), clause.line + lines, clause.mood});
+  for (Clause& clause : other.clauses) clauses.emplace_back(std::move(clause)).line += lines;
   for (const auto& [line, file] : other.files) files[line + lines] = file;
   text += other.text;
   other_runs += other.other_runs;

@@ -19,6 +19,8 @@ struct Clause {
   std::string text;
   std::size_t line = 0;
   Mood mood = Mood::fact;
+  bool is_prose = false;
+  std::string words;  ///< See words_of.
 };
 
 /// What the asker says of the trouble that they have now.

@@ -17,8 +17,9 @@ const Pattern quote_marks(R"((?m)^([> ]*> ?))");
 /// On Monday, Ann Lee <ann@example.org> wrote:
 const Pattern attribution(
     R"((?i)\s*(?:on .*\d,? (?:[ap]m,? )?|le .*\d,? )?(.{0,80}?) ?\b(?:wrote|writes|a \S+crit|escribi\S+)(?: on .{0,40})? ?:\s*)");
-/// "From: Ann", "ann commented on May 3", "Reply #2 by Ann", "Comment 4 Ann", "ann - Mar 2022"
-const std::array<Pattern, 5> named_headings{
+/// "From: Ann", "ann commented on May 3", "Reply #2 by Ann", "Comment 4 Ann", "ann - Mar 2022", "[ann]"
+const std::array<Pattern, 6> named_headings{
+    Pattern(R"(\s*(?:\[([A-Za-z][\w.-]*\d\w*)\]|@([\w.-]+):)\s*)"),
     Pattern(R"((?i)\s*\**(?:from|von|author)\**:\** +([^\d\s/.].{0,80}))"),
     Pattern(
         R"((?i)[\s*#=_\[-]*@?([\w.-]+(?: [\w.-]+)?)[*\]]*(?: \([\w ]+\))?(?: (?:commented|replied|answered|asked|responded|added a comment|opened this issue)\b.{0,40}| (?:said|says):\**| \xc2\xb7 .{0,60}))"),
@@ -31,6 +32,7 @@ const std::array<Pattern, 5> named_headings{
 /// "Reply 2:", "--- Answer ---", "Maintainer: did you link with it?"
 const Pattern role_heading(
     R"((?i)^([\s*#=_\[-]*(?:(op|asker|original poster|me|question)|(?:accepted |first |second |another )?(?:answer|reply|maintainer|moderator|helper|someone else))(?: #?\d+)?(?: again)?(?: \([\w ]+\))?(?:[*\]]*:\**|[ *=_\]-]*$)))");
+const Pattern calls_it_a_reply(R"((?i)repl|answer|respon|comment)");
 const Pattern marked_as_asker(R"((?i)\((?:op|author|asker)\)|original poster)");
 /// "Ann: is it on the link line?"
 const Pattern speaker_label(R"(^([*@<\[]*([A-Za-z][\w-]{1,20})(?:[*\]]*:\**|[>\]]) )(?:[A-Za-z',-]+ ){3})");
@@ -140,7 +142,12 @@ class VoiceReader {
     for (const Pattern& heading : named_headings) {
       const auto found = heading.match(body);
       if (!found) continue;
-      start_turn(marked_as_asker.search(body) ? opener_ : speaker_named((*found)[1], depth), depth);
+      start_turn(marked_as_asker.search(body) ? opener_ : speaker_named((*found)[(*found)[1].empty() ? 2 : 1], depth),
+                 depth);
+      // What stands above the first message is its title.
+      if (turn_starts_.size() == 1 && depth == 0 && first_written_.size() <= 2 && longest_line_ < 110 &&
+          !calls_it_a_reply.search(body))
+        speakers_[at_depth_[0]].is_opener = true;
       return "";
     }
     runs_backwards_ = runs_backwards_ || earlier_message_follows.search(body);
@@ -154,10 +161,11 @@ class VoiceReader {
     std::string_view body = take_heading(lines_[index].substr(marks.size()), index, depth);
     const auto [its_depth, speaker] = *std::prev(at_depth_.upper_bound(depth));
     const std::string_view words = trim(body);
+    longest_line_ = std::max(longest_line_, words.size());
     if (words.size() > 20) {
       const auto [first, is_new] = first_written_.try_emplace(words, speaker);
       // What is quoted has been read where it was written, and tells who the quoted person is.
-      if (!is_new && depth > 0 && first->second != at_depth_[0]) {
+      if (!is_new && same_as(first->second) != same_as(at_depth_[0]) && (depth > 0 || words.size() > 60)) {
         speakers_[speaker].is_opener = speakers_[speaker].is_opener || (its_depth > 0 && first->second == opener_);
         body = "";
       }
@@ -189,6 +197,7 @@ class VoiceReader {
   std::unordered_map<std::string_view, std::size_t> first_written_;
   std::vector<std::size_t> turn_starts_;
   std::size_t opener_ = 0;
+  std::size_t longest_line_ = 0;
   bool runs_backwards_ = false;
   bool in_signature_ = false;
 };

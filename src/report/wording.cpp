@@ -31,6 +31,10 @@ std::string trial_of(const Fix& fix) {
   return fix.trial.empty() ? std::string(how) : fmt::format("{}: {}", how, fix.trial);
 }
 
+std::string test_sentence(const Test& test) {
+  return fmt::format("{} {}.", test.is_question() ? test.action : "Run this.", test.reading);
+}
+
 std::string verdict_line(const Report& report) {
   const auto count = [&](bool serious) {
     const auto matches = [&](const Finding& finding) {

@@ -12,6 +12,8 @@ std::string_view mark_of(Status status);
 std::string label_of(const Finding& finding);
 /// "verified on the probe: 0 rows before, 3 after". Empty for a manual step, which cannot be tried.
 std::string trial_of(const Fix& fix);
+/// A question with its reading, or what to say before a command.
+std::string test_sentence(const Test& test);
 /// "broken, 1 cause: examined the build; no profile was examined"
 std::string verdict_line(const Report& report);
 /// "24 checks passed, 2 could not be checked"

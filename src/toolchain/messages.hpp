@@ -9,6 +9,7 @@ namespace fprofdoctor::toolchain {
 /// Something that a compiler, a linker, a shell, the profiling runtime or gprof has printed.
 struct Message {
   enum class Kind : std::uint8_t {
+    // While building.
     no_compiler,
     pg_refused,
     frame_pointer_refused,
@@ -19,12 +20,17 @@ struct Message {
     undefined_name,
     twin_suggested,
     hook_unknown_to_kernel,
+    // While the program runs.
     no_library,
     killed_by_timer,
     timer_in_use,
     too_many_arcs,
     cannot_write_profile,
+    // From a profiler.
     no_gprof,
+    gprof_crashed,
+    sprof_asserts,
+    sampling_forbidden,
     no_profile,
     profile_as_program,
     program_as_profile,
@@ -38,6 +44,7 @@ struct Message {
     no_source_file,
     no_object_file,
     foreign_debug_file,
+    debug_file_refused,
   };
   Kind kind;
   std::string subject;   ///< The symbol or the file that it names, if any.

@@ -167,4 +167,20 @@ TEST_CASE("wrapper-script") {
   check.fires(Severity::note, "start.sh");
 }
 
+TEST_CASE("host-not-profiled") {
+  Example check(id::host_not_profiled, Example::program);
+  check.is_quiet_and_needs<Image>();
+  check.give(Account{.pg = {.compiled = {Known::yes}}, .traits = {{Trait::has_host, {}}}});
+  check.fires(Severity::error, "inside another program");
+}
+
+TEST_CASE("frame-pointers-omitted") {
+  Example check(id::frame_pointers_omitted, Example::program);
+  check.give(Account{.profiler = "perf", .flags = {{{"-O2"}}}, .traits = {{Trait::can_be_unwound, {}}}});
+  check.edit<Account>().complaints.show(Symptom::wrong_callers, {Confidence::likely, {"The stacks are flat."}});
+  check.is_quiet_and_needs<Account>();
+  check.edit<Account>().traits.clear();
+  check.fires(Severity::warning, "-fno-omit-frame-pointer");
+}
+
 }  // namespace fprofdoctor::testing

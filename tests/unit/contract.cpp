@@ -49,6 +49,27 @@ TEST_CASE("every check is tested with given facts: it fires, it stays quiet, it 
   }
 }
 
+TEST_CASE("a check that can be a candidate has its cause, a fix, and a test that its users can run") {
+  for (const Check& check : all_checks()) {
+    const Triage& triage = check.rule.triage;
+    if (std::ranges::all_of(triage.explains, [](const auto& each) { return each.second == if_shown; })) continue;
+    INFO(check.id.name());
+    CHECK_FALSE(triage.cause.empty());
+    CHECK(triage.fix.has_value() != (triage.fix_for != nullptr));
+    CHECK_FALSE(triage.test.reading.empty());
+    const auto own = triage.test_on.find(Platform::System::mingw);
+    const Test& on_windows = own == triage.test_on.end() ? triage.test : own->second;
+    const bool is_for_windows =
+        std::ranges::count(triage.vetoed_by, Trait::on_windows) + std::ranges::count(triage.needs, Trait::on_macos) ==
+            0 &&
+        std::ranges::count(triage.only_on, Platform::System::gnu_linux) == 0;
+    if (is_for_windows && !on_windows.is_question()) {
+      CHECK(starts_with_any(on_windows.action, {"nm ", "objdump ", "gprof ", "where.exe "}));
+      CHECK_FALSE(contains(on_windows.action, " grep "));
+    }
+  }
+}
+
 TEST_CASE("a check opens no file and starts no process") {
   for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(PROJECT_ROOT) / "checks")) {
     INFO(entry.path().string());

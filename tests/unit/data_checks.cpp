@@ -89,4 +89,12 @@ TEST_CASE("no-samples") {
   check.fires(Severity::error, "no time accumulated");
 }
 
+TEST_CASE("profile-mismatch") {
+  Example check(id::profile_mismatch, Example::program);
+  check.give(Account{.call = {{"pprof", {"--text"}, "./mesh", {"run.prof"}}}, .programs = {"build/mesh"}});
+  check.is_quiet_and_needs<Account>();
+  check.edit<Account>().call.value.program = "/bin/ls";
+  check.fires(Severity::error, "the program that ran is build/mesh");
+}
+
 }  // namespace fprofdoctor::testing

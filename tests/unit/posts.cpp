@@ -1,10 +1,12 @@
 #include "host/files.hpp"
 #include "posts/account.hpp"
 #include "posts/decoration.hpp"
+#include "posts/terms.hpp"
 #include "posts/voices.hpp"
 #include "project/build_system.hpp"
 #include "support.hpp"
 #include "toolchain/messages.hpp"
+#include "toolchain/timings.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -70,7 +72,52 @@ TEST_CASE("a damaged post keeps its lines, and its facts quote only lines that i
     REQUIRE(thread.other_runs.size() == thread.text.size());
     for (const Clause& clause : thread.clauses) REQUIRE((clause.line >= 1 && clause.line <= lines));
     for (const Message& message : read_messages(text)) REQUIRE((message.line >= 1 && message.line <= lines));
-    for (const auto& [symptom, source] : account_of(text).complaints) REQUIRE(!source.evidence.empty());
+    for (const auto& [symptom, complaint] : account_of(text).complaints) REQUIRE(!complaint.source.evidence.empty());
+  }
+}
+
+TEST_CASE("a stated duration keeps its unit") {
+  const auto seconds_in = [](std::string_view words) {
+    return account_of(fmt::format("gprof has no time. {}", words)).times.value_or(Observed<Ledger>()).value.wall;
+  };
+  CHECK(seconds_in("It runs at 100% CPU for 2 days.") == 2 * 86400);
+  CHECK(seconds_in("It runs at 100% CPU for 2 hours.") == 7200);
+  CHECK(seconds_in("It runs at 100% CPU for 1.5min.") == 90);
+}
+
+TEST_CASE("every entry of the vocabulary compiles, and is used") {
+  const std::string_view vocabulary = term_files().at(0).text;
+  std::string readers;
+  for (const auto& file : std::filesystem::directory_iterator(Path(PROJECT_ROOT) / "src/posts"))
+    readers += read_file(file.path());
+  for (const std::string_view line : split_lines(vocabulary)) {
+    if (line.empty() || line.starts_with('#') || line.starts_with(' ')) continue;
+    const std::string name(line.substr(0, line.find_first_of("?:")));
+    INFO(name);
+    CHECK_FALSE(term(line.substr(0, line.find(':'))).search(" ^ zzz $ "));
+    const bool is_class = upper(name) == name;
+    CHECK((contains(readers, '"' + name + '"') ||
+           (is_class && contains(vocabulary.substr(vocabulary.find(line) + line.size()), name))));
+  }
+}
+
+TEST_CASE("a profiler's command is read as its words, wherever a post puts it") {
+  Dice dice(24);
+  const Strings openings{"", "$ ", "node3:~/run$ ", "I type `", "    "};
+  for (std::size_t round = 0; round < 200; ++round) {
+    const std::string& opening = openings[round % openings.size()];
+    const std::string program = fmt::format("./model{}", round);
+    const std::string text = fmt::format("Hello\n{}pprof --text {} run.prof{}\n", opening, program,
+                                         opening.ends_with('`') ? "` then." : " > out");
+    INFO(text);
+    const ProfilerCall call = read_profiler_commands(text).last_reading.value_or(ProfilerCall());
+    REQUIRE(call.program == program);
+    REQUIRE(call.profiles == Strings{"run.prof"});
+    const std::string damaged = dice.damaged(text + "real 0m1.5s\n 58.4%  app  libm.so.6  [.] exp\n");
+    REQUIRE(contains(damaged, read_profiler_commands(damaged).its_line));
+    REQUIRE(read_clocks(damaged).wall.value_or(Clock()).seconds >= 0);
+    for (const PerfRow& row : read_perf_rows(damaged)) REQUIRE(contains(row.words, row.routine));
+    REQUIRE(words_of(damaged).starts_with(" ^ "));
   }
 }
 

@@ -71,4 +71,11 @@ TEST_CASE("stub-time") {
   check.fires(Severity::warning, "in the jumps to exp");
 }
 
+TEST_CASE("runtime-routine-hot") {
+  Example check(id::runtime_routine_hot, Example::program);
+  check.is_quiet_and_needs<Totals>();
+  check.routine(Example::light) = {.symbol = "_int_malloc"};
+  check.fires(Severity::note, "_int_malloc (25%) allocates");
+}
+
 }  // namespace fprofdoctor::testing

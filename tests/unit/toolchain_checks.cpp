@@ -112,4 +112,12 @@ TEST_CASE("toolchain-mixed") {
   check.fires(Severity::note, "the linker from another");
 }
 
+TEST_CASE("sprof-unusable") {
+  Example check(id::sprof_unusable, Example::program);
+  check.give(Account{.profiler = "sprof", .call = {{.tool = "sprof"}}});
+  check.is_quiet_and_needs<Account>();
+  check.edit<Account>().messages = {{{Message::Kind::sprof_asserts}, {Confidence::likely, {"RT_CONSISTENT"}}}};
+  check.fires(Severity::error, "perf record");
+}
+
 }  // namespace fprofdoctor::testing

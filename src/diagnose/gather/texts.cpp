@@ -58,12 +58,15 @@ project::BuildScript gather_build_script(const Investigation& facts) {
 Account gather_account(const Investigation& facts) {
   if (facts.target().is_here()) not_applicable("there is more to go by than text");
   const auto& script = facts.need<project::BuildScript>();
+  const Setup& setup = facts.setup();
   posts::Thread thread;
   for (const TextInput& input : facts.setup().texts) {
     // What a build file says in passing, such as "rm *.exe", tells nothing.
-    if (may_be_post(input) || !script_in(input).is_build_file) thread.add(thread_in(input));
+    if (!input.text->empty() && (may_be_post(input) || !script_in(input).is_build_file)) thread.add(thread_in(input));
   }
-  std::optional<Account> account = posts::read_account(thread, script);
+  std::optional<Account> account = posts::read_account(
+      thread, script,
+      {.profiler = setup.profiler == "gprof" ? "" : setup.profiler, .complaints = complaints_named(setup.symptom)});
   if (!account) {
     const std::string& file = facts.setup().texts[0].file;
     throw InputError(

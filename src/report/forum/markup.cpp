@@ -13,7 +13,7 @@ namespace fprofdoctor::report {
 namespace {
 
 /// (a_b),
-const Pattern punctuated_word(R"((?s)(\(*)(.*?)([.,:;)]*))");
+const Pattern punctuated_word(R"((?s)(\(*)(.*?)([.,:;?)]*))");
 /// a_b, @all, -pg, www.example
 const Pattern active_in_markdown(R"([_*\[\]<>@#~|\\&$:/!=^{}]|--|www\.|^-)");
 

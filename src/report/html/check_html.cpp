@@ -40,6 +40,12 @@ Html fixes_of(const Finding& finding) {
   return result;
 }
 
+Html test_of(const Finding& finding) {
+  if (!finding.has_test()) return {};
+  return element("p", element("b", "Test: ") + test_sentence(finding.test)) +
+         snippet_of(finding.test.is_question() ? "" : finding.test.action);
+}
+
 Html about(CheckId id, const Style& style) {
   const auto page = style.check_pages.find(id);
   return page == style.check_pages.end() ? Html() : folded(fmt::format("About {}", id), check_page(page->second));
@@ -62,10 +68,10 @@ Html symptoms_of(CheckId cause, const Report& report, const Style& style) {
 
 Html cause_of(const Finding& finding, const Report& report, const Style& style) {
   const Html heading = badge(name_of(finding.severity), label_of(finding)) + " " + heading_of(finding);
-  const Html inside =
-      list_of(finding.evidence) + fixes_of(finding) + symptoms_of(finding.id, report, style) + about(finding.id, style);
+  const Html inside = list_of(finding.evidence) + test_of(finding) + fixes_of(finding) +
+                      symptoms_of(finding.id, report, style) + about(finding.id, style);
   return element(fmt::format(R"(article class="{}")", name_of(finding.severity)),
-                 finding.serious() ? element("h2", heading) + inside : folded(heading, inside));
+                 finding.serious() || finding.is_answer ? element("h2", heading) + inside : folded(heading, inside));
 }
 
 Html verdict_of(const Report& report) {

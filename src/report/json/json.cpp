@@ -39,14 +39,29 @@ void describe(Fields& fields, Fix& fix) {
 }
 
 template <class Fields>
+void describe(Fields& fields, Location& location) {
+  std::optional<std::size_t> line = location.line > 0 ? std::optional(location.line) : std::nullopt;
+  fields.null_if_empty("file", location.file);
+  fields.field("line", line);
+  fields.null_if_empty("function", location.function);
+  location.line = line.value_or(0);
+}
+
+template <class Fields>
 void describe(Fields& fields, Finding& finding) {
   fields.field("id", finding.id);
+  fields.null_if_empty("family", finding.family);
   fields.field("severity", finding.severity);
   fields.field("confidence", finding.confidence);
   fields.field("caused_by", finding.caused_by);
   fields.field("summary", finding.summary);
   fields.field("evidence", finding.evidence);
   fields.field("fixes", finding.fixes);
+  fields.field("location", finding.location);
+  fields.null_if_empty("test", finding.test.action);
+  fields.left_out_if_empty("test_reading", finding.test.reading);
+  fields.left_out_if_empty("answers", finding.is_answer);
+  fields.left_out_if_empty("is_symptom", finding.is_symptom);
   fields.left_out_if_empty("bears_on_top_rows", finding.bears_on_top_rows);
 }
 

@@ -35,6 +35,7 @@ struct ReportEditor {
 
   void edit(std::string& text) const { text = names.hidden(settings.hidden_in_prose(text), Reach::anywhere); }
   void edit(Fix& fix) const { edit_with_command(fix, fix.snippet); }
+  void edit(Test& test) const { edit_with_command(test, test.action); }
   void edit(NextStep& step) const { edit_with_command(step, step.command); }
   void edit(Report& report) const {
     for (std::string& command : report.commands) command = settings.hidden_in_command(command);

@@ -28,7 +28,7 @@ class TextWriter {
       prose(fmt::format("  {:<6}", mark_of(stage.status)), stage.text, tint_of(stage.status));
     block("Programs", report_.programs);
     for (const Finding& finding : report_.findings) {
-      if (finding.caused_by.empty() && (finding.serious() || style_.verbose)) write_cause(finding);
+      if (finding.caused_by.empty() && (finding.serious() || finding.is_answer || style_.verbose)) write_cause(finding);
     }
     if (report_.combined_fix) {
       text_ += "\n";
@@ -116,6 +116,9 @@ class TextWriter {
       if (is_shown) prose("  ", line);
       has_more_ = has_more_ || !is_shown;
     }
+    if (finding.has_test()) prose("  test: ", test_sentence(finding.test), Tint::cyan);
+    if (finding.has_test() && !finding.test.is_question())
+      text_ += "      " + style_.tinted(Tint::cyan, printable(finding.test.action)) + "\n";
     Strings shown;
     std::vector<const Fix*> fixes;
     for (const Fix& fix : finding.fixes) {
@@ -137,7 +140,7 @@ class TextWriter {
   void write_notes() {
     const char* gap = "\n";
     for (const Finding& note : report_.findings) {
-      if (note.serious() || !note.caused_by.empty()) continue;
+      if (note.serious() || note.is_answer || !note.caused_by.empty()) continue;
       text_ += std::exchange(gap, "");
       prose(label_of(note) + ": ", fmt::format("{}  [{}]", note.summary, note.id), tint_of(note.severity));
       if (note.bears_on_top_rows && !note.fixes.empty() && !is_tight_)
