@@ -20,7 +20,7 @@ Outcome judge(const Facts& facts) {
   const auto& image = facts.need<binary::Image>();
   const Sign host = sign_of(facts, Trait::has_host);
   if (!host) return passed("this is no library of an interpreter's");
-  if (pg_steps(facts).compiled.value != Known::yes) return passed("it was compiled without -pg");
+  if (facts.need<binary::Instrumentation>().compiled != Known::yes) return passed("it was compiled without -pg");
   return shown_by(
       *host,
       {.summary = fmt::format("{} runs inside another program, where gprof cannot profile it", image.name()),

@@ -32,6 +32,7 @@ void hold_to_the_text(Outcome& outcome, const Facts& facts) {
   if (account == nullptr || !outcome.finding) return;
   Finding& finding = *outcome.finding;
   finding.confidence = std::max(finding.confidence, Confidence::likely);
+  if (finding.confidence != Confidence::possible) finding.test = {};
   if (finding.confidence != Confidence::possible || std::exchange(finding.severity, Severity::note) == Severity::note)
     return;
   if (account->complaints.empty() && !facts.need<project::BuildScript>().is_build_file)

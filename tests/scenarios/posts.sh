@@ -74,8 +74,8 @@ test_symptom_with_and_without_files() {
 test_the_tests_tell_a_fault_from_none() {
   outcome() { sh -c "$(grep -A1 -F "[$1]" "$root/docs/symptoms.md" | sed -n 's/^  Run `\([^`]*\)`.*/\1/p' | sed -n 1p)" 2>&1 || true; }
   build() {
-    gfortran "${@:2}" -c "$src/contained.f90"
-    gfortran contained.o "$1" -o app
+    gfortran "${@:2}" -c "$src"/contained{,_main}.f90
+    gfortran contained{,_main}.o "$1" -o app
   }
   build -pg -g -pg
   ./app >/dev/null
@@ -123,7 +123,7 @@ test_other_profilers_commands_and_messages() {
 }
 
 test_rows_of_the_runtime_are_explained() {
-  gfortran -g -pg "$src/contained.f90" -o app
+  gfortran -g -pg "$src"/contained{,_main}.f90 -o app
   ./app >/dev/null
   check app gmon.out
   quiet runtime-routine-hot

@@ -73,7 +73,8 @@ test_thread_a_the_empty_report() {
   printf '%s\n' 'Under Cygwin I get rows, but the first routine is never called.' "$headings" \
     ' 81.00 0.81 0.81 40 0.02 0.02 unused_twin_' ' 19.00 1.00 0.19 _mcount_private' >post.txt
   check post.txt
-  causes misattributed-time profiling-overhead
+  causes profiling-overhead
+  report '.findings[0] | .id == "misattributed-time" and .confidence == "possible"'
   echo 'It has an identical twin.' >>post.txt
   check post.txt
   causes functions-folded profiling-overhead
@@ -83,7 +84,8 @@ test_thread_b_the_partial_report() {
   printf '%s\n' 'I built it with gfortran -pg alone. INDEX appears nowhere, and gprof -l changes nothing.' "$headings" \
     ' 70.00 7.00 7.00 1000000000 0.00 0.00 next_char_' ' 20.00 9.00 2.00 1 2.00 9.00 MAIN__' ' 10.00 10.00 1.00 _init' >post.txt
   check post.txt
-  causes debug-info-missing profiling-overhead time-in-libraries
+  causes profiling-overhead time-in-libraries
+  note debug-info-missing
   symptom stub-time time-in-libraries
   mentions time-in-libraries static-libgfortran
 }
@@ -91,7 +93,8 @@ test_thread_b_the_partial_report() {
 test_thread_c_no_source_view() {
   printf '%s\n' 'VTune will not open the source view for fieldstep_mp_sweep_, a CONTAINed routine.' 'ifort -g -O2 -ip -parallel -static field.f90' >post.txt
   check post.txt
-  causes mangled-names
+  causes
+  report '.findings[0].id == "mangled-names"'
   mentions mangled-names 'fieldstep::sweep.*host'
   note functions-inlined
   quiet debug-info-missing
@@ -109,7 +112,8 @@ test_thread_e_the_underscore_advice() {
   printf '%s\n' 'Shark shows no source lines on my Mac, so I was told to try:' 'ifort -g -save-temps -assume nounderscore gas.f90 -lmkl -o gas' \
     'Undefined symbols:' '  "_vslnewstream", referenced from:' '      _gas_IP_start in gas.o' 'ld: symbol(s) not found' >post.txt
   check post.txt
-  causes debug-map-broken underscore-mismatch
+  causes underscore-mismatch
+  finding debug-map-broken '.test == "dsymutil gas"'
   finding underscore-mismatch '.fixes[0].compile_flags.remove == ["-assume", "nounderscore"]'
 }
 
@@ -129,7 +133,7 @@ test_real_error_messages() {
   gcc -pg -s "$src/behave.c" -o stripped
   gcc -pg "$src/behave.c" -o app
   diagnosed gmon-missing gprof app
-  report '.next[0].question | test("links")'
+  report '.findings[0].id == "pg-missing-at-link"'
   ./app brief
   diagnosed symbols-stripped gprof stripped
   truncate -s 100 gmon.out

@@ -170,7 +170,7 @@ TEST_CASE("wrapper-script") {
 TEST_CASE("host-not-profiled") {
   Example check(id::host_not_profiled, Example::program);
   check.is_quiet_and_needs<Image>();
-  check.give(Account{.pg = {.compiled = {Known::yes}}, .traits = {{Trait::has_host, {}}}});
+  check.give(Account{.traits = {{Trait::has_host, {}}}});
   check.fires(Severity::error, "inside another program");
 }
 

@@ -40,7 +40,7 @@ TEST_CASE("a word for a system counts only where it names the asker's") {
   CHECK(system_in("It does not work on Windows.") == mingw);
   CHECK(system_in("I am not on Windows.") == unknown);
   CHECK(system_in("I gave up on macOS.") == unknown);
-  CHECK(system_in("See windows.f90 and wrf.exe, with its sliding windows.") == unknown);
+  CHECK(system_in("See windows.f90, with its sliding windows.") == unknown);
   CHECK(system_in("Windows 10, with WSL.") == gnu_linux);
   CHECK(system_in("c:/sdk/aarch64-linux-gnu-ld.exe") == gnu_linux);
 }

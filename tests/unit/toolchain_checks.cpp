@@ -117,7 +117,7 @@ TEST_CASE("sprof-unusable") {
   check.give(Account{.profiler = "sprof", .call = {{.tool = "sprof"}}});
   check.is_quiet_and_needs<Account>();
   check.edit<Account>().messages = {{{Message::Kind::sprof_asserts}, {Confidence::likely, {"RT_CONSISTENT"}}}};
-  check.fires(Severity::error, "perf record");
+  check.fires(Severity::error, "with perf");
 }
 
 }  // namespace fprofdoctor::testing

@@ -15,8 +15,6 @@ double strength_of(Confidence confidence) { return confidence == Confidence::pos
 
 /// 0 where the fault cannot be.
 double weight_against(const checks::Triage& triage, const Facts& facts) {
-  const auto holds = [&](Trait trait) { return sign_of(facts, trait).has_value(); };
-  if (!triage.needs.empty() && std::ranges::none_of(triage.needs, holds)) return 0;
   double weight = 1;
   for (const Trait trait : triage.vetoed_by) {
     if (const Sign sign = sign_of(facts, trait))
@@ -47,7 +45,11 @@ double weight_of(const checks::Triage& triage, const Complaints& complaints, che
 
 Likelihood likelihood_of(const checks::Triage& triage, const Complaints& complaints, const Facts& facts,
                          const Finding* found) {
-  Likelihood likelihood{weight_of(triage, complaints, found != nullptr ? checks::rare : checks::if_shown)};
+  const auto holds = [&](Trait trait) { return sign_of(facts, trait).has_value(); };
+  if (found == nullptr && !triage.needs.empty() && std::ranges::none_of(triage.needs, holds)) return {};
+  checks::Odds floor = checks::if_shown;
+  if (found != nullptr) floor = found->confidence == Confidence::possible ? checks::rare : checks::sometimes;
+  Likelihood likelihood{weight_of(triage, complaints, floor)};
   if (likelihood.weight == 0) return likelihood;
   double favour = found != nullptr ? strength_of(found->confidence) : 1;
   for (const std::vector<Trait>* traits : {&triage.needs, &triage.favoured_by}) {
