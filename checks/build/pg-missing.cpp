@@ -37,7 +37,8 @@ Rule rule() {
       .triage = {.explains = {{Symptom::no_file, sometimes}, {Symptom::vague, rare}},
                  .cause = "-pg did not reach the program that you run: the build ignores it, or did not start afresh",
                  .test = {"nm {app} | {grep} mcount", "If it prints nothing, this is it"},
-                 .fix_for = flag_fix}};
+                 .fix_for = flag_fix,
+                 .favoured_by = {Trait::never_names_pg}}};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing

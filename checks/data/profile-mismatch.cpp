@@ -9,22 +9,25 @@ namespace {
 Outcome judge(const Facts& facts) {
   const auto [call, source] = profiler_call(facts);
   const Strings programs = programs_shown(facts);
-  if (call.tool != "pprof" || call.profiles.empty() || programs.empty())
+  // It comes from the example in pprof's manual. Another name may be that of a copy.
+  const bool is_from_example = call.program == "/bin/ls";
+  if (call.tool != "pprof" || (programs.empty() && !is_from_example))
     return skipped("no command of pprof's is shown beside the program's");
   const auto is_the_one = [name = base_name(call.program)](const std::string& program) {
     return base_name(program) == name;
   };
   if (std::ranges::any_of(programs, is_the_one) || binary::is_library_name(call.program))
     return passed("pprof is given the program that ran");
-  // A program of the system's comes from the manual's example. Another may be a copy under a new name.
-  const bool is_from_example = starts_with_any(call.program, {"/bin/", "/usr/bin/"});
+  const Strings files =
+      Strings{programs.empty() ? "./app" : programs[0]} + (call.profiles.empty() ? Strings{"app.prof"} : call.profiles);
   return shown_by(
       is_from_example ? source : as_a_guess(source),
-      {.summary = fmt::format("pprof was given {}, and the program that ran is {}", call.program, programs[0]),
+      {.summary = fmt::format("pprof was given {}, and the program that ran is {}", call.program,
+                              programs.empty() ? "your own" : programs[0]),
        .evidence =
            {"The profile holds only addresses, and pprof looks their names up in the program that it is given."},
-       .fixes = {{"Give it your own program",
-                  {run_command(Strings{"pprof"} + call.options + Strings{programs[0]} + call.profiles)}}}});
+       .fixes = {{"Give it your own program, and then the profile",
+                  {run_command(Strings{"pprof"} + call.options + files)}}}});
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ Rule rule() {
           .test = {"Is the total still too low when you link with -static?",
                    "If so, the time is not in libraries, and this is it"},
           .fix_for = other_profiler_fix,
-          .favoured_by = {Trait::in_virtual_machine, Trait::starts_threads},
+          .favoured_by = {Trait::in_virtual_machine},
           .vetoed_by = {Trait::on_windows}}};
 }
 

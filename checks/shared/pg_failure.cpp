@@ -60,7 +60,8 @@ Observed<PgFailure> known_failure(const Facts& facts) {
     if (platform.is(unknown) && hook && steps.linked.value == Known::no) return {PgFailure::none};
     // On Windows, a link without -pg says the same.
     const bool may_be_the_link = hook && platform.is(unknown) && steps.linked.value != Known::yes;
-    return {PgFailure::no_runtime, may_be_the_link ? as_a_guess(*missing) : *missing + Source{.evidence = platform.system.source.evidence}};
+    return {PgFailure::no_runtime,
+            may_be_the_link ? as_a_guess(*missing) : *missing + Source{.evidence = platform.system.source.evidence}};
   }
   const bool has_written = facts.find<binary::Image>() != nullptr ? steps.linked.value != Known::no
                                                                   : yield_of(facts).written.value == Known::yes;

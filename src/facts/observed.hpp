@@ -119,6 +119,7 @@ enum class Trait : std::uint8_t {
   in_virtual_machine,
   works_elsewhere,  ///< The same program gets a profile with another compiler, or on another machine.
   wrote_empty_file,
+  never_names_pg,
   // These follow from the other facts.
   uses_gprof,
   uses_sprof,

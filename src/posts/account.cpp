@@ -59,10 +59,13 @@ std::optional<Account> read_account(const Thread& thread, const project::BuildSc
     return message.value.kind != Message::Kind::undefined_name ||
            contains_any(thread.text, {"underscor", "did you mean", "_IP_", "_mp_"});
   });
+  const std::optional<Prose::Hit> topic = post.prose.mentions("about-profiling");
+  const bool names_trouble = !account.complaints.empty() && account.complaints.source_of(account.complaints.main());
   const bool is_dry_run = !script.commands.empty() && account.complaints.empty();
   const bool is_on_topic = is_named || script.is_build_file || is_dry_run || has_message || account.table ||
                            account.timed_table || !account.symbols.empty() || account.profiler != "gprof" ||
-                           post.prose.mentions("gprof") || post.prose.mentions("about-profiling");
+                           post.prose.mentions("gprof") ||
+                           (topic && (names_trouble || topic->source.confidence != Confidence::possible));
   return is_on_topic ? std::optional(std::move(account)) : std::nullopt;
 }
 

@@ -77,12 +77,16 @@ void add_unwanted_profiling(const Post& post, Account& account) {
   if (account.table || !account.messages.empty() || complaints.has_any({Symptom::no_file, Symptom::empty_report}))
     return;
   const std::optional<Prose::Hit> protest = post.prose.states("unwanted");
-  std::optional<Prose::Hit> sign = protest ? protest : post.prose.affirms("GMON");
+  const bool is_stated = protest && protest->source.confidence != Confidence::possible;
+  std::optional<Prose::Hit> sign = is_stated ? protest : post.prose.affirms("GMON");
   if (!sign && complaints.has_any({Symptom::slow, Symptom::strange_rows})) sign = post.prose.affirms("HOOK");
   const bool wants_it = post.prose.mentions("wants-a-profile") || complaints.contains(Symptom::part_of_the_work);
-  if (!sign || (wants_it && !protest)) return;
-  const bool is_plain = !wants_it && (protest || !complaints.empty() || post.prose.affirms("wrote-profile"));
-  complaints.try_emplace(Symptom::unwanted_profiling, sign->source, is_plain ? Basis::said : Basis::hinted, 4);
+  const bool is_plain = sign && !wants_it &&
+                        (is_stated || !complaints.empty() || post.prose.states("PROTEST") ||
+                         (post.prose.affirms("wrote-profile") && !post.prose.mentions("about-profiling")));
+  if (!sign) sign = protest;
+  if (sign && (is_stated || !wants_it))
+    complaints.try_emplace(Symptom::unwanted_profiling, sign->source, is_plain ? Basis::said : Basis::hinted, 4);
 }
 
 /// Keeps the complaints that fit how far the asker got.
@@ -132,7 +136,10 @@ void read_complaints(const Post& post, Account& account) {
   // People write about what is wrong, so a mere topic will do.
   add_what_is_said(post, Basis::hinted, complaints);
   keep_to_the_stage(post, account);
-  if (!doubts.empty()) complaints.try_emplace(Symptom::vague, doubts[0].source, Basis::hinted, 0.5);
+  const Clause& opening = post.thread.clauses[0];
+  const Source source =
+      doubts.empty() ? Source{Confidence::likely, {post.thread.quote(opening.line, opening.text)}} : doubts[0].source;
+  complaints.try_emplace(Symptom::vague, source, Basis::hinted, 0.5);
 }
 
 }  // namespace fprofdoctor::posts

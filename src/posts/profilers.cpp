@@ -12,10 +12,11 @@ std::string profiler_in(const Post& post, const Account& account) {
   if (account.table || account.timed_table) return "gprof";
   std::pair<std::size_t, std::string> most{0, "gprof"};
   for (const char* name : {"gprof", "sprof", "pprof", "vtune", "instruments", "gprofng", "callgrind", "perf"}) {
-    const std::size_t count = post.prose.descriptions(name).size() + (account.call.value.tool == name ? 3 : 0);
+    const std::size_t count = 2 * post.prose.descriptions(name).size() + (post.prose.mentions(name) ? 1 : 0) +
+                              (account.call.value.tool == name ? 6 : 0);
     if (count > most.first) most = {count, name};
   }
-  if (most.first > 0 || post.prose.mentions("gprof")) return most.second;
+  if (most.first > 0) return most.second;
   // Someone who only asks about "the profiler" may have any, but a failing build has -pg.
   const bool has_another =
       post.prose.mentions("another-profiler") || find_message(account, Message::Kind::timer_in_use);

@@ -16,7 +16,7 @@ using Mood = Clause::Mood;
 
 /// From here on, a clause is a guess.
 const Pattern hedge(
-    R"((?i)\b(?:maybe|perhaps|probably|possibly|presumably|might|whether|in case|my guess|sounds like|i (?:\w+ )?(?:suspect|guess|think|thought|wonder|assume|believe)\w*|i(?:'ve| have)? (?:read|heard)|(?:was|been) told|(?:someone|somebody|colleague|friend|supervisor|people|they|he|she|search|forum|thread|docs|manual|chatgpt)(?: \w+){0,3} (?:sa(?:id|ys?)|suggest\w*|think\w*|guess\w*|blame\w*|reckon\w*|claim\w*))\b|^\W*(?:(?:or|but|so) )?(?:is|could|can|would|should) (?:it|this|that) |^\W*(?:should|must|do) i\b)");
+    R"((?i)\b(?:maybe|perhaps|probably|possibly|presumably|might|whether|in case|my guess|sounds like|i (?:\w+ )?(?:suspect|guess|think|thought|wonder|assume|believe)\w*|i(?:'ve| have)? (?:read|heard)|(?:was|been) told|(?:someone|somebody|colleague|friend|supervisor|people|they|he|she|search|forum|thread|docs|manual|chatgpt)(?: \w+){0,3} (?:sa(?:id|ys?)|suggest\w*|think\w*|guess\w*|blame\w*|reckon\w*|claim\w*))\b|^\W*(?:(?:or|but|so) )?(?:is|could|can|would|should) (?:it|this|that) |^\W*(?:how )?(?:should|must|do|can) i\b)");
 const Pattern new_trouble(R"((?i)\b(?:but|still|however|empty|wrong|missing|no time|error|why)\b|flat profile)");
 
 struct MoodedSpan : Span {

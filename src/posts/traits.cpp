@@ -69,6 +69,8 @@ void read_traits(const Post& post, Account& account) {
     // gprof has found names, so what was stripped is another copy.
     traits.erase(Trait::is_stripped);
   }
+  if (!post.thread.clauses.empty() && !post.prose.mentions("pg") && !contains(post.thread.text, "-pg"))
+    traits[Trait::never_names_pg] = {Confidence::likely, {"Nothing is said of -pg."}};
   for (const Clause& clause : post.thread.clauses) {
     // Of another machine, "it works" may mean no more than that the program runs.
     if (clause.mood == Clause::Mood::other_run && !traits.contains(Trait::works_elsewhere))

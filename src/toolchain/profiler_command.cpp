@@ -10,7 +10,7 @@ namespace {
 
 /// $ arm-none-eabi-gprof -b ./app gmon.out > report.txt
 const Pattern reading_command(
-    R"((?m)(?:^[ \t]*|[$>#%] |`)((?:\S*[/-])?([gps]prof)(?:\.exe)?((?: +[^\s`|<>;&]+){1,12})) *(?:$|[`|>;&]))");
+    R"((?m)(?:^[ \t]*|[$>#%] |`|\b[Rr]un )((?:\S*[/-])?([gps]prof)(?:\.exe)?((?: +[^\s`|<>;&]+){1,12})) *(?:$|[`|>;&]))");
 /// "CPUPROFILE=a.prof ./app", "perf record -g ./app", "$(CXX) a.o -lprofiler -o app"
 const std::array<Pattern, 3> profiled_programs{Pattern(R"(\b(?:CPU|HEAP)PROFILE=\S+ +(?:\w+=\S+ +)*(\S*/[\w.+-]+))"),
                                                Pattern(R"(\bperf record\b[^\n]{0,80}? (\./[\w./+-]+))"),
@@ -30,7 +30,7 @@ std::optional<ProfilerCall> call_of(std::string_view tool, std::string_view argu
       (call.options.empty() && files.size() == 1 && is_bare(files[0])))
     return std::nullopt;
   // pprof finds the program by itself.
-  if (tool != "pprof" || files.size() > 1) call.program = files[0];
+  if (tool != "pprof" || files.size() > 1 || files[0].starts_with("/bin/")) call.program = files[0];
   call.profiles.assign(files.begin() + (call.program.empty() ? 0 : 1), files.end());
   return call;
 }

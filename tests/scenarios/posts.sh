@@ -43,7 +43,7 @@ test_each_stated_fact_takes_a_candidate_away() {
   offers 'I compile and link with -pg and get no gmon.out.' 'exit-skips-profile gmon-elsewhere'
   offers 'All of the times in my gprof output are zero.' 'run-too-short time-in-libraries'
   offers 'All of the times in my gprof output are zero, and it runs for 2 days.' 'time-in-libraries time-off-cpu'
-  offers 'gprof main.exe gives an empty table.' 'aslr-enabled run-too-short'
+  offers 'gprof main.exe gives an empty table.' 'aslr-enabled pg-missing-at-compile'
   finding aslr-enabled '.family == "build" and (.test | test("^objdump -p main.exe"))'
 }
 

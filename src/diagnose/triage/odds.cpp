@@ -7,7 +7,7 @@ namespace fprofdoctor::diagnose {
 namespace {
 
 // A stated fact counts for more than a word in passing.
-constexpr double for_a_fact = 6;
+constexpr double for_a_fact = 7;
 constexpr double for_a_hint = 2.5;
 constexpr double for_its_system = 3;
 

@@ -20,14 +20,16 @@ const checks::Triage& triage_of(const Finding& finding) { return checks::find_ch
 /// A fault that was shown, and that accounts for a complaint.
 bool is_answer(const Finding& finding, const Complaints& complaints) {
   return finding.serious() && finding.caused_by.empty() && !triage_of(finding).explains.empty() &&
-         (complaints.main() == Symptom::vague || weight_of(triage_of(finding), complaints, checks::rare) > 0);
+         (complaints.at(complaints.main()).basis == Complaint::Basis::hinted ||
+          weight_of(triage_of(finding), complaints, checks::rare) > 0);
 }
 
 /// One trouble is often told in several ways, and needs no second guess. The source view is a matter of its own.
 Complaints left_open(const Complaints& complaints, const std::vector<Finding>& findings) {
   const auto is_answered = [&](Symptom symptom) {
     return std::ranges::any_of(findings, [&](const Finding& finding) {
-      return is_answer(finding, complaints) && (symptom == Symptom::vague || explains(triage_of(finding), symptom));
+      return is_answer(finding, complaints) &&
+             (complaints.at(symptom).basis == Complaint::Basis::hinted || explains(triage_of(finding), symptom));
     });
   };
   Complaints open = complaints;
