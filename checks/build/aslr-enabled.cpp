@@ -104,14 +104,16 @@ Outcome judge(const Facts& facts) {
 }  // namespace
 
 Rule rule() {
-  return {
-      .judge = judge,
-      .triage = {.explains = {{Symptom::empty_report, usual}, {Symptom::no_time, sometimes}, {Symptom::no_calls, rare}},
-                 .cause = "Windows moved the program when it ran, so gprof cannot match its addresses",
-                 .test = {"objdump -p {app} | {grep} DYNAMIC_BASE", "If it prints a line, this is it"},
-                 .fix = flag_fix(),
-                 .only_on = {Platform::System::mingw},
-                 .vetoed_by = {Trait::has_calls}}};
+  return {.judge = judge,
+          .triage = {.explains = {{Symptom::empty_report, usual},
+                                  {Symptom::no_time, sometimes},
+                                  {Symptom::no_calls, rare},
+                                  {Symptom::vague, sometimes}},
+                     .cause = "Windows moved the program when it ran, so gprof cannot match its addresses",
+                     .test = {"objdump -p {app} | {grep} DYNAMIC_BASE", "If it prints a line, this is it"},
+                     .fix = flag_fix(),
+                     .only_on = {Platform::System::mingw},
+                     .vetoed_by = {Trait::has_calls}}};
 }
 
 }  // namespace fprofdoctor::checks::aslr_enabled

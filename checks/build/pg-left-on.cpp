@@ -16,7 +16,7 @@ Outcome judge(const Facts& facts) {
   if (steps.linked.value == Known::no && steps.compiled.value != Known::yes) return passed("the build has no -pg");
   Finding finding{.severity = Severity::warning, .fixes = {removal_fix()}};
   const Sign refusal = message_of(facts, MessageKind::timer_in_use);
-  const Sign rival = sign_of(facts, Trait::has_other_profiler);
+  const Sign rival = sign_of(facts, Trait::never_names_pg) ? std::nullopt : sign_of(facts, Trait::has_other_profiler);
   if (refusal ? steps.linked.value != Known::no : rival && steps.linked.value == Known::yes) {
     finding.summary = "-pg has taken the timer's signal, which the other profiler needs";
     finding.evidence = {"A program that is linked with -pg handles SIGPROF from its start."};

@@ -34,11 +34,13 @@ Rule rule() {
   return {
       .judge = judge,
       .causes = {id::pg_ignored, id::flag_conflict, id::profiling_runtime_missing},
-      .triage = {.explains = {{Symptom::no_file, sometimes}, {Symptom::vague, rare}},
-                 .cause = "-pg did not reach the program that you run: the build ignores it, or did not start afresh",
-                 .test = {"nm {app} | {grep} mcount", "If it prints nothing, this is it"},
-                 .fix_for = flag_fix,
-                 .favoured_by = {Trait::never_names_pg}}};
+      .triage = {
+          .explains = {{Symptom::no_file, sometimes}, {Symptom::vague, rare}},
+          .cause =
+              "The program that you run was built without -pg; a build can ignore the flag, or keep its old objects",
+          .test = {"nm {app} | {grep} mcount", "If it prints nothing, this is it"},
+          .fix_for = flag_fix,
+          .favoured_by = {Trait::never_names_pg}}};
 }
 
 }  // namespace fprofdoctor::checks::pg_missing

@@ -71,7 +71,7 @@ Rule rule() {
       .causes = {id::aslr_enabled},
       .effect = Effect::misleading_rows,
       .triage = {
-          .explains = {{Symptom::empty_report, common}, {Symptom::no_time, rare}},
+          .explains = {{Symptom::empty_report, common}, {Symptom::no_time, rare}, {Symptom::vague, rare}},
           .cause = "The program was moved when it ran, and a glibc before 2.27 wrote the moved addresses to gmon.out",
           .test = {"ldd --version", "If the version is below 2.27, and the link had no -no-pie, this is it"},
           .fix = flag_fix(),

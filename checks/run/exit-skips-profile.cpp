@@ -46,7 +46,18 @@ std::vector<Fix> fixes_for(const Ending& ending, Language language) {
   return ending.signal == "SIGABRT" ? std::vector{write_first(language, "the abort"), mend} : std::vector{mend};
 }
 
+/// gperftools writes its profile at exit too.
+Outcome judge_for_pprof(const Facts& facts) {
+  if (facts.profiler() != "pprof" || !complaint_of(facts, {Symptom::empty_report}))
+    return skipped("only a profile that is written at exit can be lost so");
+  const auto [ending, source] = ending_of_run(facts);
+  if (ending.way == Ending::Way::normal) return passed("the program " + ending.how);
+  return shown_by(source, {.summary = fmt::format("{} {}, which skips the profile", ending.who, ending.how),
+                           .fixes = {{"Let it return from main or call exit, or call ProfilerStop before it ends"}}});
+}
+
 Outcome judge(const Facts& facts) {
+  if (!facts.for_gprof()) return judge_for_pprof(facts);
   const auto [ending, source] = ending_of_run(facts);
   if (ending.way == Ending::Way::normal) return passed("the program " + ending.how);
   const bool may_be_written = yield_of(facts).written.value == Known::unknown;
@@ -72,10 +83,12 @@ Rule rule() {
   return {
       .judge = judge,
       .causes = {id::runtime_library_mismatch, id::timer_disturbed},
-      .triage = {.explains = {{Symptom::no_file, common}, {Symptom::vague, common}},
+      .for_any_profiler = true,
+      .triage = {.explains = {{Symptom::no_file, common}, {Symptom::vague, common}, {Symptom::empty_report, if_shown}},
                  .cause = "The program does not end in the normal way, and gmon.out is written last of all",
                  .test = {"Is the run ended by Ctrl-C, a kill, a time limit, a crash or _exit?", "If so, this is it"},
                  .fix = Fix{"Make it return from main or call exit; in Fortran, reach END or STOP"},
+                 .needs = {Trait::uses_gprof},
                  .vetoed_by = {Trait::works_elsewhere}}};
 }
 

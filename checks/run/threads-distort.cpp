@@ -77,7 +77,7 @@ Rule rule() {
                                   {Symptom::time_missing, rare},
                                   {Symptom::no_time, rare},
                                   {Symptom::routines_missing, rare},
-                                  {Symptom::vague, sometimes}},
+                                  {Symptom::vague, rare}},
                      .cause = "With several threads, gprof loses calls and time",
                      .test = {"Is the report right when the program runs with one thread?", "If so, this is it"},
                      .fix = Fix{"Profile with one thread, or use a profiler that follows threads, such as perf"},

@@ -13,7 +13,7 @@ namespace {
 
 using Library = binary::LibrarySearch::Library;
 
-std::optional<Fix> own_libraries_fix(const std::vector<Library>& libraries, const Strings& suspects) {
+std::optional<Fix> own_libraries_fix(const std::vector<Library>& libraries, const Strings& suspects, bool is_text) {
   Strings names;
   bool lacks_hooks = false;
   for (const Library& library : libraries) {
@@ -22,8 +22,10 @@ std::optional<Fix> own_libraries_fix(const std::vector<Library>& libraries, cons
     lacks_hooks = lacks_hooks || !library.has_hooks;
   }
   if (names.empty()) return std::nullopt;
-  Fix fix{fmt::format("Link the code of your own {} into the program", listed(names)),
-          {{Change::Kind::link_own_libraries}}};
+  Fix fix{
+      fmt::format("Link the code of your own {} into the program{}", listed(names),
+                  is_text ? "; configure does so with --disable-shared, and CMake with -DBUILD_SHARED_LIBS=OFF" : ""),
+      {{Change::Kind::link_own_libraries}}};
   if (std::ranges::all_of(libraries,
                           [](const Library& library) { return !library.is_own || library.works_as_archive; }))
     fix.changes[0].words = {"archives"};
@@ -64,7 +66,7 @@ std::vector<Fix> static_link_fixes(const Facts& facts, const Strings& suspects) 
   std::vector<Fix> fixes;
   const bool fortran_leads = !suspects.empty() && is_fortrans(suspects[0]);
   if (fortran_leads) fixes.push_back(for_fortran);
-  if (const std::optional<Fix> fix = own_libraries_fix(libraries, suspects)) fixes.push_back(*fix);
+  if (const std::optional<Fix> fix = own_libraries_fix(libraries, suspects, image == nullptr)) fixes.push_back(*fix);
 
   // MPI does not link statically, and a static OpenMP program crashes at exit with glibc. That one is offered only
   // where the user's sources are at hand to try it on.

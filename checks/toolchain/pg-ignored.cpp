@@ -37,7 +37,7 @@ Rule rule() {
       .judge = judge,
       .triage = {.explains = {{Symptom::no_calls, rare},
                               {Symptom::no_file, rare},
-                              {Symptom::empty_report, if_shown},
+                              {Symptom::empty_report, rare},
                               {Symptom::routines_missing, if_shown}},
                  .cause = "This compiler accepts -pg and does nothing with it",
                  .test = {"nm {app} | {grep} mcount", "If it prints nothing although each command had -pg, this is it"},

@@ -62,7 +62,9 @@ void read_yield(const Post& post, Account& account) {
 
 void read_ending(const Post& post, Account& account) {
   const std::optional<Prose::Hit> normal_end = post.prose.affirms("ends-normally");
-  if (account.yield.written.value == Known::yes && !account.traits.contains(Trait::wrote_empty_file)) {
+  // Other profilers open their file at the start.
+  if (account.profiler == "gprof" && account.yield.written.value == Known::yes &&
+      !account.traits.contains(Trait::wrote_empty_file)) {
     account.ending = {{.how = "wrote its profile"}, account.yield.written.source};
     return;
   }

@@ -16,6 +16,8 @@ std::string profiler_in(const Post& post, const Account& account) {
                               (account.call.value.tool == name ? 6 : 0);
     if (count > most.first) most = {count, name};
   }
+  // The others need no flag, so a build that fails for one is gprof's affair.
+  if (post.prose.mentions("pg") && post.prose.states("build-fails")) return "gprof";
   if (most.first > 0) return most.second;
   // Someone who only asks about "the profiler" may have any, but a failing build has -pg.
   const bool has_another =

@@ -55,7 +55,7 @@ Likelihood likelihood_of(const checks::Triage& triage, const Complaints& complai
   for (const std::vector<Trait>* traits : {&triage.needs, &triage.favoured_by}) {
     for (const Trait trait : *traits) {
       const Sign sign = sign_of(facts, trait);
-      if (!sign) continue;
+      if (!sign || sign->evidence.empty()) continue;
       favour = std::max(favour, strength_of(sign->confidence));
       for (const std::string& line : sign->evidence) add_once(likelihood.evidence, line);
     }

@@ -105,8 +105,10 @@ void triage(Report& report, const Facts& facts, const project::Recipe& recipe, c
   std::vector<Finding>& findings = report.findings;
   for (Finding& finding : findings) finding.is_answer = is_answer(finding, complaints);
   const Complaints open = left_open(complaints, findings);
-  const std::vector<Finding> candidates =
-      open.empty() ? std::vector<Finding>() : candidates_for(open, report, facts, recipe, ignored);
+  std::vector<Finding> candidates = candidates_for(open, report, facts, recipe, ignored);
+  // The facts have ruled out each cause of the complaint, so it was misread.
+  if (candidates.empty() && std::ranges::none_of(findings, &Finding::is_answer) && facts.find<Account>() != nullptr)
+    candidates = candidates_for({{{Symptom::vague, complaints.at(complaints.main())}}}, report, facts, recipe, ignored);
 
   const bool is_text = facts.find<Account>() != nullptr;
   std::erase_if(findings, [&](const Finding& finding) {
