@@ -126,7 +126,8 @@ void read_complaints(const Post& post, Account& account) {
   keep_to_the_stage(post, account);
 
   const std::vector<Prose::Hit> doubts = post.prose.complaints("doubt");
-  const bool shows_nothing = !account.table && post.script.commands.empty() && !post.thread.clauses.empty();
+  const bool shows_nothing =
+      !account.table && post.script.commands.empty() && std::ranges::any_of(post.thread.clauses, &Clause::is_prose);
   const bool is_content = post.prose.mentions("all-is-well") && !post.prose.states("doubt");
   if (!complaints.empty() || is_content || (doubts.empty() && !shows_nothing)) return;
   if (account.sum.value && std::abs(account.sum.value->sum - 100) >= 5) {

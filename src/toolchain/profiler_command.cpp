@@ -11,8 +11,9 @@ namespace {
 /// $ arm-none-eabi-gprof -b ./app gmon.out > report.txt
 const Pattern reading_command(
     R"((?m)(?:^[ \t]*|[$>#%] |`|\b[Rr]un )((?:\S*[/-])?([gps]prof)(?:\.exe)?((?: +[^\s`|<>;&]+){1,12})) *(?:$|[`|>;&]))");
-/// "CPUPROFILE=a.prof ./app", "perf record -g ./app", "$(CXX) a.o -lprofiler -o app"
-const std::array<Pattern, 3> profiled_programs{Pattern(R"(\b(?:CPU|HEAP)PROFILE=\S+ +(?:\w+=\S+ +)*(\S*/[\w.+-]+))"),
+/// "gprof app.exe", "CPUPROFILE=a.prof ./app", "perf record -g ./app", "$(CXX) a.o -lprofiler -o app"
+const std::array<Pattern, 4> profiled_programs{Pattern(R"(\bgprof(?:\.exe)? +(?:-\w+ +)*([\w./\\-]+\.exe)\b)"),
+                                               Pattern(R"(\b(?:CPU|HEAP)PROFILE=\S+ +(?:\w+=\S+ +)*(\S*/[\w.+-]+))"),
                                                Pattern(R"(\bperf record\b[^\n]{0,80}? (\./[\w./+-]+))"),
                                                Pattern(R"(-l(?:profiler|tcmalloc\w*)\b[^\n]{0,200}? -o +([\w./+-]+))")};
 /// What a sentence has, and a file's name has not

@@ -135,5 +135,5 @@ test_post_that_complains_is_not_healthy() {
   causes
   report '.verdict == "unknown" and (.next | length > 0)'
   exits 0 check post.txt --format markdown
-  prints 'Could you run this' cat out.txt
+  prints '^### Likeliest cause' cat out.txt
 }

@@ -23,7 +23,7 @@ answers() {
     grep -qi 'fortran\|fflags\|ifx\|MAIN__' "$post" || not grep -q 'gfortran\|intrinsic' report.json
     "$doctor" check "$post" --format markdown >reply.md || equal $? "$status"
     test "$(wc -l <reply.md)" -le 70
-    equal "$(sed -n '/^```text/,/^```$/p' reply.md | grep -E '^(fprofdoctor|gcc|gfortran|nm|time|gprof) ' | sort | uniq -d)" ''
+    equal "$(sed -n '/^```text/,/^```$/p' reply.md | sed -En '/^(fprofdoctor|gcc|gfortran|nm|time|gprof) /p' | sort | uniq -d)" ''
     if [[ $post == other-* ]]; then not grep -E '(^|[^a-z])gprof|gmon|[ `]-pg' reply.md; fi
   done
 }

@@ -60,7 +60,7 @@ test_json_fields_remain() {
   check app
   project make-in-order
   "$doctor" build model -o out --format json >build.json
-  "$doctor" check --format json - <<<'gprof says: no time accumulated' >post.json || true
+  "$doctor" check --format json - <<<'gprof does not work for me.' >post.json || true
   gfortran -g -pg "$src/intrinsics.f90" -o recorded
   fields faults.json run.json kernel.json report.json build.json post.json >now
   profile true app gmon.out gmon.out --lines

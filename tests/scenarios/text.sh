@@ -74,7 +74,7 @@ test_thread_a_the_empty_report() {
     ' 81.00 0.81 0.81 40 0.02 0.02 unused_twin_' ' 19.00 1.00 0.19 _mcount_private' >post.txt
   check post.txt
   causes profiling-overhead
-  report '.findings[0] | .id == "misattributed-time" and .confidence == "possible"'
+  finding misattributed-time '.confidence == "possible"'
   echo 'It has an identical twin.' >>post.txt
   check post.txt
   causes functions-folded profiling-overhead
@@ -133,7 +133,7 @@ test_real_error_messages() {
   gcc -pg -s "$src/behave.c" -o stripped
   gcc -pg "$src/behave.c" -o app
   diagnosed gmon-missing gprof app
-  report '.findings[0].id == "pg-missing-at-link"'
+  finding pg-missing-at-link .test
   ./app brief
   diagnosed symbols-stripped gprof stripped
   truncate -s 100 gmon.out
