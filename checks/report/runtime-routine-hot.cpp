@@ -2,6 +2,7 @@
 #include "binary/runtime_work.hpp"
 #include "checks/rule.hpp"
 #include "facts/questions.hpp"
+#include "profile/table.hpp"
 
 namespace fprofdoctor::checks::runtime_routine_hot {
 
@@ -13,6 +14,14 @@ Shares shares_of_rows(const Facts& facts) {
   Shares shares;
   if (const std::optional<PrintedTable> table = timed_table(facts)) {
     for (const gprof::FlatRow& row : table->flat.rows) shares.emplace_back(row.name, row.percent / 100);
+    return shares;
+  }
+  if (const auto* recorded = facts.find<RecordedRun>()) {
+    const profile::ProfileTable table = profile::table_of(*recorded->profile, false);
+    for (const profile::ProfileTable::Function& row : table.functions) {
+      if (!row.users && row.samples >= 3)
+        shares.emplace_back(gprof::row_name(row.symbol), row.seconds / table.seconds());
+    }
     return shares;
   }
   const auto& totals = facts.need<profile::Totals>();
@@ -42,6 +51,8 @@ Outcome judge(const Facts& facts) {
     explained.push_back(work);
     finding.evidence.push_back(fmt::format("{} ({}) {}.", short_name(name, 40), percent(part, 1), work));
   }
+  if (facts.find<RecordedRun>() != nullptr)
+    finding.fixes = {{"Do less of that work; the profile's table of lines shows which of yours cause it"}};
   if (share < 0.2) return passed("the top rows are your own routines");
   finding.summary = fmt::format(
       "{} of the time is in routines of the compiler's libraries, which your code calls without naming them",

@@ -10,7 +10,18 @@ namespace {
 
 Fix rebuild_fix() { return {"Build the program again, and profile it again"}; }
 
+Outcome judge_recording(const profile::Profile::Run& run) {
+  if (run.changed_sources.empty()) return passed("no source file had changed since the build");
+  return Finding{
+      .severity = Severity::note,
+      .confidence = Confidence::likely,
+      .summary = fmt::format("No text is shown for {}: changed since the build", listed(run.changed_sources)),
+      .evidence = {"The numbers of the lines are those of the source that was compiled."},
+      .fixes = {rebuild_fix()}};
+}
+
 Outcome judge(const Facts& facts) {
+  if (const auto* recorded = facts.find<RecordedRun>()) return judge_recording(recorded->profile->run);
   const auto& image = facts.need<binary::Image>();
   Strings evidence;
   std::size_t routines = 0;

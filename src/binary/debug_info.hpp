@@ -53,6 +53,8 @@ struct Scope {
   std::string host;           ///< For an inlined copy, the routine that holds it.
   bool is_main_program = false;
   bool fortran = false;
+  std::string call_file;  ///< For an inlined copy, where its host makes the call that leads to it.
+  std::uint32_t call_line = 0;
 };
 
 /// The user's inlined routines, and the Fortran routines, whose symbols do not tell their full names.

@@ -32,7 +32,7 @@ const Pattern other_fortran_output(R"(^(?:_FortranAio\w*Output|for_write_))");
 const Pattern other_fortran_input(R"(^(?:_FortranAio\w*Input|for_read_))");
 /// What headers and the linker make of a name: __printf_chk, __isoc99_sscanf, __memset_avx2, exp@GLIBC_2.29
 const Pattern decorated_c_name(
-    R"((?:__isoc\d\d_(\w+)|__(\w+?)_(?:chk|finite|(?:s?sse|avx|evex|erms)\w*)|([^@]*))(?:@.*)?)");
+    R"((?:(?:__isoc\d\d|_ZGV[a-z][NM]\d+v+|__svml)_([a-z]\w*?)(?:\d+_\w\w)?|__(\w+?)_(?:chk|finite|(?:s?sse|avx|evex|erms)\w*)|([^@]*))(?:@.*)?)");
 /// dgemm_, zheev_, idamax_: the kinds of matrix and the vector routines of BLAS and LAPACK
 const Pattern linear_algebra_routine(
     R"([sdcz](?:(?:g[ebgt]|s[ybpt]|h[ebps]|t[rbp]|p[obpt]|or|un|la|bd)[a-z0-9]{1,3}|axpy|copy|scal|swap|dot[cu]?|rot[gm]?|nrm2|asum)_|i[sdcz]amax_)");
@@ -175,7 +175,7 @@ bool is_mpi_library(std::string_view file_name) {
 }
 
 bool is_openmp_library(std::string_view file_name) {
-  return starts_with_any(file_name, {"libgomp", "libomp", "libiomp"});
+  return starts_with_any(file_name, {"libgomp.", "libgomp-", "libomp.", "libomp-", "libomp140", "libiomp5"});
 }
 
 bool is_runtime_library(std::string_view file_name) {
@@ -186,12 +186,20 @@ bool is_runtime_library(std::string_view file_name) {
                           "libflang", "libifcore",  "libimf", "libsvml",   "libintlc", "libwinpthread"});
 }
 
-bool is_installed_library(const Image& library) {
-  if (std::ranges::any_of(library.imports, is_hook_name, &Import::name)) return false;
-  if (is_mpi_library(library.name()) || is_runtime_library(library.name()) ||
-      starts_with_any(library.name(), {"libmkl", "libopenblas", "libfftw", "libhdf5", "libnetcdf", "libcuda"}))
-    return true;
-  return lies_among_packages(library.path) && !was_built_by_user(library);
+bool is_installed(const Image& image, const Path& place) {
+  if (std::ranges::any_of(image.imports, is_hook_name, &Import::name)) return false;
+  // A runtime or an interpreter is known by what it offers, wherever it lies and whoever built it.
+  const bool is_runtime = std::ranges::any_of(image.symbols, [&](const Symbol& symbol) {
+    return is_one_of(symbol.name, {"Py_Initialize", "Rf_initialize_R", "jl_init", "JNI_CreateJavaVM", "perl_alloc"}) ||
+           (image.is_library && is_one_of(symbol.name, {"GOMP_parallel", "_gfortran_st_write", "__cxa_throw",
+                                                        "__libc_start_main", "PMPI_Init"}));
+  });
+  if (is_runtime) return true;
+  const std::string name = place.filename().string();
+  const bool seems_installed =
+      is_mpi_library(name) || is_runtime_library(name) || lies_among_packages(place) ||
+      starts_with_any(name, {"libmkl", "libopenblas", "libfftw", "libhdf5", "libnetcdf", "libcuda"});
+  return seems_installed && !was_built_by_user(image);
 }
 
 }  // namespace fprofdoctor::binary

@@ -25,6 +25,7 @@ bool is_openmp_library(std::string_view file_name);
 /// The C library, or one that a compiler links by itself.
 bool is_runtime_library(std::string_view file_name);
 /// It came with the system, a compiler or a package manager, and was not built for profiling. Any other is the user's.
-bool is_installed_library(const Image& library);
+/// `place` is where its own process finds it.
+bool is_installed(const Image& image, const Path& place);
 
 }  // namespace fprofdoctor::binary

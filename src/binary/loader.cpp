@@ -116,7 +116,7 @@ class Loader {
   void describe(const std::string& name, const Image& library, const Image& user) {
     const Path archive = library.path.parent_path() / (name.substr(0, name.find(".so")) + ".a");
     result_.libraries.push_back(
-        {name, host::real_path(library.path).filename().string(), !is_installed_library(library),
+        {name, host::real_path(library.path).filename().string(), !is_installed(library, library.path),
          std::ranges::any_of(library.imports, is_hook_name, &Import::name),
          &user == &program_ && !host::is_file(archive),
          !loads_plugins(program_) && !loads_plugins(library) && !has_unreferenced_parts(library)});

@@ -1,4 +1,5 @@
 #include "binary/runtime_code.hpp"
+#include "host/files.hpp"
 
 namespace fprofdoctor::binary {
 
@@ -6,6 +7,8 @@ bool is_runtime_unit(const Unit& unit) {
   // Whatever its path, a unit that was compiled for profiling is one that the user cares about.
   if (contains(unit.producer + " ", " -p ")) return false;
   if (contains_any(unit.producer, {"-fbuilding-libgcc", "-fgnu89-inline -fmerge-all-constants"})) return true;
+  // The assembler records no flags. The C library's units of that kind are told by their absent sources.
+  if (unit.producer.starts_with("GNU AS") && !host::is_file(unit.path())) return true;
   const std::string path = comparable_path(fmt::format("/{}/{}", unit.directory, unit.name));
   return contains_any(path, {"/mingw-w64-crt/", "/mingw-w64-libraries/",
                              "/winpthreads/",   "/mingw-w64/crt/",

@@ -47,8 +47,9 @@ void take_run_options(const RunOptions& options, const std::string& output, cons
 }
 
 void choose_recording(const RunOptions& options, const Path& output, facts::Setup& setup) {
-  if (!options.wanted || options.no_record || (options.record.empty() && setup.executable.empty())) return;
-  setup.recording = options.record.empty() ? record::usual_recording_of(setup.executable) : Path(options.record);
+  const Path& program = setup.executable.empty() ? setup.launcher : setup.executable;
+  if (!options.wanted || options.no_record || (options.record.empty() && program.empty())) return;
+  setup.recording = options.record.empty() ? record::usual_recording_of(program) : Path(options.record);
   for (const Path& taken : {setup.executable, setup.launcher, output, Path("gmon.out")}) {
     if (!taken.empty() && host::real_path(taken) == host::real_path(setup.recording))
       throw InputError(
@@ -105,30 +106,6 @@ facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof) {
                     setup.executable.string()));
   }
   return setup;
-}
-
-void require_fitting_data(const diagnose::Investigation& facts) {
-  const auto& files = facts.need<gprof::GmonFiles>().files;
-  const auto& fits = facts.need<gprof::Fits>();
-  const std::string program = facts.setup().executable.string();
-  if (const std::optional<std::size_t> foreign = fits.first(gprof::Fit::Kind::foreign)) {
-    const std::optional<Path>& writer = facts.need<facts::Neighbours>().writer;
-    throw InputError(fmt::format("{} was not written by this build of {}: {}{}", files[*foreign].path.string(), program,
-                                 replace_all(join(fits.of_file[*foreign].objections, "; "), "   ", " "),
-                                 writer ? ". It fits " + writer->string() : ""));
-  }
-  if (!fits.any_usable()) {
-    const std::optional<gprof::Damage>& damage = files[0].gmon.damage;
-    throw InputError(fmt::format("{} {}, and nothing in it can be used. Run {} again", files[0].path.string(),
-                                 damage ? damage->what : "has no records", program));
-  }
-  const auto differs = [&](const gprof::GmonFile& file) {
-    return !file.gmon.histograms.empty() && !files[0].gmon.histograms.empty() && file.gmon.rate != files[0].gmon.rate;
-  };
-  if (const auto other = std::ranges::find_if(files, differs); other != files.end()) {
-    throw InputError(fmt::format("{} was sampled at {} Hz and {} at {} Hz, so they cannot be added",
-                                 files[0].path.string(), files[0].gmon.rate, other->path.string(), other->gmon.rate));
-  }
 }
 
 std::vector<Path> inputs_of(const facts::Setup& setup) {

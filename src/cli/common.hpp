@@ -22,9 +22,6 @@ ExitStatus status_of(const findings::Report& report);
 
 /// For `profile` and `repair`: a Setup with an executable and profiles. Throws InputError.
 facts::Setup setup_for_data(const Strings& inputs, const std::string& gprof);
-/// Throws InputError unless some of the data is whole, and all that is whole is the executable's.
-void require_fitting_data(const diagnose::Investigation& facts);
-
 /// Throws InputError if writing `output` would replace one of the inputs.
 void protect_inputs(const Path& output, const std::vector<Path>& inputs);
 std::vector<Path> inputs_of(const facts::Setup& setup);

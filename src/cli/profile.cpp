@@ -4,22 +4,22 @@
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/output.hpp"
-#include "cli/profile_inputs.hpp"
+#include "cli/profile_request.hpp"
 #include "host/console.hpp"
 #include "host/platform.hpp"
-#include "profile/baseline.hpp"
 #include "report/formats.hpp"
 
 namespace fprofdoctor::cli {
 
 namespace {
 
-std::string profile_text(const report::OutputFormat& format, profile::ProfileTable table, profile::Profile whole,
+std::string profile_text(const report::OutputFormat& format, findings::JudgedProfile judged, profile::Profile whole,
                          const ProfileOptions& options) {
   const report::Redactor cleared = redactor_for(format, options.no_redact);
   if (format.export_profile != nullptr) return format.export_profile(cleared(std::move(whole)));
-  if (format.write_page != nullptr) return format.write_page(cleared(profile::survey_of(whole, std::move(table))));
-  return format.write_profile(cleared(std::move(table)), {style_for(options.output), options.top});
+  if (format.write_page != nullptr)
+    return format.write_page(cleared(profile::survey_of(whole, std::move(judged.table))));
+  return format.write_profile(cleared(std::move(judged)), {style_for(options.output), options.top});
 }
 
 /// A viewer's format cannot hold a report, so that goes to the screen.
@@ -55,20 +55,17 @@ void require_sense(const ProfileOptions& options, const report::OutputFormat& fo
 ExitStatus run_profile(const ProfileOptions& options) {
   const report::OutputFormat& format = report::format_named(options.format);
   require_sense(options, format);
-  // First, since a run may move it aside, and must not be spent if it cannot be read.
-  const std::optional<LoadedTable> before =
-      options.baseline.empty() ? std::nullopt : std::optional(table_from_files({options.baseline}, options));
-  LoadedTable loaded = options.run.wanted ? table_from_run(options) : table_from_files(options.inputs, options);
+  toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
+  const auto baseline =
+      options.baseline.empty() ? std::nullopt : std::optional(request_for_files({options.baseline}, options));
+  diagnose::Profiled loaded = diagnose::profile_of(
+      options.run.wanted ? request_for_run(options, context.environment) : request_for_files(options.inputs, options),
+      baseline, context);
   if (loaded.failed_build) {
     deliver_failure(*loaded.failed_build, format, options);
     return exit_findings;
   }
-  profile::ProfileTable& table = loaded.table;
-  if (before) profile::compare_with(table, before->table);
-  if (before && before->table.source != table.source)
-    table.remarks.emplace_back(
-        "One of the two is a gmon.out, which lacks the time in libraries, so that time shows as a change.");
-  deliver(profile_text(format, std::move(table), std::move(loaded.profile), options), options.output);
+  deliver(profile_text(format, std::move(loaded.judged), std::move(loaded.profile), options), options.output);
   return loaded.is_damaged || loaded.run_failed ? exit_findings : exit_clean;
 }
 

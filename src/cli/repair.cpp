@@ -7,6 +7,7 @@
 #include "cli/common.hpp"
 #include "cli/output.hpp"
 #include "diagnose/investigation.hpp"
+#include "diagnose/profiling.hpp"
 #include "facts/tools.hpp"
 #include "gprof/gmon/writer.hpp"
 #include "host/console.hpp"
@@ -41,7 +42,7 @@ ExitStatus run_repair(const RepairOptions& options) {
   protect_other_runs(profile, symbols);
   toolchain::Context context{.show_step = host::show_step};
   const diagnose::Investigation facts(setup, context);
-  require_fitting_data(facts);
+  diagnose::require_fitting_data(facts);
 
   const auto& repair = facts.need<gprof::Repair>();
   gprof::RepairCheck repair_check;

@@ -138,6 +138,7 @@ Stage report_stage(const Facts& facts, const Judgement& judgement) {
 }  // namespace
 
 std::string subject_of(const Facts& facts) {
+  if (const auto* recorded = facts.find<RecordedRun>()) return "a recording of " + recorded->profile->modules.at(0);
   if (facts.find<Account>() != nullptr && facts.setup().texts[0].text->empty())
     return "the symptom " + facts.setup().symptom;
   if (facts.find<Account>() != nullptr)
@@ -165,6 +166,7 @@ std::string subject_of(const Facts& facts) {
 
 std::vector<Stage> stages_of(const Facts& facts, const Judgement& judgement) {
   if (facts.find<Account>() != nullptr) return text_stages(facts, judgement);
+  if (facts.find<RecordedRun>() != nullptr) return {};
   std::vector<Stage> stages;
   const auto add = [&](const auto& describe) {
     try {

@@ -67,9 +67,11 @@ const Target& sources_target();
 const Target& project_target();
 const Target& program_target();
 const Target& text_target();
+const Target& recording_target();
 
 /// It follows from the inputs.
 inline const Target& target_of(const Setup& setup) {
+  if (setup.recorded.profile) return recording_target();
   if (setup.project.is_built) return project_target();
   if (!setup.sources.empty()) return sources_target();
   if (!setup.executable.empty() || !setup.profiles.empty() || !setup.objects.empty()) return program_target();

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "facts/recorded_run.hpp"
 #include "facts/vocabulary.hpp"
 #include "host/kept_input.hpp"
 #include "project/drive/source_tree.hpp"
@@ -63,6 +64,8 @@ struct Setup {
   std::vector<Path> sources;
   std::vector<Path> objects;  ///< With archives and libraries.
   std::vector<TextInput> texts;
+  std::vector<Path> recordings;
+  RecordedRun recorded;  ///< What they hold.
   ProjectSetup project;
   BuiltCopy built;  ///< That holds the executable, if the doctor has made it.
 

@@ -132,7 +132,7 @@ Repair make_repair(const binary::Module& module, const profile::Profile& profile
   std::map<Address, std::uint64_t> samples_at;
   std::set<Address> gaps;
   for (const profile::Profile::Sample& sample : profile.samples) {
-    const auto& [routine, code, inlined, line] = profile.location_of(sample);
+    const auto& [routine, code, inlined, line, host_line] = profile.location_of(sample);
     const Address place =
         routine ? safe_place(code, map.routines[*routine].range) : std::min(code.start, whole.end - 2);
     samples_at[place] += static_cast<std::uint64_t>(sample.weight);

@@ -65,6 +65,9 @@ bool is_in_c_library(const std::string& name);
 System describe_system();
 
 Identity identity();
+std::string host_name();
+/// When the file last changed or came to its place, whatever its date says.
+double changed_time(const Path& file);
 
 bool is_terminal(std::FILE* stream);
 /// Whether the terminal of standard output can show colour.

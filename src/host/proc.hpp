@@ -16,15 +16,14 @@ struct ProcessStatus {
   double system_seconds = 0;
   bool blocks_timer = false;
   bool ignores_timer = false;
-  bool is_runnable = false;
+  bool is_asleep = false;
+  std::uint64_t caught_signals = 0;  ///< A bit for each, from the lowest.
 
   [[nodiscard]] double cpu_seconds() const { return user_seconds + system_seconds; }
 };
 /// The times are those of all of its threads.
 std::optional<ProcessStatus> process_status(int id);
 std::optional<ProcessStatus> thread_status(int thread);
-/// Finer and quicker than the status.
-double process_cpu_seconds(int id);
 /// The cores that it may use.
 std::set<unsigned> allowed_cores(int id);
 /// Shorter than `size` where its memory ends.
@@ -39,6 +38,9 @@ ThreadTimes thread_times(int thread);
 /// On Linux it opens the running file, even if that has since been rebuilt.
 Path executable_of(int id);
 Path executable_name(int id);
+/// A name under which the file that a process knows as `file` can be read for as long as the doctor runs, even if it is
+/// removed, or lies in a container.
+Path hold_file(int id, const std::string& file);
 Path working_folder_of(int id);
 struct Lineage {
   int process = 0;

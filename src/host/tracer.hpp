@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <string_view>
 
 #include "host/execution.hpp"
 #include "host/process.hpp"
@@ -28,16 +29,28 @@ inline std::string text_of(Untraced reason) {
   return texts.at(static_cast<std::size_t>(reason));
 }
 
-/// A thread that stands still in the middle of its computing.
+/// Where a thread was at one moment.
 struct Tick {
-  enum class Source : std::uint8_t { programs_timer, own_timer, interruption };
+  enum class Source : std::uint8_t {
+    sample,
+    second_look,     ///< In place of its last sample, whose copy of the stack was too short.
+    programs_timer,  ///< That of -pg.
+    sleep
+  };
   int thread = 0;
-  Source source = Source::programs_timer;
+  Source source = Source::sample;
   std::uint64_t address = 0;
   std::uint64_t stack_pointer = 0;
   unsigned word_size = 8;
   std::vector<std::uint64_t> registers;  ///< By their numbers in DWARF.
+  /// From the stack pointer on, if the thread has gone on since. Otherwise it stands still, and its memory can be read.
+  std::optional<std::string_view> stack;
+  double seconds = 0;  ///< The CPU time that a sample stands for.
+  double kernel_seconds = 0;
 };
+
+/// How the samples are taken.
+enum class Sampling : std::uint8_t { none, perf_events, tracer, suspension };
 
 /// Told of what happens to the processes and threads of a run, by their ids. None of these may throw.
 class TraceListener {
@@ -47,22 +60,27 @@ class TraceListener {
   TraceListener& operator=(const TraceListener&) = delete;
   virtual ~TraceListener() = default;
 
-  /// Both return whether the thread is to get a timer of the doctor's, since the program's own will not tick for it.
-  virtual bool on_exec(int process) = 0;
+  virtual void on_sampling(Sampling /*way*/) {}
+  virtual void on_exec(int process) = 0;
   /// A new thread or process, before it has run.
-  virtual bool on_birth(int child) = 0;
-  /// The thread stands still until `resume` is called.
-  virtual void on_tick(const Tick& tick, const std::function<void()>& resume) = 0;
+  virtual void on_birth(int child) = 0;
+  /// A thread that stands still does so until `resume` is called. Returns whether a second look is wanted.
+  virtual bool on_tick(const Tick& tick, const std::function<void()>& resume) = 0;
   /// While /proc still describes the thread, and its parent does not yet know. It may come again later.
   virtual void on_exiting(int thread, const Execution& ending) = 0;
-  /// Ten times a second, for what no event reports. Returns the threads that compute without ticks: each is
-  /// interrupted for one, and gets a timer.
-  virtual std::vector<int> look_around() = 0;
+  /// Some tens of times a second, for what no event reports.
+  virtual void look_around() = 0;
   /// The doctor has been killed, and the program has since ended. It is called in a forked copy of the doctor.
-  virtual void on_unwatched_end() = 0;
-  /// The run lasts as long as its command, and any of these.
-  [[nodiscard]] virtual std::vector<int> running_processes() const = 0;
+  virtual void on_unwatched_end() {}
+  /// The run lasts as long as its command, and any of these that is no daemon.
+  [[nodiscard]] virtual std::vector<int> running_processes() const { return {}; }
 };
+
+/// Shows `look` where a sleeping thread is, and does not wake it. Of its registers, only the address and the stack
+/// pointer may be known.
+void look_at_sleeper(int thread, const std::function<void(const Tick&)>& look);
+/// Whether it sleeps until another thread of its process wakes it.
+bool waits_for_thread(int thread);
 
 struct TracedRun {
   Execution execution;

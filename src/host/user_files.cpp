@@ -119,6 +119,12 @@ class Drafts {
     return kept;
   }
 
+  void put_over_own() const {
+    for (const auto& [draft, place] : drafts_) {
+      if (const std::error_code error = rename_replacing(draft, place)) cannot_write(place, error.message());
+    }
+  }
+
  private:
   OwnMark mark_;
   std::vector<std::pair<Path, Path>> drafts_;
@@ -136,6 +142,14 @@ std::vector<KeptFile> write_user_files(const std::vector<FileToWrite>& files) {
   Drafts drafts;
   for (const FileToWrite& file : files) drafts.add(behind_links(file.path), file.bytes);
   return drafts.put_in_place();
+}
+
+std::vector<KeptFile> renew_user_file(const FileToWrite& file, std::string_view before) {
+  if (before.empty() || !holds(file.path, before)) return write_user_files({file});
+  Drafts drafts;
+  drafts.add(behind_links(file.path), file.bytes);
+  drafts.put_over_own();
+  return {};
 }
 
 std::vector<KeptFile> write_user_files_in(const Path& folder, const std::vector<FileToWrite>& files) {

@@ -24,7 +24,9 @@ struct FileToWrite {
 
 /// Writes every file whole, or none. A device, a pipe or an empty file is added to instead. Throws InputError.
 std::vector<KeptFile> write_user_files(const std::vector<FileToWrite>& files);
-/// The same, in a folder that is made if need be.
+/// For a file that is written again and again. While it holds what was written `before`, it is replaced in one step.
+std::vector<KeptFile> renew_user_file(const FileToWrite& file, std::string_view before);
+/// As write_user_files, in a folder that is made if need be.
 std::vector<KeptFile> write_user_files_in(const Path& folder, const std::vector<FileToWrite>& files);
 
 /// Eight random letters. A file that has them in its name was made by this doctor or on its behalf, and no other file

@@ -30,7 +30,9 @@ Edges counted_calls(Rows& rows, const Profile& profile) {
     const Row callee = rows.of_function(arc.callee);
     const std::optional<Row> caller = arc.caller ? std::optional(rows.of_function(arc.caller)) : std::nullopt;
     if (arc.caller == arc.callee) rows[callee].recursive_calls += arc.count;
-    if (caller == callee) continue;
+    // A jump from a routine to its own split-off part seems to come from its caller.
+    if (caller == callee || (arc.skipped && arc.skipped != arc.callee && rows.of_function(arc.skipped) == callee))
+      continue;
     rows[callee].calls = rows[callee].calls.value_or(0) + arc.count;
     if (!caller) continue;
     Edge& edge = edges[{*caller, callee}];
@@ -133,8 +135,8 @@ void add_call_graph(Rows& rows, const Profile& profile) {
   profile.source == Profile::Source::recording ? measure(rows, edges, profile) : estimate(rows, edges, profile);
   for (const auto& [ends, edge] : edges) {
     const ProfileTable::Function& caller = rows[ends.caller];
-    rows[ends.callee].callers.push_back(
-        {Profile::Name{caller.name, rows.are_folded() ? "" : caller.part}.text(), edge.calls, edge.seconds});
+    rows[ends.callee].callers.push_back({Profile::Name{caller.name, rows.are_folded() ? "" : caller.part}.text(),
+                                         edge.calls, edge.seconds, caller.function});
   }
   for (Row row = 0; row < rows.size(); ++row) {
     std::ranges::stable_sort(rows[row].callers, std::greater(), [](const ProfileTable::Caller& caller) {

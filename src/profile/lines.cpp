@@ -40,25 +40,41 @@ std::vector<ProfileTable::Line> lines_of(const Profile& profile) {
     double own = 0;
     LibraryTime in_libraries;
     Rows::Row row = 0;
+    double in_kernel = 0;
+    double blocked = 0;
   };
   Rows rows(profile, true, Rows::Pieces::apart);
   // A line that was inlined in several places is one line; code without a line is told apart by its routine.
   std::map<std::pair<std::optional<Profile::Line>, Rows::Row>, Time> times;
+  Time ownerless;
+  const auto time_of = [&](const std::vector<Profile::Index>& stack) -> Time& {
+    // gmon.out knows no callers, so there other code has rows of its own.
+    if (profile.source == Profile::Source::recording && profile.users_frame(stack) == stack.size()) return ownerless;
+    const Profile::Location& location = profile.locations[stack[profile.users_frame(stack) % stack.size()]];
+    const Rows::Row row = rows.of_location(location);
+    return times.try_emplace({location.line, location.line ? 0 : row}, Time{.row = row}).first->second;
+  };
   for (const auto& [index, seconds] : seconds_by_stack(profile)) {
     const std::vector<Profile::Index>& stack = profile.stacks[index];
-    // gmon.out knows no callers, so there other code has rows of its own.
-    if (profile.source == Profile::Source::recording && profile.users_frame(stack) == stack.size()) continue;
-    const std::size_t frame = profile.users_frame(stack) % stack.size();
-    const Profile::Location& location = profile.locations[stack[frame]];
-    const Rows::Row row = rows.of_location(location);
-    Time& time = times.try_emplace({location.line, location.line ? 0 : row}, Time{.row = row}).first->second;
-    frame == 0 ? static_cast<void>(time.own += seconds) : add_library_time(time.in_libraries, profile, stack, seconds);
+    Time& time = time_of(stack);
+    profile.users_frame(stack) % stack.size() == 0 ? static_cast<void>(time.own += seconds)
+                                                   : add_library_time(time.in_libraries, profile, stack, seconds);
   }
+  for (const Profile::Sample& sample : profile.samples) {
+    if (sample.kernel_seconds > 0) time_of(profile.stacks[sample.stack]).in_kernel += sample.kernel_seconds;
+  }
+  for (const Profile::Wait& wait : profile.waits) time_of(profile.stacks[wait.stack]).blocked += wait.seconds;
+  std::erase_if(times, [](const auto& each) {
+    return each.second.own == 0 && each.second.in_libraries.empty() && each.second.blocked < least_wait;
+  });
+
   std::vector<ProfileTable::Line> lines;
   for (const auto& [key, time] : times) {
     ProfileTable::Line line{.function = rows[time.row].name,
                             .samples = static_cast<std::uint64_t>(std::llround(time.own * profile.rate)),
-                            .library_routines = costliest_first(time.in_libraries)};
+                            .library_routines = costliest_first(time.in_libraries),
+                            .kernel_seconds = time.in_kernel,
+                            .blocked_seconds = time.blocked};
     for (const ProfileTable::LibraryRoutine& routine : line.library_routines) line.library_seconds += routine.seconds;
     if (const std::optional<Profile::Line>& place = key.first) {
       line.file = profile.files[place->file];

@@ -10,6 +10,9 @@
 
 namespace fprofdoctor::profile {
 
+/// The name of the rows for CPU time that has no stack. Their part is the reason.
+inline constexpr std::string_view not_seen = "not seen";
+
 /// The one form of "where the time went". gmon.out, a watched run, gprof's printed table and the prediction of that
 /// table all become one, and tables, comparisons and checks only read it. Its parts refer to each other by index.
 struct Profile {
@@ -50,6 +53,7 @@ struct Profile {
     Range code;
     std::optional<Index> inlined;
     std::optional<Line> line;
+    std::optional<Line> host_line;  ///< Of an inlined copy: the call in the routine that holds it.
   };
   /// One thread, or one file where threads cannot be told apart.
   struct Part {
@@ -57,6 +61,10 @@ struct Profile {
     std::optional<int> pid;
     std::optional<int> thread;
     std::optional<int> rank;
+    std::string host;
+    std::string program;
+    double began = 0;  ///< In seconds since the start of the run.
+    double ended = 0;
   };
   struct Sample {
     Index stack = 0;
@@ -67,6 +75,28 @@ struct Profile {
     bool cut = false;  ///< Its outer callers are not known.
 
     [[nodiscard]] double variance() const { return ticks > 0 ? weight * weight / ticks : weight; }
+  };
+  /// Time for which a thread slept, or waited for a disk, a pipe or a lock.
+  struct Wait {
+    Index stack = 0;
+    Index part = 0;
+    double seconds = 0;
+  };
+  /// What made a module.
+  struct Build {
+    std::string id;
+    std::string compiler;  ///< With its flags, as the debug information has them.
+  };
+  /// What is known of a recorded run. One from an earlier release has only remarks.
+  struct Run {
+    Strings command;
+    Strings settings;  ///< "OMP_NUM_THREADS=4"
+    std::string sampler;
+    double wall_seconds = 0;
+    std::string failure;  ///< "was killed by SIGTERM"
+    bool is_finished = true;
+    Strings replaced_modules;
+    Strings changed_sources;
   };
   /// Counted calls.
   struct Arc {
@@ -91,7 +121,10 @@ struct Profile {
   std::vector<std::vector<Index>> stacks;  ///< Of locations, innermost first.
   std::vector<Part> parts;
   std::vector<Sample> samples;
+  std::vector<Wait> waits;
   std::vector<Arc> arcs;
+  std::map<Index, Build> builds;
+  Run run;
   Source source = Source::gmon;
   Strings remarks;  ///< What a reader should know of the run.
 
@@ -99,6 +132,11 @@ struct Profile {
   [[nodiscard]] const Function& function_at(Index location) const {
     static const Function none;
     return locations[location].function ? functions[*locations[location].function] : none;
+  }
+  [[nodiscard]] bool is_unseen(const Sample& sample) const {
+    const std::optional<Index> function = location_of(sample).function;
+    return function && functions[*function].symbol.empty() && names.contains(*function) &&
+           names.at(*function).name == not_seen;
   }
   /// The place in the stack of the user's innermost frame; its size if there is none.
   [[nodiscard]] std::size_t users_frame(const std::vector<Index>& stack) const {

@@ -1,18 +1,34 @@
 #include "profile/rows.hpp"
 
+#include <set>
+
 #include <algorithm>
 
 namespace fprofdoctor::profile {
 
 Rows::Rows(const Profile& profile, bool with_inlined, Pieces pieces) : profile_(profile), with_inlined_(with_inlined) {
   if (pieces == Pieces::apart) return;
-  std::map<std::pair<Profile::Index, std::string_view>, Profile::Index> by_name;
+  // Static routines of one name are told apart by their files.
+  std::map<Profile::Index, Profile::Index> files;
+  for (const Profile::Location& location : profile.locations) {
+    if (location.function && location.line && !location.inlined)
+      files.try_emplace(*location.function, location.line->file);
+  }
+  std::set<std::pair<Profile::Index, std::string_view>> symbols;
+  std::set<std::string_view> shared_names;
+  for (const auto& [index, name] : profile.names) {
+    if (!symbols.emplace(profile.functions[index].module, profile.functions[index].symbol).second)
+      shared_names.insert(name.name);
+  }
+  std::map<std::tuple<Profile::Index, std::string_view, std::optional<Profile::Index>>, Profile::Index> by_name;
   // Whole routines come first, so that they lead. Two of them with one name are still two.
   for (const bool whole : {true, false}) {
     for (const auto& [index, name] : profile.names) {
       if (!profile.functions[index].users || name.part.empty() != whole) continue;
+      const auto file =
+          shared_names.contains(name.name) && files.contains(index) ? std::optional(files[index]) : std::nullopt;
       const Profile::Index first =
-          by_name.try_emplace({profile.functions[index].module, name.name}, index).first->second;
+          by_name.try_emplace({profile.functions[index].module, name.name, file}, index).first->second;
       leaders_[index] = whole ? index : first;
     }
   }

@@ -24,6 +24,8 @@ Profile only_rank(Profile profile, int rank) {
   }
   std::erase_if(profile.samples, [&](const Profile::Sample& sample) { return !new_index.contains(sample.part); });
   for (Profile::Sample& sample : profile.samples) sample.part = new_index[sample.part];
+  std::erase_if(profile.waits, [&](const Profile::Wait& wait) { return !new_index.contains(wait.part); });
+  for (Profile::Wait& wait : profile.waits) wait.part = new_index[wait.part];
   profile.parts = std::move(parts);
   profile.arcs.clear();
   profile.remarks.push_back(fmt::format("This is rank {} alone.", rank));

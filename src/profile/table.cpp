@@ -9,6 +9,7 @@
 #include "profile/call_graph.hpp"
 #include "profile/call_tree.hpp"
 #include "profile/lines.hpp"
+#include "profile/peers.hpp"
 #include "profile/rows.hpp"
 #include "profile/totals.hpp"
 
@@ -38,9 +39,18 @@ ProfileTable::Spread spread_of(const std::map<Profile::Index, double>& by_worker
 std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line, Rows::Pieces pieces) {
   Rows rows(profile, by_line, pieces);
   add_call_graph(rows, profile);
+  const std::set<Profile::Index> peers = peers_of(profile);
   std::set<Profile::Index> processes;
-  for (const Profile::Part& part : profile.parts) processes.insert(part.process);
-  const std::size_t workers = processes.size() > 1 ? processes.size() : profile.parts.size();
+  for (const Profile::Index part : peers) processes.insert(profile.parts[part].process);
+  const std::size_t workers = processes.size() > 1 ? processes.size() : peers.size();
+  const auto cause_of = [&](Profile::Index stack) {
+    const std::vector<Profile::Index>& frames = profile.stacks[stack];
+    return rows.of_location(profile.locations[frames[profile.users_frame(frames) % frames.size()]]);
+  };
+  for (const Profile::Wait& wait : profile.waits) {
+    const Rows::Row row = cause_of(wait.stack);
+    rows[row].blocked_seconds += wait.seconds;
+  }
 
   std::vector<Tally> tallies(rows.size());
   for (const Profile::Sample& sample : profile.samples) {
@@ -49,13 +59,14 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
     Tally& innermost = tallies[rows.of_location(profile.location_of(sample))];
     innermost.own += sample.weight;
     innermost.own_variance += sample.variance();
-    innermost.by_worker[worker] += sample.weight;
+    if (peers.contains(sample.part)) innermost.by_worker[worker] += sample.weight;
+    rows[cause_of(sample.stack)].kernel_seconds += sample.kernel_seconds;
     const std::size_t frame = profile.users_frame(stack);
     if (frame == 0 || frame == stack.size()) continue;
     Tally& cause = tallies[rows.of_location(profile.locations[stack[frame]])];
     cause.library += sample.weight;
     cause.library_variance += sample.variance();
-    if (rows.are_folded()) cause.by_worker[worker] += sample.weight;
+    if (rows.are_folded() && peers.contains(sample.part)) cause.by_worker[worker] += sample.weight;
   }
   for (Rows::Row i = 0; i < rows.size(); ++i) {
     ProfileTable::Function& row = rows[i];
@@ -68,7 +79,7 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
   }
   std::vector<ProfileTable::Function> all = std::move(rows).take();
   std::erase_if(all, [](const ProfileTable::Function& row) {
-    return row.total_seconds == 0 && !row.calls && row.recursive_calls == 0;
+    return row.total_seconds == 0 && row.blocked_seconds < least_wait && !row.calls && row.recursive_calls == 0;
   });
   return all;
 }
@@ -76,6 +87,7 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
 std::vector<ProfileTable::Part> parts_of(const Profile& profile) {
   std::vector<ProfileTable::Part> parts;
   for (const Profile::Part& part : profile.parts) parts.push_back({part});
+  for (const Profile::Index peer : peers_of(profile)) parts[peer].is_peer = true;
   for (const Profile::Sample& sample : profile.samples) {
     if (sample.part >= parts.size()) continue;
     parts[sample.part].seconds += sample.weight;
@@ -103,6 +115,8 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
                      .routines = rows_of(profile, by_line, Rows::Pieces::folded),
                      .library_routines = library_routines_of(profile),
                      .inlined_seconds = inlined_time_of(profile).samples / profile.rate,
+                     .wall_seconds = profile.run.wall_seconds,
+                     .sampler = profile.run.sampler,
                      .parts = parts_of(profile),
                      .remarks = profile.remarks};
   // As in gprof's flat profile, a routine that only calls others has no row.
@@ -120,9 +134,11 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
   for (const Profile::Sample& sample : profile.samples) {
     const std::vector<Profile::Index>& stack = profile.stacks[sample.stack];
     table.error_seconds += sample.variance();
+    table.kernel_seconds += sample.kernel_seconds;
     if (sample.cut) table.cut_samples += static_cast<std::uint64_t>(sample.weight);
     if (profile.users_frame(stack) == stack.size()) table.ownerless_seconds += sample.weight / profile.rate;
   }
+  for (const Profile::Wait& wait : profile.waits) table.blocked_seconds += wait.seconds;
   table.error_seconds = std::sqrt(table.error_seconds) / profile.rate;
   if (by_line || is_recording) table.lines = lines_of(profile);
   if (is_recording) table.tree = call_tree_of(profile, by_line, 0.01 * table.seconds());

@@ -6,6 +6,9 @@
 
 namespace fprofdoctor::profile {
 
+/// In seconds. A shorter time blocked may be one look that came at the wrong moment, and gets no row.
+inline constexpr double least_wait = 0.05;
+
 /// What `fprofdoctor profile` prints.
 struct ProfileTable {
   enum class Change : std::uint8_t { same, faster, slower, added, gone };
@@ -20,6 +23,7 @@ struct ProfileTable {
     std::string name;
     std::optional<std::uint64_t> calls;
     double seconds = 0;
+    std::optional<Profile::Index> function;
   };
   struct Function {
     std::optional<Profile::Index> function;
@@ -38,6 +42,8 @@ struct ProfileTable {
     double library_seconds = 0;
     double library_error_seconds = 0;
     double total_seconds = 0;
+    double kernel_seconds = 0;  ///< Of its own time, and of the library time that it causes.
+    double blocked_seconds = 0;
     std::vector<Caller> callers;  ///< Costliest first.
     std::optional<Spread> spread;
     std::string gprof_error;  ///< What gprof gets wrong about it.
@@ -63,11 +69,14 @@ struct ProfileTable {
     std::uint64_t samples = 0;
     double library_seconds = 0;
     std::vector<LibraryRoutine> library_routines;
+    double kernel_seconds = 0;
+    double blocked_seconds = 0;
   };
   struct Part {
     Profile::Part who;
     double seconds = 0;
     double waiting_seconds = 0;  ///< Of those, in MPI or the threading library.
+    bool is_peer = false;        ///< It can be compared with the others that are.
   };
   /// The call tree is a list: each branch is followed by its own.
   struct Branch {
@@ -94,6 +103,10 @@ struct ProfileTable {
   std::vector<LibraryRoutine> library_routines;
   double ownerless_seconds = 0;  ///< In other code, with none of the user's known to have called it.
   double inlined_seconds = 0;
+  double wall_seconds = 0;
+  double kernel_seconds = 0;
+  double blocked_seconds = 0;
+  std::string sampler;
   std::vector<Line> lines;
   std::vector<Branch> tree;
   std::vector<Part> parts;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "host/files.hpp"
 
 namespace fprofdoctor::record {
 
@@ -21,25 +22,29 @@ std::string first_page_at(int thread, std::uint64_t base) {
 }  // namespace
 
 bool AddressSpace::reload(int thread) {
-  using enum Trace::CodeFile::Area;
+  using enum CodeFile::Area;
   const std::string program_name = host::executable_name(thread).string();
+  if (areas_.empty()) runs_named_program_ = host::same_file(host::executable_of(thread), code_.named_program);
   std::vector<Area> areas;
   for (const host::Mapping& mapping : host::code_mappings(thread)) {
-    Trace::CodeFile file;
-    if (mapping.file == program_name) {
-      file = {program};
-    } else if (mapping.file == "[vdso]") {
+    CodeFile file;
+    if (mapping.file == "[vdso]") {
       file = {kernel_helper, "vdso"};
     } else if (Path(mapping.file).is_absolute()) {
-      file = {library, mapping.file, first_page_at(thread, mapping.base)};
+      file = {mapping.file == program_name ? executable : library, mapping.file, first_page_at(thread, mapping.base)};
     }
-    areas.push_back({mapping, files_.number_of(file), file.area == program});
+    if (file.area == executable && runs_named_program_) file = {named_program, code_.named_program.string()};
+    const std::uint32_t number = code_.files.number_of(file);
+    const auto [held, is_new] = code_.held.try_emplace(number);
+    if (is_new && Path(mapping.file).is_absolute()) held->second = host::hold_file(thread, mapping.file);
+    areas.push_back({mapping, number, held->second});
   }
-  return std::exchange(areas_, areas) != areas;
+  // A process that has just ended shows none.
+  return !areas.empty() && std::exchange(areas_, areas) != areas;
 }
 
 bool AddressSpace::still_holds(const Area& area, int thread) const {
-  const std::string& page = files_[area.file].first_page;
+  const std::string& page = code_.files[area.file].first_page;
   return page.empty() || first_page_at(thread, area.mapping.base) == page;
 }
 
@@ -49,9 +54,9 @@ const AddressSpace::Area* AddressSpace::area_at(std::uint64_t address) const {
   return found != areas_.end() && found->mapping.start <= address ? &*found : nullptr;
 }
 
-Trace::Frame AddressSpace::frame_at(std::uint64_t address) {
+Frame AddressSpace::frame_at(std::uint64_t address) {
   const Area* area = area_at(address);
-  if (area == nullptr || files_[area->file].area == Trace::CodeFile::Area::elsewhere) return {files_.number_of({})};
+  if (area == nullptr || code_.files[area->file].area == CodeFile::Area::elsewhere) return {code_.files.number_of({})};
   return {area->file, address - area->mapping.base};
 }
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "host/proc.hpp"
-#include "record/trace.hpp"
+#include "record/samples.hpp"
 
 namespace fprofdoctor::record {
 
@@ -13,11 +13,11 @@ class AddressSpace {
   struct Area {
     host::Mapping mapping;
     std::uint32_t file = 0;
-    bool is_program = false;
+    Path readable;
     bool operator==(const Area&) const = default;
   };
 
-  explicit AddressSpace(Interned<Trace::CodeFile>& files) : files_(files) {}
+  explicit AddressSpace(CodeFiles& code) : code_(code) {}
 
   /// Returns whether anything has changed. Any living thread of the process will do.
   bool reload(int thread);
@@ -25,11 +25,12 @@ class AddressSpace {
   [[nodiscard]] bool still_holds(const Area& area, int thread) const;
   [[nodiscard]] const Area* area_at(std::uint64_t address) const;
   [[nodiscard]] const std::vector<Area>& areas() const { return areas_; }
-  Trace::Frame frame_at(std::uint64_t address);
+  Frame frame_at(std::uint64_t address);
 
  private:
-  Interned<Trace::CodeFile>& files_;
+  CodeFiles& code_;
   std::vector<Area> areas_;
+  bool runs_named_program_ = false;
 };
 
 }  // namespace fprofdoctor::record

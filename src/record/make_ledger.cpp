@@ -72,7 +72,6 @@ class LedgerBuilder {
     const double cpu = process.ending.cpu_seconds();
     ledger_.cpu += cpu;
     ledger_.kernel += process.ending.system_seconds;
-    for (const auto& [key, sample] : process.samples) ledger_.ticks += sample.ticks;
 
     // A child's time stands under its own name, if it is this program, and is otherwise not this profile's concern.
     book_idle(process.ending.wall_seconds - cpu - process.children_seconds,
@@ -90,7 +89,8 @@ class LedgerBuilder {
   }
 
   [[nodiscard]] std::string part_of(const profile::Profile::Sample& sample, EntryKind kind) const {
-    if (kind == EntryKind::mpi) return run_.trace.processes[recorded_.parts[sample.part].process].title();
+    const profile::Profile::Part& who = recorded_.parts[sample.part];
+    if (kind == EntryKind::mpi) return Trace::Process{.id = who.pid.value_or(0), .rank = who.rank}.title();
     const std::vector<profile::Profile::Index>& stack = recorded_.stacks[sample.stack];
     const std::size_t frame = kind == EntryKind::hooks ? recorded_.users_frame(stack) : 0;
     if (frame == stack.size()) return "";
@@ -106,9 +106,20 @@ class LedgerBuilder {
 
   /// What gprof sees is what gmon.out holds, and the rest is scaled so that the whole is the CPU time.
   void book_samples() {
+    // gmon.out speaks of the named program's processes alone.
+    std::vector<profile::Profile::Sample> samples = recorded_.samples;
+    std::erase_if(samples, [&](const profile::Profile::Sample& sample) {
+      const auto is_in_program = [&](profile::Profile::Index location) {
+        return recorded_.function_at(location).module == 0;
+      };
+      return recorded_.is_unseen(sample) ||
+             (std::ranges::none_of(recorded_.stacks[sample.stack], is_in_program) &&
+              std::ranges::count(run_.trace.processes, recorded_.parts[sample.part].pid, &Trace::Process::id) == 0);
+    });
     double in_program = 0;
     double all = 0;
-    for (const profile::Profile::Sample& sample : recorded_.samples) {
+    for (const profile::Profile::Sample& sample : samples) {
+      ledger_.ticks += static_cast<std::uint64_t>(sample.ticks);
       all += sample.weight / recorded_.rate;
       if (sample.ticks > 0)
         ledger_.heaviest_tick =
@@ -116,10 +127,10 @@ class LedgerBuilder {
       if (recorded_.function_at(recorded_.stacks[sample.stack][0]).module == 0)
         in_program += sample.weight / recorded_.rate;
     }
-    const double seen = std::min({ledger_.sampled, ledger_.cpu, 1.25 * in_program});
+    const double seen = std::min({ledger_.sampled, ledger_.cpu, in_program > 0 ? 1.25 * in_program + 0.1 : 0});
     const double outside_scale = all > in_program ? std::min(1.0, (ledger_.cpu - seen) / (all - in_program)) : 0;
     double booked = 0;
-    for (const profile::Profile::Sample& sample : recorded_.samples) {
+    for (const profile::Profile::Sample& sample : samples) {
       const EntryKind kind = kind_of(sample);
       const profile::Profile::Index module = recorded_.function_at(recorded_.stacks[sample.stack][0]).module;
       const double seconds = sample.weight / recorded_.rate * (module == 0 ? seen / in_program : outside_scale);

@@ -1,30 +1,30 @@
 #include "record/observer.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "host/files.hpp"
+#include "host/proc.hpp"
+#include "record/ranks.hpp"
 
 namespace fprofdoctor::record {
 
 namespace {
 
-/// Beyond the first number, only those with samples are kept.
-constexpr std::size_t most_idle_processes = 4096;
-constexpr std::size_t most_processes = 65536;
+constexpr std::size_t most_processes = 16384;
 
-std::optional<int> rank_of(int process) {
-  for (const std::string_view name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
-    const std::string rank = host::process_variable(process, name).value_or("");
-    if (is_digits(rank) && rank.size() < 9) return std::stoi(rank);
-  }
-  return std::nullopt;
+/// A runtime starts threads of its own, which do next to nothing.
+std::size_t busy_threads(const std::map<int, double>& seconds) {
+  const double most = std::ranges::max(seconds | std::views::values);
+  return static_cast<std::size_t>(std::ranges::count_if(
+      seconds | std::views::values, [&](double each) { return each == most || (each >= 0.03 && 5 * each >= most); }));
 }
 
 }  // namespace
 
 Observer::Running& Observer::begin(int process) {
-  Running& running = running_.try_emplace(process, trace_).first->second;
+  Running& running = running_[process];
   const std::optional<std::string> prefix = host::process_variable(process, "GMON_OUT_PREFIX");
   running.seen = {.id = process,
                   .rank = rank_of(process),
@@ -43,12 +43,7 @@ void Observer::end(int process) {
   if (!running.children.empty()) running.seen.children_seconds += running.age.seconds() - running.children_since;
   // A copy that only starts another program, as system() makes, is no run of this one.
   const bool only_a_launcher = running.seen.forked && !running.seen.replaced_by.empty();
-  if (!only_a_launcher &&
-      trace_.processes.size() < (running.seen.samples.empty() ? most_idle_processes : most_processes)) {
-    trace_.processes.push_back(std::move(running.seen));
-  } else if (!only_a_launcher) {
-    ++trace_.processes_left_out;
-  }
+  if (!only_a_launcher && trace_.processes.size() < most_processes) trace_.processes.push_back(std::move(running.seen));
   running_.erase(process);
 }
 
@@ -58,7 +53,7 @@ Observer::Running* Observer::owner_of(int thread) {
   return found == running_.end() ? nullptr : &found->second;
 }
 
-bool Observer::on_exec(int process) {
+void Observer::on_exec(int process) {
   const bool is_program = host::same_file(host::executable_of(process), program_);
   if (host::gains_rights(host::executable_of(process)))
     add_once(trace_.lost_rights, host::executable_name(process).string());
@@ -69,10 +64,9 @@ bool Observer::on_exec(int process) {
     end(process);
   }
   if (is_program) begin(process);
-  return is_program && !has_timer_;
 }
 
-bool Observer::on_birth(int child) {
+void Observer::on_birth(int child) {
   const auto [process, parent] = host::lineage_of(child);
   if (const auto found = running_.find(process == child ? parent : process); found != running_.end()) {
     Running& family = found->second;
@@ -80,19 +74,34 @@ bool Observer::on_birth(int child) {
     if (process != child) {
       family.threads.insert(child);
       family.seen.threads = std::max(family.seen.threads, family.threads.size());
-      return !has_timer_ || family.seen.forked;
+      return;
     }
     if (family.children.empty()) family.children_since = family.age.seconds();
     family.children.insert(child);
   }
-  if (process != child || !host::same_file(host::executable_of(child), program_)) return false;
-  // No timer survives a fork.
-  return begin(child).seen.forked = true;
+  if (process == child && host::same_file(host::executable_of(child), program_)) begin(child).seen.forked = true;
 }
 
-void Observer::on_tick(const host::Tick& tick, const std::function<void()>& resume) {
+bool Observer::on_tick(const host::Tick& tick, const std::function<void()>& /*resume*/) {
   Running* running = owner_of(tick.thread);
-  running == nullptr ? resume() : running->sampler.on_tick(tick, resume);
+  if (running == nullptr) return false;
+  Trace::Process& seen = running->seen;
+  if (tick.source != host::Tick::Source::programs_timer) {
+    running->sampled_seconds[tick.thread] += tick.seconds;
+    seen.sampled_threads = std::max(seen.sampled_threads, busy_threads(running->sampled_seconds));
+    return false;
+  }
+  if (seen.ticks++ == 0) {
+    running->code = host::code_mappings(tick.thread);
+    std::erase_if(running->code, [name = host::executable_name(tick.thread).string()](const host::Mapping& each) {
+      return each.file != name;
+    });
+  }
+  if (std::ranges::any_of(running->code, [&](const host::Mapping& each) {
+        return tick.address >= each.start && tick.address < each.end;
+      }))
+    ++seen.ticks_in_program;
+  return false;
 }
 
 void Observer::look_at(Running& running) {
@@ -114,14 +123,10 @@ void Observer::look_at(Running& running) {
   running.cpu_at_last_look = seen.ending.cpu_seconds();
 }
 
-std::vector<int> Observer::look_around() {
-  std::vector<int> neglected;
-  for (auto& [id, running] : running_) {
-    look_at(running);
-    std::ranges::copy(running.sampler.neglected(running.threads, running.seen.ending.cpu_seconds()),
-                      std::back_inserter(neglected));
-  }
-  return neglected;
+void Observer::look_around() {
+  if (since_look_.seconds() < 0.09) return;
+  since_look_ = {};
+  for (auto& [id, running] : running_) look_at(running);
 }
 
 void Observer::note_child_gone(int child) {
@@ -137,9 +142,8 @@ void Observer::on_exiting(int thread, const host::Execution& ending) {
   if (!directory.empty()) keeper_.on_exit(thread, directory);
   Running* running = owner_of(thread);
   if (running == nullptr) return;
-  const host::ThreadTimes times = host::thread_times(thread);
-  running->seen.queued_seconds += times.queued;
-  running->sampler.on_thread_end(thread, times.running);
+  running->seen.queued_seconds += host::thread_times(thread).queued;
+  running->sampled_seconds.erase(thread);
   running->threads.erase(thread);
   if (!directory.empty()) running->seen.directory = directory;
   if (!running->threads.empty()) return;

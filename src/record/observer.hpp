@@ -8,24 +8,21 @@
 #include "host/stopwatch.hpp"
 #include "host/tracer.hpp"
 #include "record/profile_keeper.hpp"
-#include "record/sampler.hpp"
 #include "record/trace.hpp"
 
 namespace fprofdoctor::record {
 
-/// Turns the events of a process tree into a Trace. It holds a fixed amount for each process and each distinct stack,
-/// however long the run.
+/// Follows the processes of the named program for what bears on gmon.out: their folders, their endings, and the ticks
+/// of their own timer. It keeps their profiles safe.
 class Observer final : public host::TraceListener {
  public:
-  /// `has_timer`: the program was linked with -pg, and its ticks can be seen.
-  Observer(ProfileKeeper& keeper, bool has_timer)
-      : program_(host::absolute_path(keeper.program())), has_timer_(has_timer), keeper_(keeper) {}
+  explicit Observer(ProfileKeeper& keeper) : program_(host::absolute_path(keeper.program())), keeper_(keeper) {}
 
-  bool on_exec(int process) override;
-  bool on_birth(int child) override;
-  void on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
+  void on_exec(int process) override;
+  void on_birth(int child) override;
+  bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
   void on_exiting(int thread, const host::Execution& ending) override;
-  std::vector<int> look_around() override;
+  void look_around() override;
   void on_unwatched_end() override { keeper_.on_unwatched_end(); }
   [[nodiscard]] std::vector<int> running_processes() const override;
 
@@ -33,10 +30,9 @@ class Observer final : public host::TraceListener {
 
  private:
   struct Running {
-    explicit Running(Trace& trace) : sampler(trace, seen) {}
-
     Trace::Process seen;
-    Sampler sampler;
+    std::vector<host::Mapping> code;        ///< The program's own.
+    std::map<int, double> sampled_seconds;  ///< Of its living threads.
     host::Stopwatch age;
     std::set<int> threads;
     std::set<int> children;
@@ -53,7 +49,7 @@ class Observer final : public host::TraceListener {
   void note_child_gone(int child);
 
   Path program_;
-  bool has_timer_;
+  host::Stopwatch since_look_;
   ProfileKeeper& keeper_;
   Trace trace_;
   std::map<int, Running> running_;

@@ -7,9 +7,9 @@
 #include "base/errors.hpp"
 #include "host/user_files.hpp"
 #include "profile/pprof/pprof.hpp"
+#include "profile/totals.hpp"
 #include "record/naming/loaded_modules.hpp"
-#include "record/naming/stack_namer.hpp"
-#include "record/naming/worker_stacks.hpp"
+#include "record/naming/named_samples.hpp"
 #include "record/source_text.hpp"
 
 namespace fprofdoctor::record {
@@ -17,43 +17,6 @@ namespace fprofdoctor::record {
 namespace {
 
 using profile::Profile;
-
-void add_samples(Profile& profile, const Trace& trace, Profile::Index index) {
-  const Trace::Process& process = trace.processes[index];
-  std::map<int, Profile::Index> parts;
-  for (const auto& [key, sample] : process.samples) {
-    if (sample.weight == 0) continue;
-    const auto [part, is_new] = parts.try_emplace(key.thread, profile.parts.size());
-    if (is_new)
-      profile.parts.push_back(
-          {index, process.id, key.thread == 0 ? std::nullopt : std::optional(key.thread), process.rank});
-    // Nothing of interest lies outside main, and musl has no tables for it.
-    const bool reached_main = std::ranges::any_of(profile.stacks[key.stack], [&](Profile::Index location) {
-      return profile.function_at(location).symbol == "main";
-    });
-    profile.samples.push_back({key.stack, part->second, static_cast<double>(sample.weight), sample.kernel_seconds,
-                               static_cast<double>(sample.ticks), trace.stacks[key.stack].cut && !reached_main});
-  }
-}
-
-/// Many addresses have one line.
-void merge_equal_samples(Profile& profile) {
-  Interned<std::vector<Profile::Index>> stacks;
-  std::map<std::tuple<Profile::Index, Profile::Index, bool>, Profile::Sample> merged;
-  for (const Profile::Sample& sample : profile.samples) {
-    const Profile::Index stack = stacks.number_of(profile.stacks[sample.stack]);
-    Profile::Sample& sum = merged[{sample.part, stack, sample.cut}];
-    sum = {stack,
-           sample.part,
-           sum.weight + sample.weight,
-           sum.kernel_seconds + sample.kernel_seconds,
-           sum.ticks + sample.ticks,
-           sample.cut};
-  }
-  profile.stacks = stacks.values();
-  profile.samples.clear();
-  for (const auto& [key, sample] : merged) profile.samples.push_back(sample);
-}
 
 void add_calls(Profile& profile, const Profile& counted, StackNamer& namer) {
   std::map<std::pair<Profile::Index, std::optional<Profile::Index>>, std::uint64_t> calls;
@@ -98,41 +61,41 @@ bool runs_users_code_in_threads(const Profile& profile) {
 
 Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedModules& modules, bool hooks_are_ours) {
   Strings remarks;
-  if (!run.execution.succeeded())
-    remarks.push_back(fmt::format("The program {}. This is the run up to then.", run.execution.how_it_ended()));
-  double cpu = 0;
-  double idle = 0;
-  for (const Trace::Process& process : run.trace.processes) {
-    cpu += process.ending.cpu_seconds();
-    idle += std::max(0.0, process.ending.wall_seconds - process.ending.cpu_seconds() - process.queued_seconds -
-                              process.children_seconds);
-  }
-  double unsampled = cpu;
-  for (const Profile::Sample& sample : profile.samples) unsampled -= sample.weight / profile.rate;
-  if (unsampled > 0.05 + 0.05 * cpu)
-    remarks.push_back(fmt::format("A further {:.2f} s of CPU time has no samples.", unsampled));
-  if (idle > 0.5 + 0.25 * cpu)
-    remarks.push_back(
-        fmt::format("It also waited for {:.2f} s (sleep, disk, network or input), which is in no row.", idle));
+  const double cpu = static_cast<double>(profile::totals_of(profile).total) / profile.rate;
   if (const double in_hooks = seconds_in_hooks(profile); !hooks_are_ours && in_hooks > 0.02 + 0.05 * cpu)
     remarks.push_back(
         fmt::format("{} of the CPU time is -pg's counting of calls. A recording needs no -pg: build without it for the "
                     "true shares.",
                     percent(in_hooks, cpu)));
-  if (run.trace.processes_left_out > 0)
-    remarks.push_back(fmt::format("{} further processes are left out.", with_commas(run.trace.processes_left_out)));
   if (!profile.arcs.empty() && runs_users_code_in_threads(profile))
     remarks.emplace_back("With several threads, -pg counts too few calls.");
   if (!profile.arcs.empty() &&
       std::cmp_greater(std::ranges::count(run.trace.processes, false, &Trace::Process::forked), run.profiles.size()))
     remarks.emplace_back("The calls are those of one process, since all wrote the same gmon.out.");
-  if (!modules.replaced().empty())
-    remarks.push_back(
-        fmt::format("{} changed or went away during the run, so that code has no names.", listed(modules.replaced())));
   const auto has_line = [](const Profile::Location& location) { return location.line.has_value(); };
-  if (std::ranges::none_of(profile.locations, has_line) && modules[0].module->lines().rows.empty())
+  if (std::ranges::none_of(profile.locations, has_line) && modules[0].is_users &&
+      modules[0].module->lines().rows.empty())
     remarks.emplace_back("Compile with -g to see the lines; it does not slow the program.");
   return remarks;
+}
+
+Profile::Run facts_of(const RunRecord& run, const LoadedModules& modules, const RecordingOptions& options) {
+  constexpr std::array samplers{"", "perf events", "the tracer", "suspending threads"};
+  return {.settings = options.settings,
+          .sampler = samplers.at(static_cast<std::size_t>(run.trace.sampling)),
+          .wall_seconds = run.execution.wall_seconds,
+          .failure = run.execution.succeeded() || !run.is_finished ? "" : run.execution.how_it_ended(),
+          .is_finished = run.is_finished,
+          .replaced_modules = modules.replaced()};
+}
+
+Profile::Build build_of(const LoadedModule& loaded) {
+  Profile::Build build{loaded.module->image().debug.build_id};
+  for (const binary::Unit& unit :
+       loaded.is_users ? std::span(loaded.module->debug_info().units) : std::span<const binary::Unit>()) {
+    if (unit.users && build.compiler.empty()) build.compiler = unit.producer;
+  }
+  return build;
 }
 
 }  // namespace
@@ -142,34 +105,36 @@ void read_before_the_run(const binary::Module& program) {
   std::ignore = program.lines();
 }
 
-Recording make_recording(const RunRecord& run, const binary::Module& program, const Profile* counted,
-                         RecordingOptions options) {
+Recording make_recording(const RunRecord& run, const binary::Module* program, const Profile* counted,
+                         const RecordingOptions& options) {
   Profile profile{.source = Profile::Source::recording};
-  LoadedModules modules(run.trace, program);
-  StackNamer namer(run.trace, modules, profile);
-  profile.stacks = namer.name_stacks();
-  for (Profile::Index i = 0; i < run.trace.processes.size(); ++i) add_samples(profile, run.trace, i);
-  give_workers_their_callers(profile, [&](Profile::Index region) { return namer.owner_of_region(region); });
-  merge_equal_samples(profile);
+  LoadedModules modules(run.trace.samples.code, program);
+  StackNamer namer(run.trace.samples, modules, profile);
+  add_samples(profile, run.trace.samples, namer);
+  profile.run = facts_of(run, modules, options);
   if (counted != nullptr) add_calls(profile, *counted, namer);
 
   profile.remarks = remarks_on(run, profile, modules, options.hooks_are_ours);
   if (options.hooks_are_ours) leave_out_hooks(profile);
   for (std::uint32_t i = 0; i < modules.size(); ++i) {
     profile.modules.push_back(modules[i].name);
+    if (modules[i].module != nullptr) profile.builds[i] = build_of(modules[i]);
     if (options.with_source && modules[i].is_users) add_source_text(profile, i, modules[i].module->image());
   }
   return {std::move(profile)};
 }
 
-void save(Recording& recording, const Path& file) {
+std::string save(Recording& recording, const Path& file, std::string_view checkpoint) {
+  std::string bytes = profile::write_pprof(recording.profile);
   try {
-    for (const auto& [was, is] : host::write_user_files({{file, profile::write_pprof(recording.profile)}}))
+    for (const auto& [was, is] : host::renew_user_file({file, bytes}, checkpoint))
       recording.notices.push_back(fmt::format("the earlier {} is kept as {}", was.string(), is.string()));
     recording.file = file;
   } catch (const InputError& error) {
     recording.notices.push_back(fmt::format("the recording is not saved: {}", error.what()));
+    bytes = checkpoint;
   }
+  return bytes;
 }
 
 }  // namespace fprofdoctor::record

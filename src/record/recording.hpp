@@ -6,7 +6,7 @@
 
 namespace fprofdoctor::record {
 
-/// Where all the CPU time of a traced run went, with stacks. Its parts' processes are the Trace's.
+/// Where all the CPU time of a traced run went, with stacks.
 struct Recording {
   profile::Profile profile;
   Path file;        ///< Empty if it was not saved.
@@ -15,17 +15,18 @@ struct Recording {
 
 struct RecordingOptions {
   bool with_source = true;
+  Strings settings;             ///< Of the run's threads.
   bool hooks_are_ours = false;  ///< The doctor added -pg, so what that costs is no part of the user's program.
 };
 
 /// The program may be rebuilt while it runs, so what will name its addresses is read first.
 void read_before_the_run(const binary::Module& program);
-/// `counted` is the run's gmon.out, if it wrote one, for its calls.
-Recording make_recording(const RunRecord& run, const binary::Module& program, const profile::Profile* counted,
-                         RecordingOptions options);
-/// A failure becomes a notice: the report is still wanted.
-void save(Recording& recording, const Path& file);
-
+/// `program` is null for a script. `counted` is the run's gmon.out, if it wrote one, for its calls.
+Recording make_recording(const RunRecord& run, const binary::Module* program, const profile::Profile* counted,
+                         const RecordingOptions& options);
+/// Over the run's checkpoint, if that is still there. Returns the bytes. A failure becomes a notice: the report is
+/// still wanted.
+std::string save(Recording& recording, const Path& file, std::string_view checkpoint);
 /// In the working directory.
 inline Path usual_recording_of(const Path& program) { return program.filename().string() + ".pprof"; }
 

@@ -18,6 +18,8 @@ struct RunRecord {
   std::string name_if_astray;  ///< How its profile's name starts, if it ended in a folder that was not searched.
   std::optional<host::Obstacle> blocked_by;  ///< Why gmon.out cannot be written in its last folder, if it cannot.
   Trace trace;
+  bool is_finished = true;
+  std::string checkpoint;  ///< The bytes of the recording that was last saved while it ran.
 
   /// It ended badly by itself: the user did not cut it short.
   [[nodiscard]] bool failed() const { return !execution.succeeded() && !execution.was_stopped() && !trace.interrupted; }

@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/pattern.hpp"
 #include "host/files.hpp"
+#include "host/platform.hpp"
 
 namespace fprofdoctor::record {
 
@@ -49,11 +50,15 @@ void add_source_text(profile::Profile& profile, profile::Profile::Index module, 
     const std::string& file = profile.files[index];
     const Path path = host::is_file(file) || Path(file).is_absolute() ? Path(file) : host::folder_of(image.path) / file;
     const std::optional<std::string> text = host::try_read_file(path, largest_text);
-    if (!text || is_newer(host::modified_time(path), image.modified)) {
+    // A file that was put back from a copy has an old date, but the system knows when it came.
+    if (!text || is_newer(host::changed_time(path), std::max(image.modified, host::changed_time(image.path)))) {
       (text ? edited : absent).emplace_back(base_name(file));
       continue;
     }
-    const std::string decoded = decoded_text(*text);
+    // A lone carriage return ends a line for a C compiler, and not for a Fortran compiler.
+    const bool is_fortran = source_language(file) == Language::fortran && contains(*text, "\n");
+    const std::string decoded =
+        decoded_text(is_fortran ? replace_all(replace_all(*text, "\r\n", "\n"), "\r", " ") : *text);
     const std::vector<std::string_view> source = split_lines(decoded);
     for (const std::uint32_t number : numbers) {
       if (number > 0 && number <= source.size())
@@ -62,8 +67,7 @@ void add_source_text(profile::Profile& profile, profile::Profile::Index module, 
   }
   if (!absent.empty())
     profile.remarks.push_back(fmt::format("No text is shown for {}: not found at the recorded path.", listed(absent)));
-  if (!edited.empty())
-    profile.remarks.push_back(fmt::format("No text is shown for {}: changed since the build.", listed(edited)));
+  profile.run.changed_sources += edited;
 }
 
 }  // namespace fprofdoctor::record

@@ -89,12 +89,8 @@ bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_
 /// Looks up the stack for a return address from which the tables lead on. Old ones lie there too, and lead nowhere.
 bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory,
                                    const History& history) {
-  // DWARF's numbers on x86-64.
-  constexpr std::size_t frame_pointer = 6;
-  constexpr std::size_t stack_pointer = 7;
-  constexpr std::size_t program_counter = 16;
-  if (tick.registers.size() != program_counter + 1 || tick.word_size != 8 || result.chain.depth() >= deepest)
-    return false;
+  const auto [count, frame_pointer, stack_pointer, program_counter] = host::x86_64_numbers;
+  if (tick.registers.size() != count || result.chain.depth() >= deepest || memory.ran_out()) return false;
   const std::uint64_t first = std::max(result.chain.steps().back().slot + 8, tick.stack_pointer / 8 * 8);
   unsigned tries = 0;
   for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
@@ -144,28 +140,36 @@ bool StackTaker::is_out_of_date(const Result& result, int thread) const {
   });
 }
 
-Trace::Stack StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {
+StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {
   History& history = histories_[tick.thread];
   StackMemory memory(tick);
   if (!unwinder_) reload(tick.thread);
+  if (tick.stack && history.top > tick.stack_pointer + tick.stack->size() && space_.area_at(tick.address) != nullptr) {
+    resume();
+    // The thread may be on another stack by now, so its next sample is tried again unless the second look comes.
+    history.top = 0;
+    return {{{space_.frame_at(tick.address)}, true}, true};
+  }
   const bool is_copied = memory.copy(history.top);
   if (is_copied) resume();
   Result result = unwind(tick, memory, history);
   if (is_out_of_date(result, tick.thread) && reload(tick.thread)) result = unwind(tick, memory, history = {});
   if (!is_copied) resume();
 
+  const bool needs_more = !result.whole && memory.ran_out();
   if (result.took_short_cut) {
+    history.top = std::max(history.top, memory.highest());
     --history.short_cuts_left;
   } else if (result.whole) {
     const std::size_t depth = result.chain.depth();
     history = {memory.highest(), result.chain.steps(),
                depth < shallowest_with_short_cuts ? 0 : depth / frames_for_each_tick};
-  } else {
+  } else if (!needs_more) {
     history = {};
   }
-  Trace::Stack stack{.cut = !result.whole};
+  Stack stack{.cut = !result.whole};
   for (const CallStep& step : result.chain.steps()) stack.frames.push_back(space_.frame_at(step.address));
-  return stack;
+  return {std::move(stack), needs_more};
 }
 
 }  // namespace fprofdoctor::record

@@ -13,10 +13,14 @@ namespace fprofdoctor::record {
 /// Takes the stacks of one process's threads.
 class StackTaker {
  public:
-  explicit StackTaker(Interned<Trace::CodeFile>& files) : space_(files) {}
+  explicit StackTaker(CodeFiles& code) : space_(code) {}
 
+  struct Taken {
+    Stack stack;
+    bool needs_more = false;  ///< Only a thread that stands still can give the rest.
+  };
   /// Calls `resume` once, as early as it can.
-  Trace::Stack take(const host::Tick& tick, const std::function<void()>& resume);
+  Taken take(const host::Tick& tick, const std::function<void()>& resume);
   void forget(int thread) { histories_.erase(thread); }
 
  private:

@@ -9,6 +9,7 @@
 #include "host/tracer.hpp"
 #include "record/observer.hpp"
 #include "record/profile_keeper.hpp"
+#include "record/recorder.hpp"
 
 namespace fprofdoctor::record {
 
@@ -19,15 +20,34 @@ bool needs_ptrace(const std::string& word) {
   return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
 }
 
-/// Windows and MinGW's profiling runtime start threads of their own, which do next to nothing.
-std::size_t busy_threads(const Trace::Process& process) {
-  std::map<int, std::uint64_t> weights;
-  std::uint64_t most = 0;
-  for (const auto& [key, sample] : process.samples) most = std::max(most, weights[key.thread] += sample.weight);
-  return static_cast<std::size_t>(std::ranges::count_if(weights, [&](const auto& thread) {
-    return thread.second == most || (thread.second >= 5 && 5 * thread.second >= most);
-  }));
-}
+/// Tells both of each event. The recorder lets a thread that stands go on.
+class Listeners final : public host::TraceListener {
+ public:
+  Listeners(Observer& observer, Recorder& recorder) : observer_(observer), both_{&observer, &recorder} {}
+
+  void on_sampling(host::Sampling way) override { tell(&TraceListener::on_sampling, way); }
+  void on_exec(int process) override { tell(&TraceListener::on_exec, process); }
+  void on_birth(int child) override { tell(&TraceListener::on_birth, child); }
+  void on_exiting(int thread, const host::Execution& ending) override {
+    tell(&TraceListener::on_exiting, thread, ending);
+  }
+  void look_around() override { tell(&TraceListener::look_around); }
+  bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override {
+    const bool wants_second_look = both_.back()->on_tick(tick, resume);
+    observer_.on_tick(tick, [] {});
+    return wants_second_look;
+  }
+  void on_unwatched_end() override { observer_.on_unwatched_end(); }
+  [[nodiscard]] std::vector<int> running_processes() const override { return observer_.running_processes(); }
+
+ private:
+  void tell(auto event, const auto&... details) {
+    for (TraceListener* listener : both_) (listener->*event)(details...);
+  }
+
+  Observer& observer_;
+  std::array<TraceListener*, 2> both_;
+};
 
 }  // namespace
 
@@ -51,7 +71,6 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
                                  (plan.launcher.empty() ? program.path : plan.launcher).string()));
 
   ProfileKeeper keeper(program, plan.environment, plan.scratch, plan.tell);
-  Observer observer(keeper, plan.has_timer && program.format != binary::Format::pe);
   host::Command command{.words = plan.runner + Strings{as_command(keeper.program())} + plan.arguments,
                         .environment = keeper.environment(),
                         .deadline_seconds = plan.timeout.value_or(std::numeric_limits<double>::infinity()),
@@ -60,20 +79,32 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
     command.directory = host::working_directory();
     command.keep_within(*plan.enclosure);
   }
-  host::TracedRun traced = host::run_traced(command, objection_to_tracing(program, plan), observer);
+  RunRecord so_far{.is_finished = false};
+  const auto checkpoint = [&](Samples samples, double moment, host::Sampling way) {
+    so_far.trace = {.samples = std::move(samples), .sampling = way};
+    so_far.execution.wall_seconds = moment;
+    plan.checkpoint(so_far);
+  };
+  Observer observer(keeper);
+  Recorder recorder(host::absolute_path(keeper.program()),
+                    plan.checkpoint ? Recorder::Checkpoint(checkpoint) : nullptr);
+  Listeners listeners(observer, recorder);
+  host::TracedRun traced = host::run_traced(command, objection_to_tracing(program, plan), listeners);
 
   RunRecord run{.execution = std::move(traced.execution),
                 .directory = host::working_directory(),
                 .trace = std::move(observer).finish()};
+  run.trace.samples = recorder.finish(run.execution.cpu_seconds());
+  run.trace.sampling = recorder.way();
+  run.checkpoint = std::move(so_far.checkpoint);
   run.trace.untraced = traced.untraced;
-  if (!traced.untraced && run.trace.processes.empty()) run.trace.untraced = host::Untraced::started_elsewhere;
+  if (!traced.untraced && run.trace.processes.empty() && program.has_code_bytes())
+    run.trace.untraced = host::Untraced::started_elsewhere;
   run.trace.watcher_seconds = traced.tracer_seconds;
   run.trace.polled = traced.polled;
-  for (Trace::Process& process : run.trace.processes) {
-    if (traced.polled) process.sampled_threads = busy_threads(process);
-  }
   run.trace.interrupted = traced.interrupted;
   keeper.collect(run);
+  run.notices += so_far.notices;
   if (!run.trace.lost_rights.empty())
     run.notices.push_back(
         fmt::format("{} ran without its setuid or setgid rights, unless you are root: tracing takes them away",

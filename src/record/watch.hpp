@@ -17,15 +17,17 @@ struct WatchPlan {
   bool is_native = true;  ///< The program needs no emulator here.
   Path scratch;           ///< If set, the program is the doctor's own build, and its profiles end up there.
   std::function<void(std::string_view news)> tell;
-  bool has_timer = true;  ///< It was linked with -pg.
   host::Output output = host::Output::with_errors;
   const host::Enclosure* enclosure = nullptr;
+  /// Saves the run so far, and notes that in it. It is called now and then, in a thread of its own.
+  std::function<void(RunRecord& so_far)> checkpoint;
 };
 
 /// What is known beforehand.
 std::optional<host::Untraced> objection_to_tracing(const binary::Image& image, const WatchPlan& plan);
 
-/// Runs the user's program once, in their folder, and loses none of their profiles. Throws InputError.
+/// An image that has only a path stands for a script. Runs the user's program once, in their folder, and loses none of
+/// their profiles. Throws InputError.
 RunRecord watch(const binary::Image& program, const WatchPlan& plan);
 
 }  // namespace fprofdoctor::record

@@ -29,11 +29,12 @@ std::string imbalance_of(std::vector<Worker> workers, bool all_count) {
 }  // namespace
 
 Crew crew_of(const profile::ProfileTable& table) {
-  if (table.parts.size() < 2) return {};
+  if (std::ranges::count(table.parts, true, &profile::ProfileTable::Part::is_peer) < 2) return {};
   std::vector<Worker> threads;
   std::map<profile::Profile::Index, Worker> processes;
   for (profile::Profile::Index i = 0; i < table.parts.size(); ++i) {
     const profile::ProfileTable::Part& part = table.parts[i];
+    if (!part.is_peer) continue;
     threads.push_back({part.who.thread ? fmt::format("thread {}", *part.who.thread) : "further threads",
                        part.seconds,
                        part.waiting_seconds,
@@ -45,7 +46,7 @@ Crew crew_of(const profile::ProfileTable& table) {
     process.parts.push_back(i);
   }
   if (processes.size() == 1) return {"Threads", false, threads, imbalance_of(threads, false)};
-  const bool are_ranks = table.parts[0].who.rank.has_value();
+  const bool are_ranks = table.parts[threads[0].parts[0]].who.rank.has_value();
   Crew crew{are_ranks ? "Ranks" : "Processes", true};
   for (const auto& [index, process] : processes) crew.workers.push_back(process);
   crew.imbalance = imbalance_of(crew.workers, are_ranks);

@@ -19,7 +19,7 @@ struct OutputFormat {
   std::string_view name;
   bool is_for_sharing;  ///< So it is redacted.
   std::string (*write_report)(const Cleared<Report>& report, const Style& style) = nullptr;
-  std::string (*write_profile)(const Cleared<profile::ProfileTable>& table, const Style& style) = nullptr;
+  std::string (*write_profile)(const Cleared<findings::JudgedProfile>& table, const Style& style) = nullptr;
   /// In place of write_profile, for another viewer: all of the profile, and not a table of it.
   std::string (*export_profile)(const Cleared<profile::Profile>& profile) = nullptr;
   /// In place of write_profile too.

@@ -19,6 +19,14 @@ Strings headline_of(const ProfileTable& table) {
                                   counted(table.samples, "sample"), table.seconds(),
                                   is_recorded(table) ? " of CPU time" : " as gmon.out has it",
                                   table.files > 1 ? " in " + counted(table.files, "file") : ""));
+  Strings besides;
+  if (table.kernel_seconds >= std::max(0.1, 0.1 * table.seconds()))
+    besides.push_back(fmt::format("{} of that is in the kernel, for system calls and page faults.",
+                                  percent(table.kernel_seconds, table.seconds())));
+  if (table.blocked_seconds >= std::max(0.2, 0.1 * table.seconds()))
+    besides.push_back(
+        fmt::format("It also waited for {:.2f} s (sleep, disk, network or input).", table.blocked_seconds));
+  if (!besides.empty()) sentences.push_back(join(besides));
   if (table.baseline_seconds && table.change) {
     sentences.push_back(fmt::format(
         "The baseline took {:.2f} s: this is {}.", *table.baseline_seconds,
@@ -49,6 +57,7 @@ std::string notes_on(const ProfileTable::Function& row) {
 
 Strings caveats_of(const ProfileTable& table) {
   Strings remarks;
+  if (!table.sampler.empty()) remarks.push_back(fmt::format("The samples were taken by {}.", table.sampler));
   if (table.cut_samples > 0) {
     remarks.push_back(fmt::format("{} ({}) had a stack that was cut short, so some callers lack that time.",
                                   counted(table.cut_samples, "sample"),

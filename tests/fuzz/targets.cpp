@@ -139,7 +139,7 @@ void recordings(std::string_view bytes) {
   std::uint64_t samples = 0;
   for (const ProfileTable::Function& row : table.functions) samples += row.samples;
   require(samples == table.samples);
-  require(!contains(render_profile_text(table, {}, 30) + render_json(table), "\x1b"));
+  require(!contains(render_profile_text(table, {}, 30) + render_json(JudgedProfile{table}), "\x1b"));
 }
 
 void reports(std::string_view bytes) {

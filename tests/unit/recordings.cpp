@@ -42,7 +42,7 @@ Profile random_recording(Dice& dice) {
 
 /// Without the order of rows that tie.
 std::multiset<std::string> lines_of_json(const Profile& profile) {
-  const std::string json = render_json(table_of(profile, true));
+  const std::string json = render_json(JudgedProfile{table_of(profile, true)});
   std::multiset<std::string> lines;
   for (const std::string_view line : split_lines(json)) lines.insert(replace_all(line, ",", ""));
   return lines;

@@ -48,7 +48,9 @@ class ScopeReader {
 
   [[nodiscard]] Scopes resolve() && {
     Scopes result;
+    const Instance* outermost_copy = nullptr;
     for (Instance& instance : instances_) {
+      if (instance.inline_depth <= 1 || outermost_copy == nullptr) outermost_copy = &instance;
       const Declaration routine = merged(instance.declaration);
       if (!instance.call_file.empty() && is_system_file(routine.file))
         result.library_copies.push_back(
@@ -57,7 +59,8 @@ class ScopeReader {
         continue;
       result.scopes.push_back({qualified(instance.declaration), routine.file, routine.line, std::move(instance.ranges),
                                instance.inline_depth, instance.inline_depth > 0 ? qualified(instance.host) : "",
-                               routine.is_main_program, routine.fortran});
+                               routine.is_main_program, routine.fortran, outermost_copy->call_file,
+                               outermost_copy->call_line});
     }
     return result;
   }

@@ -2,6 +2,7 @@
 #include "binary/platforms.hpp"
 #include "diagnose/gather/gatherers.hpp"
 #include "diagnose/target.hpp"
+#include "diagnose/targets/users_run.hpp"
 #include "facts/questions.hpp"
 #include "host/execution.hpp"
 #include "host/files.hpp"
@@ -15,17 +16,6 @@ namespace {
 std::string runner_advice(const binary::Image& image) {
   return fmt::format("this machine cannot start a {} program: add --runner {}", image.description(),
                      image.format == binary::Format::pe ? "wine" : "\"qemu-ARCH -L SYSROOT\"");
-}
-
-/// The copy of a project will be gone. It may have folders above it, for the project's neighbours.
-void name_originals(Strings& files, Path copy, Path original) {
-  while (copy.filename() == original.filename() && original.has_relative_path()) {
-    copy = copy.parent_path();
-    original = original.parent_path();
-  }
-  for (std::string& file : files) {
-    if (file.starts_with(copy.string() + "/")) file = (original / file.substr(copy.string().size() + 1)).string();
-  }
 }
 
 }  // namespace
@@ -53,14 +43,15 @@ record::Recording gather_recording(const Investigation& facts) {
     not_applicable("the program " + run.execution.how_it_ended());
   if (!run.trace.traced()) not_known("the run could not be recorded, since " + text_of(*run.trace.untraced));
   facts.announce("naming the stacks");
-  record::Recording recording =
-      record::make_recording(run, facts.need<binary::Module>(), facts.find<profile::Profile>(),
-                             {facts.setup().records_source, facts.setup().built.counts_calls});
-  if (!facts.setup().built.top.empty())
-    name_originals(recording.profile.files, facts.setup().built.top,
-                   host::real_path(facts.setup().project.ways.at(0).top));
-  if (!facts.setup().recording.empty()) record::save(recording, facts.setup().recording);
+  record::Recording recording = recording_of(run, facts.setup(), facts.environment(), &facts.need<binary::Module>(),
+                                             facts.find<profile::Profile>());
+  if (!facts.setup().recording.empty()) record::save(recording, facts.setup().recording, run.checkpoint);
   return recording;
+}
+
+RecordedRun gather_recorded_run(const Investigation& facts) {
+  if (!facts.setup().recorded.profile) not_applicable("no recording was given");
+  return facts.setup().recorded;
 }
 
 record::Ledger gather_ledger(const Investigation& facts) {

@@ -10,6 +10,7 @@
 #include "binary/signature.hpp"
 #include "diagnose/inputs/file_kind.hpp"
 #include "diagnose/inputs/folder_search.hpp"
+#include "diagnose/inputs/recordings.hpp"
 #include "diagnose/inputs/text_input.hpp"
 #include "diagnose/inputs/wrappers.hpp"
 #include "gprof/gmon/files.hpp"
@@ -63,9 +64,7 @@ void take_file(const Path& file, Setup& setup) {
   switch (kind_of_file(file, start)) {
     case FileKind::executable: take_executable(file, setup); break;
     case FileKind::profile: setup.profiles.push_back(file); break;
-    case FileKind::recording:
-      throw InputError(fmt::format("{0} is a recording, which has no need of gprof. To see it: fprofdoctor profile {0}",
-                                   file.string()));
+    case FileKind::recording: setup.recordings.push_back(file); break;
     case FileKind::source:
       host::refuse_if_larger(file, largest_text, "a source");
       setup.sources.push_back(file);
@@ -158,6 +157,14 @@ Strings sort_inputs(const Strings& inputs, Setup& setup) {
 Strings take_inputs(const Strings& inputs, Setup& setup) {
   if (inputs.empty()) return {};
   Strings choices = sort_inputs(inputs, setup);
+  if (!setup.recordings.empty()) {
+    // The program may be named beside it, and is not needed.
+    if (setup.run || !setup.sources.empty() || !setup.texts.empty())
+      throw InputError(fmt::format("{} is a recording of a run that is over. Give it alone, and without --run",
+                                   setup.recordings[0].string()));
+    setup = {.recordings = setup.recordings, .recorded = {read_recordings(setup.recordings)}, .symptom = setup.symptom};
+    return {};
+  }
   // They will stand in commands, the doctor's own and those that it advises.
   setup.executable = file_argument(setup.executable.string());
   for (std::vector<Path>* files : {&setup.profiles, &setup.sources}) {

@@ -7,11 +7,67 @@
 #include "diagnose/targets/stand_in.hpp"
 #include "diagnose/targets/stray_results.hpp"
 #include "facts/project_build.hpp"
+#include "host/files.hpp"
 #include "host/system.hpp"
 #include "record/recording.hpp"
 #include "record/watch.hpp"
 
 namespace fprofdoctor::diagnose {
+
+namespace {
+
+/// The copy of a project will be gone. It may have folders above it, for the project's neighbours.
+void name_originals(Strings& files, Path copy, Path original) {
+  while (copy.filename() == original.filename() && original.has_relative_path()) {
+    copy = copy.parent_path();
+    original = original.parent_path();
+  }
+  for (std::string& file : files) {
+    if (file.starts_with(copy.string() + "/")) file = (original / file.substr(copy.string().size() + 1)).string();
+  }
+}
+
+auto checkpoints_for(const Setup& setup, const host::Environment& environment, const binary::Module* program) {
+  std::function<void(record::RunRecord&)> checkpoint;
+  // A pipe can take only one.
+  if (std::error_code error;
+      setup.recording.empty() || setup.is_repeat || std::filesystem::is_other(setup.recording, error))
+    return checkpoint;
+  checkpoint = [&setup, environment, program](record::RunRecord& so_far) {
+    record::Recording recording = recording_of(so_far, setup, environment, program, nullptr);
+    so_far.checkpoint = record::save(recording, setup.recording, so_far.checkpoint);
+    if (!recording.file.empty()) so_far.notices += recording.notices;
+  };
+  return checkpoint;
+}
+
+}  // namespace
+
+record::Recording recording_of(const record::RunRecord& run, const Setup& setup, const host::Environment& environment,
+                               const binary::Module* program, const profile::Profile* counted) {
+  Strings settings;
+  for (const char* name :
+       {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_WAIT_POLICY", "OMP_PROC_BIND"}) {
+    if (environment.has(name)) settings.push_back(fmt::format("{}={}", name, environment.get(name)));
+  }
+  record::Recording recording =
+      record::make_recording(run, program, counted, {setup.records_source, settings, setup.built.counts_calls});
+  recording.profile.run.command = Strings{recording.profile.modules[0]} + setup.arguments;
+  if (!setup.built.top.empty())
+    name_originals(recording.profile.files, setup.built.top, host::real_path(setup.project.ways.at(0).top));
+  return recording;
+}
+
+record::RunRecord run_script(const Setup& setup, const toolchain::Context& context) {
+  return record::watch({.path = setup.launcher},
+                       {.runner = setup.runner,
+                        .arguments = setup.arguments,
+                        .environment = context.environment,
+                        .timeout = setup.timeout,
+                        .tell = context.tell,
+                        .output = setup.owns_output ? host::Output::as_it_is : host::Output::with_errors,
+                        .checkpoint = checkpoints_for(setup, context.environment, nullptr)});
+}
 
 record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch) {
   const Setup& setup = facts.setup();
@@ -24,7 +80,6 @@ record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch) {
       binary::runs_natively(facts.need<binary::Image>(), facts.need<host::System>()),
       scratch,
       facts.context().tell,
-      facts.need<binary::Instrumentation>().linked == binary::Known::yes,
       setup.owns_output ? host::Output::as_it_is : host::Output::with_errors};
 }
 
@@ -44,6 +99,7 @@ record::RunRecord run_users_program(const Investigation& facts, const Path& buil
     for (const auto& [name, value] : build->search_paths) plan.environment.set(name, value);
   }
   if (!record::objection_to_tracing(image, plan)) record::read_before_the_run(facts.need<binary::Module>());
+  plan.checkpoint = checkpoints_for(setup, facts.environment(), &facts.need<binary::Module>());
   const StrayResults strays(setup.is_repeat ? Path() : built_in);
   record::RunRecord run = setup.is_repeat ? run_in_stand_in(facts, std::move(plan)) : record::watch(image, plan);
   run.notices += strays.rescue(facts);

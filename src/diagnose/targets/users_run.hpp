@@ -1,6 +1,7 @@
 #pragma once
 
 #include "diagnose/investigation.hpp"
+#include "record/recording.hpp"
 #include "record/run_record.hpp"
 #include "record/watch.hpp"
 
@@ -10,5 +11,11 @@ record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch);
 /// Runs the user's program in their folder, and watches it. `built_in` is the passing folder that holds it, if the
 /// doctor has built it.
 record::RunRecord run_users_program(const Investigation& facts, const Path& built_in);
+
+/// Runs the Setup's launcher, a script whose programs are not known beforehand.
+record::RunRecord run_script(const Setup& setup, const toolchain::Context& context);
+/// `program` is null for a script. `counted` is the run's gmon.out, or null.
+record::Recording recording_of(const record::RunRecord& run, const Setup& setup, const host::Environment& environment,
+                               const binary::Module* program, const profile::Profile* counted);
 
 }  // namespace fprofdoctor::diagnose

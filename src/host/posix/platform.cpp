@@ -118,6 +118,16 @@ System describe_system() {
           .working_directory = working_directory()};
 }
 
+std::string host_name() {
+  utsname names{};
+  return uname(&names) == 0 ? names.nodename : "";
+}
+
+double changed_time(const Path& file) {
+  struct stat status{};
+  return std::max(modified_time(file), stat(file.c_str(), &status) == 0 ? static_cast<double>(status.st_ctime) : 0);
+}
+
 Identity identity() {
   const Environment environment = Environment::current();
   Identity who{.users = {environment.get("USER"), environment.get("LOGNAME")},
@@ -129,8 +139,7 @@ Identity identity() {
     who.users.emplace_back(account->pw_name);
     who.homes.emplace_back(account->pw_dir);
   }
-  utsname names{};
-  if (uname(&names) == 0) who.hosts.emplace_back(names.nodename);
+  who.hosts.push_back(host_name());
   return who;
 }
 

@@ -1,11 +1,17 @@
 #include "host/proc.hpp"
+#include "host/register_numbers.hpp"
+#include "host/tracer.hpp"
 
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <bit>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <map>
 #include <sstream>
+
 #ifdef __linux__
 #include <sched.h>
 #include <sys/uio.h>
@@ -36,6 +42,31 @@ std::string proc_text(const Path& file) {
   return std::move(text).str();
 }
 std::string proc_file(int id, const char* name) { return proc_text(proc_folder(id) / name); }
+/// These are read at every tick, and opening one costs more than reading it.
+std::string line_of_thread(int thread, std::string_view name) {
+  constexpr std::size_t most_open = 192;
+  thread_local std::map<std::pair<int, std::string_view>, std::ifstream> open_files;
+  // One that was kept may be that of an earlier thread with this id.
+  for (int tries = 0; tries < 2; ++tries) {
+    if (open_files.size() == most_open) open_files.clear();
+    std::ifstream& file = open_files[{thread, name}];
+    if (!file.is_open()) file.open(fmt::format("/proc/{0}/task/{0}/{1}", thread, name));
+    if (std::string text; std::getline(file.seekg(0), text, '\0')) return text;
+    open_files.erase({thread, name});
+  }
+  return "";
+}
+
+/// The number of the system call, its six arguments, the stack pointer and the address. A thread that waits for a page
+/// has -1 and no arguments.
+std::vector<std::uint64_t> call_of(int thread) {
+  const std::string text = line_of_thread(thread, "syscall");
+  std::vector<std::uint64_t> words;
+  for (const std::string_view field : split_fields(text))
+    words.push_back(std::strtoull(std::string(field).c_str(), nullptr, 0));
+  return words;
+}
+
 std::uint64_t number_in(std::string_view text) { return std::strtoull(std::string(text).c_str(), nullptr, 10); }
 
 std::optional<ProcessStatus> status_in(std::string_view text) {
@@ -47,41 +78,35 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
   constexpr double rate = 100;
   constexpr unsigned sigprof = 27;
   constexpr std::uint64_t timer = std::uint64_t{1} << (sigprof - 1);
-  return ProcessStatus{static_cast<double>(field(14)) / rate, static_cast<double>(field(15)) / rate,
-                       (field(32) & timer) != 0, (field(33) & timer) != 0, fields[0] == "R"};
+  return ProcessStatus{static_cast<double>(field(14)) / rate,
+                       static_cast<double>(field(15)) / rate,
+                       (field(32) & timer) != 0,
+                       (field(33) & timer) != 0,
+                       fields[0] == "S" || fields[0] == "D",
+                       field(34)};
 }
 
 }  // namespace
 
 Path executable_of(int id) { return proc_folder(id) / "exe"; }
 Path executable_name(int id) { return proc_link(id, "exe"); }
+
+Path hold_file(int id, const std::string& file) {
+  constexpr int most_held = 400;
+  static int held = 0;
+  const Path inside = file == executable_name(id) ? executable_of(id) : proc_folder(id) / ("root" + file);
+  const int descriptor = held < most_held ? open(inside.c_str(), O_RDONLY | O_CLOEXEC) : -1;
+  held += descriptor >= 0 ? 1 : 0;
+  return descriptor >= 0 ? fmt::format("/proc/self/fd/{}", descriptor) : file;
+}
+
 Path working_folder_of(int id) { return proc_link(id, "cwd"); }
 
 std::optional<ProcessStatus> process_status(int id) { return status_in(proc_file(id, "stat")); }
 
-/// It is read at every tick, and opening it costs more than reading it.
-std::optional<ProcessStatus> thread_status(int thread) {
-  constexpr std::size_t most_open = 256;
-  thread_local std::map<int, std::ifstream> open_files;
-  // One that was kept may be that of an earlier thread with this id.
-  for (int tries = 0; tries < 2; ++tries) {
-    if (open_files.size() == most_open) open_files.clear();
-    std::ifstream& file = open_files[thread];
-    if (!file.is_open()) file.open(fmt::format("/proc/{0}/task/{0}/stat", thread));
-    if (std::string text; std::getline(file.seekg(0), text, '\0')) return status_in(text);
-    open_files.erase(thread);
-  }
-  return std::nullopt;
-}
+std::optional<ProcessStatus> thread_status(int thread) { return status_in(line_of_thread(thread, "stat")); }
 
 #ifdef __linux__
-
-double process_cpu_seconds(int id) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(id, &clock) == 0) clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
 
 std::set<unsigned> allowed_cores(int id) {
   cpu_set_t mask{};
@@ -96,23 +121,49 @@ std::string read_memory(int id, std::uint64_t address, std::size_t size) {
   std::string bytes(size, '\0');
   const iovec here{bytes.data(), size};
   const iovec there{std::bit_cast<void*>(static_cast<std::uintptr_t>(address)), size};
-  bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(process_vm_readv(id, &here, 1, &there, 1, 0), 0)));
+  ssize_t got = process_vm_readv(id, &here, 1, &there, 1, 0);
+  // Some containers forbid that call.
+  if (got < 0 && (errno == EPERM || errno == ENOSYS)) {
+    const int memory = open((proc_folder(id) / "mem").c_str(), O_RDONLY | O_CLOEXEC);
+    got = pread(memory, bytes.data(), size, static_cast<off_t>(address));
+    close(memory);
+  }
+  bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(got, 0)));
   return bytes;
 }
 
 #else
 
-double process_cpu_seconds(int /*id*/) { return 0; }
 std::set<unsigned> allowed_cores(int /*id*/) { return {}; }
 std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*size*/) { return ""; }
 
 #endif
 
 ThreadTimes thread_times(int thread) {
-  const std::string text = proc_text(fmt::format("/proc/{0}/task/{0}/schedstat", thread));
+  const std::string text = line_of_thread(thread, "schedstat");
   const std::vector<std::string_view> fields = split_fields(text);
   if (fields.size() < 2) return {};
   return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};
+}
+
+void look_at_sleeper(int thread, const std::function<void(const Tick&)>& look) {
+  const std::vector<std::uint64_t> call = call_of(thread);
+  if (call.size() < 3) return;
+  Tick tick{
+      .thread = thread, .source = Tick::Source::sleep, .address = call.back(), .stack_pointer = call[call.size() - 2]};
+  tick.registers.resize(own_register_numbers.count);
+  tick.registers[own_register_numbers.stack_pointer] = tick.stack_pointer;
+  if (own_register_numbers.address < tick.registers.size()) tick.registers[own_register_numbers.address] = tick.address;
+  look(tick);
+}
+
+bool waits_for_thread([[maybe_unused]] int thread) {
+#ifdef SYS_futex
+  const std::vector<std::uint64_t> call = call_of(thread);
+  return !call.empty() && call[0] == SYS_futex;
+#else
+  return false;
+#endif
 }
 
 Lineage lineage_of(int thread) {

@@ -1,16 +1,13 @@
 #include "host/posix/ptrace.hpp"
 
-#include "host/posix/child.hpp"
-#include "host/posix/registers.hpp"
-#include "host/proc.hpp"
-
 #ifdef FPROFDOCTOR_CAN_TRACE
 
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include <cerrno>
 #include <csignal>
+
+#include "host/posix/child.hpp"
+#include "host/proc.hpp"
 
 namespace fprofdoctor::host {
 
@@ -21,7 +18,6 @@ constexpr int request_seize = 0x4206;
 constexpr int request_interrupt = 0x4207;
 constexpr int request_listen = 0x4208;
 constexpr int event_stop = 128;
-
 constexpr std::uintptr_t all_events = PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACEFORK |
                                       PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACESYSGOOD;
 
@@ -31,17 +27,19 @@ int event_message(pid_t thread) {
   return static_cast<int>(message);
 }
 
-/// A traced thread is woken even by a signal that it ignores, and epoll_wait and its kind then fail as they never would
-/// alone. With this, they fail only if a handler runs.
-Registers with_wait_resumed(pid_t thread) {
-  Registers registers = Registers::of(thread);
-  if (registers.call_error() != EINTR || registers.words[Registers::call_number] == SYS_close) return registers;
-  registers.words[Registers::rax] = static_cast<std::uint64_t>(-restart_unless_handled);
-  registers.give_to(thread);
-  return registers;
+/// Alone, the thread would not even have been woken by it.
+bool is_ignored_by(pid_t thread, int signal) {
+  if (signal != SIGCHLD && signal != SIGWINCH && signal != SIGURG) return false;
+  return (thread_status(thread).value_or(ProcessStatus()).caught_signals >> static_cast<unsigned>(signal - 1) & 1U) ==
+         0;
 }
 
 }  // namespace
+
+Tracees::Tracees(TraceListener& listener)
+    : listener_(listener), samplers_(listener, [this](pid_t thread) {
+        return !transfers_.has(thread) && trace(request_interrupt, thread) == 0;
+      }) {}
 
 std::optional<Untraced> Tracees::attach(pid_t process) {
   known_.insert(process);
@@ -50,77 +48,87 @@ std::optional<Untraced> Tracees::attach(pid_t process) {
   return Untraced::refused;
 }
 
-void Tracees::interrupt(pid_t thread) {
-  interrupted_.insert(thread);
-  wanting_timer_.insert(thread);
-  trace(request_interrupt, thread);
+void Tracees::on_exiting(pid_t thread, const Execution& ending) {
+  samplers_.finish(thread);
+  listener_.on_exiting(thread, ending);
 }
 
 void Tracees::forget(pid_t thread) {
-  for (std::set<pid_t>* threads : {&known_, &interrupted_, &wanting_timer_}) threads->erase(thread);
-  timers_.forget(thread);
+  known_.erase(thread);
+  samplers_.forget(thread);
+  transfers_.forget(thread);
+}
+
+void Tracees::announce(pid_t child) {
+  known_.insert(child);
+  listener_.on_birth(child);
+  samplers_.start(child);
 }
 
 /// A new thread's first stop, or one that was asked for.
-void Tracees::on_trap(pid_t thread, TraceListener& listener) {
-  if (known_.insert(thread).second) {
-    ++births_;
-    if (spares_exit_stops())
-      trace(PTRACE_SETOPTIONS, thread, 0,
-            process_of_thread(thread) == thread ? all_events : all_events & ~std::uintptr_t{PTRACE_O_TRACEEXIT});
-    if (listener.on_birth(thread)) wanting_timer_.insert(thread);
-  } else {
-    const Registers registers = with_wait_resumed(thread);
-    // If it has just gone to sleep, this is not where it computed.
-    if (interrupted_.erase(thread) > 0 && registers.call_error() == 0)
-      listener.on_tick(registers.as_tick(thread, Tick::Source::interruption), [] {});
+void Tracees::on_trap(pid_t thread) {
+  if (!known_.contains(thread)) {
+    early_.insert(thread);
+    announce(thread);
   }
-  if (wanting_timer_.erase(thread) == 0 || !timers_.start(thread)) trace(PTRACE_CONT, thread);
+  Registers registers(thread);
+  resume_wait(registers);
+  samplers_.on_stop(thread, registers, [&] {
+    if (!transfers_.finish(thread, registers)) trace(PTRACE_CONT, thread);
+  });
 }
 
-int Tracees::handle_stop(pid_t thread, int wait_status, TraceListener& listener) {
-  if (timers_.take_stop(thread, wait_status)) return 0;
+void Tracees::on_exec(pid_t process) {
+  trace(PTRACE_SETOPTIONS, process, 0, all_events);
+  // A thread that calls exec takes the id of its process.
+  if (const pid_t former = event_message(process); former != process) forget(former);
+  listener_.on_exec(process);
+  samplers_.start(process);
+}
+
+int Tracees::on_signal(pid_t thread, int signal) {
+  Registers registers(thread);
+  resume_wait(registers);
+  samplers_.on_other_stop(thread);
+  const auto resume = [&] { trace(PTRACE_CONT, thread, 0, static_cast<std::uintptr_t>(signal)); };
+  if (signal == SIGPROF) {
+    listener_.on_tick(registers.as_tick(Tick::Source::programs_timer), resume);
+  } else if (!registers.call() || !is_ignored_by(thread, signal) || !transfers_.finish(thread, registers)) {
+    resume();
+  }
+  return signal;
+}
+
+StopNews Tracees::handle_stop(pid_t thread, int wait_status) {
+  const auto resume = [&] { trace(PTRACE_CONT, thread); };
+  const CutTransfers::Stop transfer = transfers_.take_stop(thread, wait_status);
+  if (transfer == CutTransfers::Stop::finished) samplers_.on_transfer_end(thread, Registers(thread), resume);
+  if (transfer != CutTransfers::Stop::not_its_own) return {};
+
   const int signal = WSTOPSIG(wait_status);
   const int event = wait_status >> 16;
-  const int delivered = event == 0 && (signal != SIGURG || !ThreadTimers::sent_signal_to(thread)) ? signal : 0;
-  const auto resume = [&] { trace(PTRACE_CONT, thread, 0, static_cast<std::uintptr_t>(delivered)); };
+  if (event == 0) return {.delivered = on_signal(thread, signal)};
+  if (event == event_stop && signal == SIGTRAP) {
+    on_trap(thread);
+    return {};
+  }
+  samplers_.on_other_stop(thread);
   if (event == event_stop) {
-    // Stopped by Ctrl-Z, it must stay so until it is continued.
-    signal == SIGTRAP ? on_trap(thread, listener) : static_cast<void>(trace(request_listen, thread));
-    return 0;
+    // It must stay so until it is continued.
+    trace(request_listen, thread);
+    return {.is_suspended = true};
   }
   if (event == PTRACE_EVENT_EXEC) {
-    trace(PTRACE_SETOPTIONS, thread, 0, all_events);
-    timers_.forget(thread);
-    // It is still inside exec, so its timer has to wait for one more stop.
-    if (listener.on_exec(thread)) {
-      wanting_timer_.insert(thread);
-      trace(request_interrupt, thread);
-    }
+    on_exec(thread);
   } else if (event == PTRACE_EVENT_EXIT) {
-    listener.on_exiting(thread, ending_of(event_message(thread)));
-  } else if (event == 0) {
-    const Registers registers = with_wait_resumed(thread);
-    if (signal == SIGPROF || delivered == 0) {
-      listener.on_tick(
-          registers.as_tick(thread, delivered == 0 ? Tick::Source::own_timer : Tick::Source::programs_timer), resume);
-      return delivered;
-    }
+    on_exiting(thread, ending_of(event_message(thread)));
+  } else if (const pid_t child = event_message(thread); child > 0 && early_.erase(child) == 0) {
+    // Its parent may end before the child has its first stop.
+    announce(child);
   }
   resume();
-  return delivered;
+  return {};
 }
-
-}  // namespace fprofdoctor::host
-
-#else
-
-namespace fprofdoctor::host {
-
-std::optional<Untraced> Tracees::attach(pid_t /*process*/) { return Untraced::unsupported_system; }
-int Tracees::handle_stop(pid_t /*thread*/, int /*wait_status*/, TraceListener& /*listener*/) { return 0; }
-void Tracees::interrupt(pid_t /*thread*/) {}
-void Tracees::forget(pid_t /*thread*/) {}
 
 }  // namespace fprofdoctor::host
 

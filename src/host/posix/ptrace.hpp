@@ -2,34 +2,68 @@
 // ends, or the doctor dies, the kernel lets every traced process go on.
 #pragma once
 
+#include <poll.h>
 #include <sys/types.h>
+
 #include <set>
 
-#include "host/posix/thread_timers.hpp"
+#include "host/posix/cut_calls.hpp"
+#include "host/posix/samplers.hpp"
+#include "host/posix/signals.hpp"
 #include "host/tracer.hpp"
 
 namespace fprofdoctor::host {
 
+/// What a stop meant for the run as a whole.
+struct StopNews {
+  int delivered = 0;          ///< The signal that the thread is about to get.
+  bool is_suspended = false;  ///< As by Ctrl-Z.
+};
+
+#ifdef FPROFDOCTOR_CAN_TRACE
+
 class Tracees {
  public:
+  explicit Tracees(TraceListener& listener);
+
   /// Nothing on success.
   std::optional<Untraced> attach(pid_t process);
-  /// Tells the listener what stopped the thread, and lets it go on. Returns the signal that it is about to get, or 0.
-  int handle_stop(pid_t thread, int wait_status, TraceListener& listener);
-  /// Stops it for a tick, and gives it a timer.
-  void interrupt(pid_t thread);
+  /// Tells the listener what stopped the thread, and lets it go on.
+  StopNews handle_stop(pid_t thread, int wait_status);
+  void on_exiting(pid_t thread, const Execution& ending);
   void forget(pid_t thread);
-  /// Each stop costs the program CPU time. So in a run of very many threads, the later ones end without one.
-  [[nodiscard]] bool spares_exit_stops() const { return births_ > 500; }
+  /// Waits at most that long for something to happen, and takes the samples that are due.
+  void attend(double seconds) { samplers_.attend(seconds); }
 
  private:
-  void on_trap(pid_t thread, TraceListener& listener);
+  void announce(pid_t child);
+  void on_trap(pid_t thread);
+  void on_exec(pid_t process);
+  int on_signal(pid_t thread, int signal);
 
+  TraceListener& listener_;
+  Samplers samplers_;
+  CutTransfers transfers_;
   std::set<pid_t> known_;
-  std::set<pid_t> interrupted_;
-  std::set<pid_t> wanting_timer_;
-  ThreadTimers timers_;
-  std::size_t births_ = 0;
+  /// Those whose first stop came before their parent's.
+  std::set<pid_t> early_;
 };
+
+#else
+
+struct Tracees {
+  explicit Tracees(TraceListener& listener) : listener(listener) {}
+  static std::optional<Untraced> attach(pid_t /*process*/) { return Untraced::unsupported_system; }
+  static StopNews handle_stop(pid_t /*thread*/, int /*wait_status*/) { return {}; }
+  void on_exiting(pid_t thread, const Execution& ending) const { listener.on_exiting(thread, ending); }
+  static void forget(pid_t /*thread*/) {}
+  static void attend(double seconds) {
+    pollfd wakeup{wakeup_descriptor(), POLLIN, 0};
+    poll(&wakeup, 1, static_cast<int>(1000 * std::max(seconds, 0.0)));
+  }
+  TraceListener& listener;
+};
+
+#endif
 
 }  // namespace fprofdoctor::host

@@ -5,8 +5,9 @@
 
 #include <sys/ptrace.h>
 #include <sys/types.h>
+#include <sys/user.h>
 
-#include <array>
+#include <span>
 
 #include "host/tracer.hpp"
 
@@ -16,32 +17,41 @@ inline long trace(int request, pid_t thread, std::uintptr_t address = 0, std::ui
   return ptrace(static_cast<decltype(PTRACE_CONT)>(request), thread, address, data);
 }
 
-/// Those of a stopped thread, as the kernel lays them out.
-struct Registers {
-  enum PlaceOnX86 : std::uint8_t {
-    r10 = 7,
-    rax = 10,
-    rdx = 12,
-    rsi = 13,
-    rdi = 14,
-    call_number = 15,
-    rip = 16,
-    rsp = 19
-  };
-  std::array<std::uint64_t, 40> words{};
-  std::size_t bytes = 0;
+/// The system call that a stopped thread is just leaving.
+struct SystemCall {
+  std::int64_t number = 0;
+  std::array<std::uint64_t, 3> arguments{};
+  std::int64_t result = 0;  ///< An error is negative.
 
-  static Registers of(pid_t thread);
-  void give_to(pid_t thread);
-
-  [[nodiscard]] bool is_x86_64() const { return bytes == 27 * sizeof(std::uint64_t); }
-  /// The error with which a system call is just ending, or 0. For x86-64 alone.
-  [[nodiscard]] std::int64_t call_error() const;
-  [[nodiscard]] Tick as_tick(pid_t thread, Tick::Source source) const;
+  /// The kernel's own errors for "start the call again" are those from here on.
+  static constexpr std::int64_t first_restart = 512;
+  static constexpr std::int64_t restart_unless_handled = 514;
 };
 
-/// The kernel's own error for "start the call again, unless a handler runs". Those from 512 on are all of its kind.
-inline constexpr std::int64_t restart_unless_handled = 514;
+/// Those of a stopped thread.
+class Registers {
+ public:
+  explicit Registers(pid_t thread);
+
+  /// Known for 64-bit x86 alone.
+  [[nodiscard]] std::optional<SystemCall> call() const;
+  /// The thread finds this result and these arguments when it goes on.
+  void leave(const SystemCall& call);
+  /// The thread makes the call once more, with these arguments.
+  void repeat(const SystemCall& call);
+  [[nodiscard]] Tick as_tick(Tick::Source source) const;
+
+ private:
+  [[nodiscard]] bool is_native() const { return size_ == sizeof values_; }
+
+  pid_t thread_;
+  user_regs_struct values_{};
+  std::size_t size_ = 0;
+};
+
+/// The registers that a perf event is to sample, and the tick from their values.
+extern const std::uint64_t sampled_registers;
+Tick tick_of_sampled(std::span<const std::uint64_t> values, bool is_32_bit);
 
 }  // namespace fprofdoctor::host
 

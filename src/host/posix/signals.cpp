@@ -17,7 +17,7 @@ namespace fprofdoctor::host {
 
 namespace {
 
-constexpr std::array handled_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ, nudge_signal};
+constexpr std::array handled_signals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD, SIGPIPE, SIGXFSZ};
 
 std::atomic<int> interruption = 0;
 std::atomic<bool> sent_by_a_process = false;
@@ -25,7 +25,6 @@ std::array<int, 2> wakeup_pipe{-1, -1};
 std::array<struct sigaction, handled_signals.size()> inherited_actions{};
 
 void note_signal(int signal, siginfo_t* origin, void* /*context*/) {
-  if (signal == nudge_signal) return;
   const int saved = errno;
   if (signal != SIGCHLD) {
     sent_by_a_process = origin->si_pid != 0;
@@ -48,14 +47,14 @@ void prepare_process() {
     const int signal = handled_signals.at(i);
     sigaction(signal, nullptr, &inherited_actions.at(i));
     // Under nohup the hang-up stays ignored.
-    if (signal != SIGCHLD && signal != nudge_signal && inherited_actions.at(i).sa_handler == SIG_IGN) continue;
+    if (signal != SIGCHLD && inherited_actions.at(i).sa_handler == SIG_IGN) continue;
     struct sigaction action{};
     // A closed pipe or a file size limit then fails the write, and the scratch folder is still removed.
     if (signal == SIGPIPE || signal == SIGXFSZ) {
       action.sa_handler = SIG_IGN;
     } else {
       action.sa_sigaction = note_signal;
-      action.sa_flags = SA_SIGINFO | (signal == SIGCHLD ? SA_RESTART | SA_NOCLDSTOP : 0);
+      action.sa_flags = SA_SIGINFO | (signal == SIGCHLD ? SA_RESTART : 0);
     }
     sigaction(signal, &action, nullptr);
   }
@@ -88,13 +87,6 @@ int wakeup_descriptor() {
 }
 
 void wake_up() { [[maybe_unused]] const ssize_t written = write(wakeup_pipe[1], "", 1); }
-
-void accept_nudges(bool accepted) {
-  sigset_t nudge;
-  sigemptyset(&nudge);
-  sigaddset(&nudge, nudge_signal);
-  pthread_sigmask(accepted ? SIG_UNBLOCK : SIG_BLOCK, &nudge, nullptr);
-}
 
 void drain_wakeups() {
   std::array<char, 256> bytes{};

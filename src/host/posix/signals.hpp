@@ -10,11 +10,6 @@ int wakeup_descriptor();
 void wake_up();
 void drain_wakeups();
 
-/// Sent from one of the doctor's threads to another, it only ends the system call that the other waits in.
-inline constexpr int nudge_signal = SIGURG;
-/// For the calling thread.
-void accept_nudges(bool accepted);
-
 struct Interruption {
   int signal;
   bool from_terminal;

@@ -1,7 +1,5 @@
-// glibc throws away each tick of the profiling timer that finds the program outside its own file. A tracer is told of
-// every tick, and can read the stack before it passes the signal on. That needs no privilege and no preloaded
+// Follows the processes of a run: their births, their ends and their signals. That needs no privilege and no preloaded
 // library.
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/syscall.h>
@@ -37,7 +35,7 @@ constexpr int threads_too = __WALL;
 constexpr int threads_too = 0;
 #endif
 
-constexpr double seconds_between_looks = 0.1;
+constexpr double seconds_between_looks = 0.0237;
 
 /// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
 /// program can go on writing if the doctor dies.
@@ -48,6 +46,7 @@ void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
     return;
   }
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(signal, SIG_IGN);
+  for (const int signal : jobs_signals) std::signal(signal, SIG_IGN);
   from_program.close_write_end();
   for (const int unused : {STDIN_FILENO, STDOUT_FILENO, to_doctor.read_end()}) close(unused);
   std::array<char, 65536> bytes{};
@@ -64,7 +63,7 @@ void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
 /// Follows one run to its end.
 class Tracer {
  public:
-  Tracer(TraceListener& listener, double deadline) : listener_(listener), deadline_(deadline) {}
+  Tracer(TraceListener& listener, double deadline) : listener_(listener), tracees_(listener), deadline_(deadline) {}
 
   /// Before the process has called exec.
   void attach(pid_t root, std::optional<Untraced> objection) {
@@ -75,61 +74,60 @@ class Tracer {
     root_ = root;
     if (!was_attached) untraced_ = Untraced::bare_script;
     if (untraced_) listener_.on_exec(root);
-    for (double last_look = 0; !finished();) {
-      take_next_event();
-      if (clock_.seconds() - last_look > seconds_between_looks) {
-        for (const int thread : listener_.look_around()) {
-          if (!untraced_) tracees_.interrupt(thread);
-        }
-        last_look = clock_.seconds();
+    for (double next_look = 0;;) {
+      drain_wakeups();
+      // A program that stops without end must not keep the rest from its turn.
+      int events = 0;
+      while (events < 64 && take_next_event()) ++events;
+      if (const double start = clock_.seconds(); start > next_look) {
+        const std::clock_t cost = std::clock();
+        listener_.look_around();
+        // With very many threads, a look is rarer.
+        next_look = start + std::clamp(100.0 * static_cast<double>(std::clock() - cost) / CLOCKS_PER_SEC,
+                                       seconds_between_looks, 0.25);
       }
       pass_on_interruption();
+      signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value());
       enforce_deadline();
+      if (finished()) return std::move(*this).result();
+      tracees_.attend(events < 64 ? next_look - clock_.seconds() : 0);
     }
-    return std::move(*this).result();
   }
 
  private:
   [[nodiscard]] bool finished() const {
+    const auto holds_the_run = [](pid_t process) { return getsid(process) == getsid(0); };
     return root_ended_ && pending_signal_ == 0 &&
-           (killed_ || (listener_.running_processes().empty() && !signals_.some_are_ending()));
+           (killed_ ||
+            (std::ranges::none_of(listener_.running_processes(), holds_the_run) && !signals_.some_are_ending()));
   }
 
-  /// -1 for any. A thread that ends without a stop still tells its times while it is a zombie.
-  pid_t next_to_wait_for() {
+  /// False if there is none.
+  bool take_next_event() {
+    // Looked at while it is still a zombie, a process that is not traced tells how long it waited for a core.
     siginfo_t news{};
-    if (!tracees_.spares_exit_stops() || waitid(P_ALL, 0, &news, WEXITED | WSTOPPED | WNOWAIT | threads_too) != 0)
-      return -1;
-    if (news.si_code == CLD_EXITED) listener_.on_exiting(news.si_pid, ending_of(news.si_status << 8));
-    return news.si_pid;
-  }
-
-  /// Waits for it, or for a nudge. The program is held meanwhile, and a signal or a poll would double that time.
-  void take_next_event() {
+    if (untraced_ &&
+        (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOWAIT | WNOHANG) != 0 || news.si_pid == 0))
+      return false;
+    if (untraced_)
+      listener_.on_exiting(root_, ending_of(news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status));
     int status = 0;
     rusage usage{};
-    siginfo_t news{};
-    accept_nudges(true);
-    // Looked at while it is still a zombie, a process that is not traced tells how long it waited for a core.
-    pid_t id = untraced_ ? waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOWAIT)
-                         : wait4(next_to_wait_for(), &status, threads_too, &usage);
-    if (id < 0 && errno == ECHILD) poll(nullptr, 0, 10);
-    accept_nudges(false);
-    if (id < 0) return;
-    if (untraced_) {
-      listener_.on_exiting(root_, ending_of(news.si_code == CLD_EXITED ? news.si_status << 8 : news.si_status));
-      id = wait4(root_, &status, 0, &usage);
-    }
+    const pid_t id = wait4(untraced_ ? root_ : -1, &status, threads_too | WNOHANG, &usage);
+    if (id <= 0) return false;
     if (WIFSTOPPED(status)) {
-      signals_.note_delivery(id, tracees_.handle_stop(id, status, listener_));
-      return;
+      const StopNews stop = tracees_.handle_stop(id, status);
+      signals_.note_delivery(id, stop.delivered);
+      if (stop.is_suspended && id == root_) signals_.note_suspension();
+      return true;
     }
+    tracees_.on_exiting(id, ending_of(status));
     tracees_.forget(id);
-    listener_.on_exiting(id, ending_of(status));
-    if (id != root_) return;
+    if (id != root_) return true;
     record_ending(execution_, status);
     record_usage(execution_, usage);
     root_ended_ = true;
+    return true;
   }
 
   /// A terminal's Ctrl-C reaches the program by itself. Its hang-up need not, nor does a signal from a process.
@@ -186,19 +184,23 @@ std::string await(Pipe& pipe) {
   return bytes;
 }
 
-/// Reads the program's standard error until the tracer has finished, and nudges the tracer to look at the clock.
-std::string attend(std::jthread& tracer, const std::future<TracedRun>& followed, Pipe& errors) {
+/// Reads the program's standard error until the tracer has finished, which writes to `finished`.
+std::string attend(std::jthread& tracer, const Pipe& finished, Pipe& errors) {
   RuntimeMessages messages;
-  for (Stopwatch since_nudge; followed.wait_for(std::chrono::seconds(0)) != std::future_status::ready;) {
-    std::array<pollfd, 2> inputs{{{wakeup_descriptor(), POLLIN, 0}, {errors.read_end(), POLLIN, 0}}};
-    poll(inputs.data(), inputs.size(), static_cast<int>(1000 * seconds_between_looks));
-    if (inputs[0].revents != 0) drain_wakeups();
+  // A stop then wakes the tracer itself, and the program is held for half as long.
+  sigset_t child_signal;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  sigset_t before;
+  pthread_sigmask(SIG_BLOCK, &child_signal, &before);
+  for (bool has_finished = false; !has_finished;) {
+    std::array<pollfd, 2> inputs{{{finished.read_end(), POLLIN, 0}, {errors.read_end(), POLLIN, 0}}};
+    poll(inputs.data(), inputs.size(), -1);
     if (inputs[1].revents != 0) messages.add(errors.take());
-    if (inputs[0].revents == 0 && since_nudge.seconds() < seconds_between_looks) continue;
-    pthread_kill(tracer.native_handle(), nudge_signal);
-    since_nudge = {};
+    has_finished = inputs[0].revents != 0;
   }
   tracer.join();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
   // A process that the program left behind may hold the pipe for long.
   for (const Stopwatch patience; errors.read_end() >= 0 && patience.seconds() < 0.25;) {
     pollfd input{errors.read_end(), POLLIN, 0};
@@ -219,6 +221,7 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   // The child says who it is, and waits before exec until the tracer has hold of it.
   Pipe hello;
   Pipe go;
+  const Pipe finished;
   const auto in_child = [&] {
     if (command.output == Output::with_errors) dup2(STDERR_FILENO, STDOUT_FILENO);
     if (command.output == Output::dropped) dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
@@ -231,7 +234,6 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   std::promise<std::optional<pid_t>> started;
   std::future<std::optional<pid_t>> start = started.get_future();
   std::packaged_task<TracedRun()> follow([&] {
-    accept_nudges(false);
     Tracer tracer(listener, command.deadline_seconds);
     const auto first = static_cast<pid_t>(to_number(await(hello)).value_or(0));
     if (first > 0) tracer.attach(first, objection);
@@ -243,7 +245,7 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   // A thread of its own, whose end lets go of any process that outlives the program.
   std::jthread tracer([&] {
     follow();
-    wake_up();
+    write_all(finished.write_end(), "", 1);
   });
 
   Execution failure;
@@ -252,7 +254,7 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   hello.close_write_end();
   program_errors.close_write_end();
   started.set_value(root);
-  std::string errors = attend(tracer, followed, relayed_errors);
+  std::string errors = attend(tracer, finished, relayed_errors);
   TracedRun run = followed.get();
   run.execution.errors = std::move(errors);
   if (!root) run.execution = failure;

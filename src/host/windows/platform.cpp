@@ -107,6 +107,9 @@ System describe_system() {
           .under_wine = wine_version != nullptr};
 }
 
+std::string host_name() { return Environment::current().get("COMPUTERNAME"); }
+double changed_time(const Path& file) { return modified_time(file); }
+
 Identity identity() {
   const Environment environment = Environment::current();
   const std::string home = environment.get("USERPROFILE");

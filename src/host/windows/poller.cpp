@@ -17,8 +17,14 @@ Handle next_thread(HANDLE process, HANDLE last) {
   return owned(get_next(process, last, rights, 0, 0, &next) == 0 ? next : nullptr);
 }
 
+constexpr std::uint64_t stub_size = 32;
+
+bool is_transferring_at(std::uint64_t address) {
+  static const std::array transfers{system_address("NtReadFile"), system_address("NtWriteFile")};
+  return std::ranges::any_of(transfers, [&](std::uint64_t transfer) { return address - transfer < stub_size; });
+}
+
 bool is_waiting_at(std::uint64_t address) {
-  constexpr std::uint64_t stub_size = 32;
   static const std::array waits{
       system_address("NtWaitForSingleObject"),          system_address("NtWaitForMultipleObjects"),
       system_address("NtSignalAndWaitForSingleObject"), system_address("NtDelayExecution"),
@@ -31,7 +37,6 @@ bool is_waiting_at(std::uint64_t address) {
 Tick tick_at(int thread, const CONTEXT& at) {
   constexpr WORD segment_of_32_bit_code = 0x23;
   return {.thread = thread,
-          .source = Tick::Source::interruption,
           .address = at.Rip,
           .stack_pointer = at.Rsp,
           .word_size = at.SegCs == segment_of_32_bit_code ? 4U : 8U,
@@ -42,6 +47,27 @@ Tick tick_at(int thread, const CONTEXT& at) {
 bool has_ended(const Handle& handle) { return WaitForSingleObject(handle.get(), 0) != WAIT_TIMEOUT; }
 
 }  // namespace
+
+void look_at_sleeper(int thread, const std::function<void(const Tick&)>& look) {
+  const auto found = watched().threads.find(thread);
+  if (found == watched().threads.end() || SuspendThread(found->second.handle.get()) == static_cast<DWORD>(-1)) return;
+  CONTEXT context{.ContextFlags = CONTEXT_CONTROL};
+  context.ContextFlags |= CONTEXT_INTEGER;
+  if (GetThreadContext(found->second.handle.get(), &context) != 0 &&
+      (is_waiting_at(context.Rip) || is_transferring_at(context.Rip)))
+    look(tick_at(thread, context));
+  ResumeThread(found->second.handle.get());
+}
+
+bool waits_for_thread(int thread) {
+  static const std::array waits{system_address("NtWaitForSingleObject"), system_address("NtWaitForMultipleObjects"),
+                                system_address("NtWaitForAlertByThreadId")};
+  bool does = false;
+  look_at_sleeper(thread, [&](const Tick& tick) {
+    does = std::ranges::any_of(waits, [&](std::uint64_t wait) { return tick.address - wait < stub_size; });
+  });
+  return does;
+}
 
 void describe_ending(HANDLE process, Execution& execution) {
   DWORD status = 0;
@@ -76,7 +102,7 @@ void Poller::find_threads(int id, const WatchedProcess& process) {
 /// The CPU time of a thread that is found waiting stays owed, until it is found at work.
 void Poller::tick(int id, WatchedThread& thread) {
   constexpr double least_work = 0.005;
-  if (thread.times.cpu_seconds() < thread.cpu_at_last_tick + least_work) return;
+  if (thread.times.cpu_seconds() < thread.times_at_last_tick.cpu_seconds() + least_work) return;
   const Stopwatch held;
   if (SuspendThread(thread.handle.get()) == static_cast<DWORD>(-1)) return;
   const auto resume = [&] {
@@ -89,8 +115,13 @@ void Poller::tick(int id, WatchedThread& thread) {
     resume();
     return;
   }
-  thread.cpu_at_last_tick = thread.times.cpu_seconds();
-  listener_.on_tick(tick_at(id, context), resume);
+  Tick sample = tick_at(id, context);
+  const ProcessStatus before = std::exchange(thread.times_at_last_tick, thread.times);
+  sample.seconds = thread.times.cpu_seconds() - before.cpu_seconds();
+  sample.kernel_seconds = thread.times.system_seconds - before.system_seconds;
+  // Their time is the kernel's, on the program's behalf.
+  if (is_transferring_at(context.Rip)) sample.kernel_seconds = sample.seconds;
+  listener_.on_tick(sample, resume);
 }
 
 /// The first thread stands for its process, and so is the last to go.
@@ -124,15 +155,20 @@ void Poller::poll(const std::vector<int>& processes) {
     if (watched().processes.contains(id) || ended_.contains(id)) continue;
     watch_process(id);
     listener_.on_birth(id);
-    watched().processes.at(id).is_sampled = listener_.on_exec(id);
+    listener_.on_sampling(Sampling::suspension);
+    listener_.on_exec(id);
   }
   for (const auto& [id, process] : watched().processes) find_threads(id, process);
   for (auto& [id, thread] : watched().threads) {
+    const double before = thread.times.cpu_seconds();
     update_times(thread);
-    if (watched().processes.at(thread.process).is_sampled) tick(id, thread);
+    // Windows tells no thread's state, and its clocks advance only every 15.6 ms.
+    if (thread.times.cpu_seconds() > before) thread.since_work = {};
+    thread.times.is_asleep = thread.since_work.seconds() > 0.035;
+    tick(id, thread);
   }
   drop_the_ended();
-  if (since_look_.seconds() < 0.1) return;
+  if (since_look_.seconds() < 0.03) return;
   since_look_ = {};
   listener_.look_around();
 }

@@ -81,7 +81,7 @@ std::optional<ProcessStatus> thread_status(int thread) {
   return found == watched().threads.end() ? std::nullopt : std::optional(found->second.times);
 }
 
-double process_cpu_seconds(int id) { return process_status(id).value_or(ProcessStatus()).cpu_seconds(); }
+Path hold_file(int /*id*/, const std::string& file) { return file; }
 ThreadTimes thread_times(int thread) { return {thread_status(thread).value_or(ProcessStatus()).cpu_seconds()}; }
 
 // These serve only to tell MPI ranks apart, and to follow glibc's GMON_OUT_PREFIX.

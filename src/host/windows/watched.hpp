@@ -4,6 +4,7 @@
 #include <map>
 
 #include "host/proc.hpp"
+#include "host/stopwatch.hpp"
 #include "host/windows/win32.hpp"
 
 namespace fprofdoctor::host {
@@ -13,7 +14,8 @@ struct WatchedThread {
   int process = 0;
   DWORD system_id = 0;
   ProcessStatus times;
-  double cpu_at_last_tick = 0;
+  ProcessStatus times_at_last_tick;
+  Stopwatch since_work;
 };
 
 struct WatchedProcess {
@@ -21,7 +23,6 @@ struct WatchedProcess {
   int parent = 0;
   Path program;
   ProcessStatus times;  ///< The sum over its threads, also those that have ended.
-  bool is_sampled = false;
 };
 
 struct Watched {

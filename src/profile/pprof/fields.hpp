@@ -16,26 +16,40 @@ enum : std::uint8_t {
   location = 4,
   function = 5,
   text = 6,
+  duration = 10,
   period_type = 11,
   period = 12,
   comment = 13,
   default_sample_type = 14,
   format = 100,
-  is_from_gmon = 101
+  is_from_gmon = 101,
+  run = 102
 };
 }
+namespace in_run {
+enum : std::uint8_t { command = 1, settings, sampler, failure, is_unfinished, replaced_modules, changed_sources };
+}
 namespace in_sample {
-enum : std::uint8_t { locations = 1, values = 2, label = 3 };
+enum : std::uint8_t { locations = 1, values = 2, label = 3, began = 100, ended = 101 };
 }
 /// The types of a sample's values and its labels both have this shape.
 namespace in_pair {
 enum : std::uint8_t { first = 1, second = 2 };
 }
 namespace in_mapping {
-enum : std::uint8_t { id = 1, file = 5, has_functions = 7, has_files = 8, has_lines = 9, has_inlined = 10 };
+enum : std::uint8_t {
+  id = 1,
+  file = 5,
+  build_id = 6,
+  has_functions = 7,
+  has_files = 8,
+  has_lines = 9,
+  has_inlined = 10,
+  compiler = 100
+};
 }
 namespace in_location {
-enum : std::uint8_t { id = 1, mapping = 2, line = 4 };
+enum : std::uint8_t { id = 1, mapping = 2, address = 3, line = 4 };
 }
 namespace in_line {
 enum : std::uint8_t { function = 1, number = 2, text = 100 };
@@ -58,7 +72,7 @@ enum : std::uint8_t {
 };
 }
 namespace in_values {
-enum : std::uint8_t { ticks, calls, nanoseconds, count };
+enum : std::uint8_t { ticks, calls, nanoseconds, in_kernel, blocked, count };
 }
 
 }  // namespace fprofdoctor::profile

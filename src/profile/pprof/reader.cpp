@@ -32,13 +32,22 @@ class PprofReader {
     if (period_ < 1000 || period_ > 1'000'000'000) throw std::invalid_argument("it has no sampling period");
     profile_.source = file_.number(in_profile::is_from_gmon) != 0 ? Profile::Source::gmon : Profile::Source::recording;
     profile_.rate = static_cast<std::uint32_t>(1'000'000'000 / period_);
-    for (const MessageReader& mapping : file_.parts(in_profile::mapping))
+    for (const MessageReader& mapping : file_.parts(in_profile::mapping)) {
+      profile_.builds[static_cast<Profile::Index>(profile_.modules.size())] = {
+          text(mapping.number(in_mapping::build_id)), text(mapping.number(in_mapping::compiler))};
       profile_.modules.push_back(text(mapping.number(in_mapping::file)));
+    }
     if (profile_.modules.empty()) throw std::invalid_argument("it names no program");
     for (const MessageReader& function : file_.parts(in_profile::function)) add_function(function);
     for (const MessageReader& location : file_.parts(in_profile::location)) add_location(location);
     for (const MessageReader& sample : file_.parts(in_profile::sample)) add_sample(sample);
-    for (const std::uint64_t comment : file_.numbers(in_profile::comment)) profile_.remarks.push_back(text(comment));
+    profile_.remarks = texts(file_, in_profile::comment);
+    for (const MessageReader& run : file_.parts(in_profile::run)) {
+      profile_.run = {texts(run, in_run::command),          texts(run, in_run::settings),
+                      text(run.number(in_run::sampler)),    seconds_of(file_.number(in_profile::duration)),
+                      text(run.number(in_run::failure)),    run.number(in_run::is_unfinished) == 0,
+                      texts(run, in_run::replaced_modules), texts(run, in_run::changed_sources)};
+    }
     profile_.files = files_.values();
     profile_.stacks = stacks_.values();
     return std::move(profile_);
@@ -60,6 +69,13 @@ class PprofReader {
     return std::string(found);
   }
 
+  Strings texts(const MessageReader& message, std::uint64_t field) {
+    Strings all;
+    for (const std::uint64_t index : message.numbers(field)) all.push_back(text(index));
+    return all;
+  }
+  static double seconds_of(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
+
   void add_function(const MessageReader& message) {
     Entry& entry = entries_.emplace_back(Entry{message.number(in_function::name)});
     if (const std::uint64_t file = message.number(in_function::file); file != 0)
@@ -74,11 +90,8 @@ class PprofReader {
                                   message.number(in_function::is_region) != 0,
                                   runtime <= 2 ? static_cast<Profile::Runtime>(runtime) : Profile::Runtime::other});
     Profile::Name& name = profile_.names[*entry.function];
-    name = {text(message.number(in_function::source_name)),
-            text(message.number(in_function::part)),
-            {},
-            text(message.number(in_function::written_as))};
-    for (const std::uint64_t twin : message.numbers(in_function::also_named)) name.also_named.push_back(text(twin));
+    name = {text(message.number(in_function::source_name)), text(message.number(in_function::part)),
+            texts(message, in_function::also_named), text(message.number(in_function::written_as))};
   }
 
   void add_location(const MessageReader& message) {
@@ -89,7 +102,11 @@ class PprofReader {
     const std::uint64_t module = message.number(in_location::mapping) - 1;
     if (module >= profile_.modules.size()) throw std::out_of_range("mapping");
     if (outer.function) profile_.functions[*outer.function].module = static_cast<Profile::Index>(module);
+    if (const Address address = message.number(in_location::address); address > 0)
+      location.code = {address, address + 1};
     if (lines.size() > 1) {
+      if (outer.file)
+        location.host_line = {*outer.file, static_cast<std::uint32_t>(lines.back().number(in_line::number))};
       location.inlined = copies_.number_of({inner.name, outer.name});
       if (*location.inlined == profile_.inlined_copies.size())
         profile_.inlined_copies.push_back({text(inner.name), text(outer.name)});
@@ -107,35 +124,43 @@ class PprofReader {
       stack.push_back(static_cast<Profile::Index>(id - 1));
     }
     const std::optional<Profile::Index> innermost = profile_.locations[stack.at(0)].function;
-    const std::vector<std::uint64_t> values = message.numbers(in_sample::values);
+    std::vector<std::uint64_t> values = message.numbers(in_sample::values);
     if (values.at(in_values::calls) > 0 && innermost)
       profile_.arcs.push_back({.count = values[in_values::calls],
                                .callee = *innermost,
                                .caller = stack.size() > 1 ? profile_.locations[stack[1]].function : std::nullopt});
     const std::uint64_t weight = values.at(in_values::nanoseconds) / period_;
-    if (weight == 0) return;
+    // Earlier releases wrote only these.
+    values.resize(in_values::count);
+    if (weight == 0 && values[in_values::blocked] == 0) return;
     all_weight_ += weight;
     if (all_weight_ > std::uint64_t{1} << 50U) throw std::invalid_argument("it claims more time than any run takes");
 
     std::map<std::string_view, std::string_view> labels;
     for (const MessageReader& label : message.parts(in_sample::label))
       labels[texts_.at(label.number(in_pair::first)).bytes] = texts_.at(label.number(in_pair::second)).bytes;
-    profile_.samples.push_back({.stack = stacks_.number_of(stack),
-                                .part = part_of(labels),
-                                .weight = static_cast<double>(weight),
-                                .ticks = static_cast<double>(values[in_values::ticks]),
-                                .cut = labels.contains("stack")});
+    const Profile::Index part = part_of(labels, message);
+    if (values[in_values::blocked] > 0)
+      profile_.waits.push_back({stacks_.number_of(stack), part, seconds_of(values[in_values::blocked])});
+    if (weight == 0) return;
+    profile_.samples.push_back({stacks_.number_of(stack), part, static_cast<double>(weight),
+                                seconds_of(std::min(values[in_values::in_kernel], values[in_values::nanoseconds])),
+                                static_cast<double>(values[in_values::ticks]), labels.contains("stack")});
   }
 
-  Profile::Index part_of(std::map<std::string_view, std::string_view>& labels) {
+  Profile::Index part_of(std::map<std::string_view, std::string_view>& labels, const MessageReader& sample) {
     const auto number = [&](std::string_view key) {
       const std::string_view digits = labels[key];
       return digits.size() < 10 && is_digits(digits) ? std::optional(std::stoi(std::string(digits))) : std::nullopt;
     };
-    const Profile::Part part{processes_.number_of({number("rank"), number("process")}), number("process"),
-                             number("thread"), number("rank")};
-    const Profile::Index index = threads_.number_of({part.process, part.thread});
-    if (index == profile_.parts.size()) profile_.parts.push_back(part);
+    const Profile::Index process =
+        processes_.number_of({number("rank"), number("process"), labels["host"], labels["program"]});
+    const Profile::Index index = threads_.number_of({process, number("thread")});
+    if (index < profile_.parts.size()) return index;
+    profile_.parts.push_back({process, number("process"), number("thread"), number("rank"),
+                              std::string(labels["host"].substr(0, 255)), std::string(labels["program"].substr(0, 255)),
+                              static_cast<double>(sample.number(in_sample::began)) / 1e3,
+                              static_cast<double>(sample.number(in_sample::ended)) / 1e3});
     return index;
   }
 
@@ -150,7 +175,7 @@ class PprofReader {
   Interned<std::string> files_;
   Interned<std::pair<std::uint64_t, std::uint64_t>> copies_;
   Interned<std::vector<Profile::Index>> stacks_;
-  Interned<std::pair<std::optional<int>, std::optional<int>>> processes_;
+  Interned<std::tuple<std::optional<int>, std::optional<int>, std::string_view, std::string_view>> processes_;
   Interned<std::pair<Profile::Index, std::optional<int>>> threads_;
 };
 

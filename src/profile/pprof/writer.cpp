@@ -17,27 +17,50 @@ class PprofWriter {
   explicit PprofWriter(const Profile& profile) : profile_(profile) { text(""); }
 
   std::string write() && {
-    for (const auto& [type, unit] : {std::pair{"samples", "count"}, {"calls", "count"}, {"cpu", "nanoseconds"}})
+    for (const auto& [type, unit] : {std::pair{"samples", "count"},
+                                     {"calls", "count"},
+                                     {"cpu", "nanoseconds"},
+                                     {"kernel", "nanoseconds"},
+                                     {"blocked", "nanoseconds"}})
       file_.part(in_profile::sample_type, text_pair(type, unit));
-    for (std::size_t i = 0; i < profile_.modules.size(); ++i) {
+    for (Profile::Index i = 0; i < profile_.modules.size(); ++i) {
       MessageWriter mapping;
       mapping.number(in_mapping::id, i + 1).number(in_mapping::file, text(profile_.modules[i]));
+      if (const auto build = profile_.builds.find(i); build != profile_.builds.end())
+        mapping.number(in_mapping::build_id, text(build->second.id))
+            .number(in_mapping::compiler, text(build->second.compiler));
       for (const auto field :
            {in_mapping::has_functions, in_mapping::has_files, in_mapping::has_lines, in_mapping::has_inlined})
         mapping.number(field, 1);
       file_.part(in_profile::mapping, mapping.bytes);
     }
-    for (const Profile::Sample& sample : profile_.samples) add_sample(sample);
+    for (const Profile::Sample& sample : profile_.samples) {
+      add_sample(sample.stack, sample.part, sample.cut,
+                 {whole(sample.ticks > 0 ? sample.ticks : sample.weight), 0,
+                  whole(sample.weight) * (1'000'000'000 / profile_.rate), whole(1e9 * sample.kernel_seconds), 0});
+    }
+    for (const Profile::Wait& wait : profile_.waits)
+      add_sample(wait.stack, wait.part, false, {0, 0, 0, 0, whole(1e9 * wait.seconds)});
     for (const Profile::Arc& arc : profile_.arcs) {
       std::vector<std::uint64_t> ends{location_id({arc.callee})};
       if (arc.caller) ends.push_back(location_id({arc.caller}));
-      file_.part(
-          in_profile::sample,
-          MessageWriter().numbers(in_sample::locations, ends).numbers(in_sample::values, {0, arc.count, 0}).bytes);
+      file_.part(in_profile::sample, MessageWriter()
+                                         .numbers(in_sample::locations, ends)
+                                         .numbers(in_sample::values, {0, arc.count, 0, 0, 0})
+                                         .bytes);
     }
-    std::vector<std::uint64_t> comments;
-    for (const std::string& remark : profile_.remarks) comments.push_back(text(remark));
-    file_.numbers(in_profile::comment, comments)
+    const Profile::Run& run = profile_.run;
+    MessageWriter facts;
+    facts.numbers(in_run::command, texts(run.command))
+        .numbers(in_run::settings, texts(run.settings))
+        .number(in_run::sampler, text(run.sampler))
+        .number(in_run::failure, text(run.failure))
+        .number(in_run::is_unfinished, run.is_finished ? 0 : 1)
+        .numbers(in_run::replaced_modules, texts(run.replaced_modules))
+        .numbers(in_run::changed_sources, texts(run.changed_sources));
+    file_.numbers(in_profile::comment, texts(profile_.remarks))
+        .part(in_profile::run, facts.bytes)
+        .number(in_profile::duration, whole(1e9 * run.wall_seconds))
         .part(in_profile::period_type, text_pair("cpu", "nanoseconds"))
         .number(in_profile::period, 1'000'000'000 / profile_.rate)
         .number(in_profile::default_sample_type, text("cpu"))
@@ -49,6 +72,12 @@ class PprofWriter {
 
  private:
   std::uint64_t text(const std::string& value) { return texts_.number_of(value); }
+  std::vector<std::uint64_t> texts(const Strings& values) {
+    std::vector<std::uint64_t> numbers;
+    for (const std::string& value : values) numbers.push_back(text(value));
+    return numbers;
+  }
+  static std::uint64_t whole(double number) { return static_cast<std::uint64_t>(std::llround(number)); }
   std::string text_pair(const std::string& first, const std::string& second) {
     return MessageWriter().number(in_pair::first, text(first)).number(in_pair::second, text(second)).bytes;
   }
@@ -69,15 +98,13 @@ class PprofWriter {
       return id_of(message.number(in_function::name, text("(in no routine)")), functions_, in_profile::function);
     const Profile::Function& function = profile_.functions[*index];
     const Profile::Name& name = profile_.names.at(*index);
-    std::vector<std::uint64_t> twins;
-    for (const std::string& twin : name.also_named) twins.push_back(text(twin));
     message.number(in_function::name, text(name.text()))
         .number(in_function::symbol, text(function.symbol))
         .number(in_function::own_number, *index + 1)
         .number(in_function::source_name, text(name.name))
         .number(in_function::part, text(name.part))
         .number(in_function::written_as, text(name.written_as))
-        .numbers(in_function::also_named, twins)
+        .numbers(in_function::also_named, texts(name.also_named))
         .number(in_function::users, function.users ? 1 : 0)
         .number(in_function::is_hook, function.is_hook ? 1 : 0)
         .number(in_function::is_region, function.is_region ? 1 : 0)
@@ -95,6 +122,8 @@ class PprofWriter {
     }
     MessageWriter message;
     message.number(in_location::mapping, location.function ? profile_.functions[*location.function].module + 1 : 1);
+    message.number(in_location::address, location.code.start);
+    const std::string host_file = location.host_line ? profile_.files[location.host_line->file] : "";
     if (location.inlined) {
       MessageWriter copy;
       copy.number(in_function::name, text(profile_.inlined_copies[*location.inlined].name))
@@ -102,30 +131,34 @@ class PprofWriter {
       message.part(in_location::line,
                    line.number(in_line::function, id_of(copy, functions_, in_profile::function)).bytes);
       line = {};
+      line.number(in_line::number, location.host_line ? location.host_line->number : 0);
     }
-    message.part(in_location::line,
-                 line.number(in_line::function, function_id(location.function, location.inlined ? "" : file)).bytes);
+    message.part(
+        in_location::line,
+        line.number(in_line::function, function_id(location.function, location.inlined ? host_file : file)).bytes);
     return id_of(message, locations_, in_profile::location);
   }
 
-  void add_sample(const Profile::Sample& sample) {
+  void add_sample(Profile::Index stack_index, Profile::Index part_index, bool is_cut,
+                  const std::vector<std::uint64_t>& values) {
     std::vector<std::uint64_t> stack;
-    for (const Profile::Index location : profile_.stacks[sample.stack]) {
+    for (const Profile::Index location : profile_.stacks[stack_index]) {
       const auto [entry, is_new] = location_ids_.try_emplace(location);
       if (is_new) entry->second = location_id(profile_.locations[location]);
       stack.push_back(entry->second);
     }
-    const auto whole = [](double number) { return static_cast<std::uint64_t>(std::llround(number)); };
     MessageWriter message;
-    message.numbers(in_sample::locations, stack)
-        .numbers(in_sample::values, {whole(sample.ticks > 0 ? sample.ticks : sample.weight), 0,
-                                     whole(sample.weight) * (1'000'000'000 / profile_.rate)});
+    message.numbers(in_sample::locations, stack).numbers(in_sample::values, values);
     // As text, since pprof takes a numeric label of zero for none.
-    const Profile::Part& part = profile_.parts.at(sample.part);
+    const Profile::Part& part = profile_.parts.at(part_index);
     for (const auto& [key, value] : {std::pair{"rank", part.rank}, {"process", part.pid}, {"thread", part.thread}}) {
       if (value) message.part(in_sample::label, text_pair(key, std::to_string(*value)));
     }
-    if (sample.cut) message.part(in_sample::label, text_pair("stack", "cut"));
+    for (const auto& [key, value] : {std::pair{"host", part.host}, {"program", part.program}}) {
+      if (!value.empty()) message.part(in_sample::label, text_pair(key, value));
+    }
+    message.number(in_sample::began, whole(1e3 * part.began)).number(in_sample::ended, whole(1e3 * part.ended));
+    if (is_cut) message.part(in_sample::label, text_pair("stack", "cut"));
     file_.part(in_profile::sample, message.bytes);
   }
 

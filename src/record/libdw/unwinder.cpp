@@ -98,12 +98,11 @@ Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_sha
       .memory_read = read_word,
       .set_initial_registers = give_registers};
   state_->session.reset(dwfl_begin(&file_callbacks));
-  for (const auto& [mapping, file, is_program] : space.areas()) {
+  for (const auto& [mapping, file, readable] : space.areas()) {
     if (mapping.file != "[vdso]" && !mapping.file.starts_with('/')) continue;
     CodeSource& source = state_->sources[mapping.base];
     source.end = mapping.end;
-    // A program that is rebuilt while it runs can still be opened under this name.
-    source.path = is_program ? host::executable_of(host::process_of_thread(thread)).string() : mapping.file;
+    source.path = readable.string();
     if (mapping.file == "[vdso]") source.image = host::read_memory(thread, mapping.start, mapping.end - mapping.start);
   }
   for (auto& [base, source] : state_->sources) {

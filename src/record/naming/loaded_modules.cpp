@@ -37,17 +37,27 @@ bool LoadedModule::is_users_code(const binary::Routine& routine) const {
   return is_users && binary::is_users_own(routine) && !(holds_static_libraries && is_bare(routine));
 }
 
-LoadedModules::LoadedModules(const Trace& trace, const binary::Module& program) : trace_(trace) {
-  modules_.push_back(users_module(program.image().name(), program));
+LoadedModules::LoadedModules(const CodeFiles& code, const binary::Module* program) : code_(code) {
+  modules_.push_back(program != nullptr ? users_module(program->image().name(), *program)
+                                        : LoadedModule{code.named_program.filename().string()});
 }
 
-LoadedModules::Library LoadedModules::read_library(const Trace::CodeFile& code) {
-  if (host::try_read_file(code.path, code.first_page.size()) != code.first_page) return {.was_replaced = true};
-  std::optional<binary::Image> image = binary::try_read_image(code.path);
+Language LoadedModules::language() const {
+  const auto first = std::ranges::find(modules_, true, &LoadedModule::is_users);
+  return first == modules_.end() ? Language::c : first->module->naming().language;
+}
+
+LoadedModules::Library LoadedModules::read_library(std::uint32_t file) const {
+  const CodeFile& code = code_.files[file];
+  const Path& held = code_.held.at(file);
+  // Its own name leads to its debug file too.
+  const Path path = host::same_file(code.path, held) ? Path(code.path) : held;
+  if (host::try_read_file(path, code.first_page.size()) != code.first_page) return {.was_replaced = true};
+  std::optional<binary::Image> image = binary::try_read_image(path);
   if (!image) return {};
   binary::add_symbols_of_debug_file(*image);
   using Depth = binary::Module::Depth;
-  const bool is_installed = binary::is_installed_library(*image);
+  const bool is_installed = binary::is_installed(*image, code.path);
   Library library{
       std::make_unique<binary::Module>(std::move(*image), is_installed ? Depth::symbols : Depth::everything),
       is_installed};
@@ -61,7 +71,7 @@ void LoadedModules::read_ahead(const std::vector<std::uint32_t>& libraries) {
   std::atomic<std::size_t> next = 0;
   const auto read_some = [&] {
     for (std::size_t i = next++; i < libraries.size(); i = next++)
-      libraries_.at(libraries[i]) = read_library(trace_.files[libraries[i]]);
+      libraries_.at(libraries[i]) = read_library(libraries[i]);
   };
   std::future<void> helper = std::async(read_some);
   read_some();
@@ -69,14 +79,14 @@ void LoadedModules::read_ahead(const std::vector<std::uint32_t>& libraries) {
 }
 
 std::uint32_t LoadedModules::number_of(std::uint32_t file) {
-  const Trace::CodeFile& code = trace_.files[file];
-  if (code.area == Trace::CodeFile::Area::program) return 0;
+  const CodeFile& code = code_.files[file];
+  if (code.area == CodeFile::Area::named_program) return 0;
   const auto [entry, is_new] = numbers_.try_emplace(file, modules_.size());
   if (!is_new) return entry->second;
   LoadedModule& loaded =
       modules_.emplace_back(LoadedModule{code.path.empty() ? "unknown code" : std::string(base_name(code.path))});
-  if (code.area != Trace::CodeFile::Area::library) return entry->second;
-  if (!libraries_.contains(file)) libraries_[file] = read_library(code);
+  if (code.area != CodeFile::Area::library && code.area != CodeFile::Area::executable) return entry->second;
+  if (!libraries_.contains(file)) libraries_[file] = read_library(file);
   const Library& library = libraries_.at(file);
   if (library.was_replaced) add_once(replaced_, loaded.name);
   if (!library.module) return entry->second;

@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "binary/module.hpp"
-#include "record/trace.hpp"
+#include "record/samples.hpp"
 
 namespace fprofdoctor::record {
 
-/// The program, or a library that a run had loaded.
+/// An executable or a library that a run had loaded.
 struct LoadedModule {
   std::string name;
   const binary::Module* module = nullptr;  ///< Null if it cannot be read.
@@ -22,18 +22,21 @@ struct LoadedModule {
   [[nodiscard]] bool is_users_code(const binary::Routine& routine) const;
 };
 
-/// Reads each file of a Trace when it is first needed, unless it was read ahead.
+/// Reads each file of a run when it is first needed, unless it was read ahead.
 class LoadedModules {
  public:
-  LoadedModules(const Trace& trace, const binary::Module& program);
+  /// `program` is null for a script, whose name then stands first.
+  LoadedModules(const CodeFiles& code, const binary::Module* program);
 
   /// Two at a time: a rank of an MPI program has dozens.
   void read_ahead(const std::vector<std::uint32_t>& libraries);
-  /// The program is 0.
+  /// The named program is 0.
   std::uint32_t number_of(std::uint32_t file);
   const LoadedModule& operator[](std::uint32_t number) const { return modules_[number]; }
   [[nodiscard]] std::size_t size() const { return modules_.size(); }
-  /// Libraries that were removed or rebuilt while the program ran.
+  /// That of the first module that is the user's.
+  [[nodiscard]] Language language() const;
+  /// Files that were written over while the program ran.
   [[nodiscard]] const Strings& replaced() const { return replaced_; }
 
  private:
@@ -42,9 +45,9 @@ class LoadedModules {
     bool is_installed = false;
     bool was_replaced = false;
   };
-  static Library read_library(const Trace::CodeFile& code);
+  [[nodiscard]] Library read_library(std::uint32_t file) const;
 
-  const Trace& trace_;
+  const CodeFiles& code_;
   std::map<std::uint32_t, std::uint32_t> numbers_;
   std::deque<LoadedModule> modules_;
   std::map<std::uint32_t, Library> libraries_;

@@ -36,7 +36,8 @@ std::pair<std::string, std::uint32_t> users_line(const LoadedModule& loaded, con
 
 StackNamer::Index StackNamer::add_function(std::uint32_t module, std::string symbol, Profile::Name name) {
   const auto index = static_cast<Index>(profile_.functions.size());
-  const std::string& home = modules_[module].name;
+  // A library of the user's may have any name.
+  const std::string home = modules_[module].is_users ? "" : modules_[module].name;
   Profile::Function& function = profile_.functions.emplace_back(Profile::Function{std::move(symbol), module});
   function.is_hook = binary::is_hook_machinery(function.symbol);
   if (binary::is_mpi_library(home) || starts_with_any(function.symbol, {"PMPI_", "pmpi_"}))
@@ -68,7 +69,7 @@ StackNamer::Index StackNamer::function_of(std::uint32_t module, std::optional<st
     name.written_as = "OpenMP";
   } else {
     function.is_hook = binary::is_hook_machinery(routine.symbol);
-    name.written_as = binary::written_name(routine.symbol, modules_[0].module->naming().language);
+    name.written_as = binary::written_name(routine.symbol, modules_.language());
   }
   if (name.written_as.empty() && routine.kind == binary::Routine::Kind::unnamed && !loaded.is_users)
     name.written_as = "unnamed code in " + loaded.name;
@@ -86,34 +87,51 @@ std::optional<StackNamer::Index> StackNamer::owner_of_region(Index function) {
 }
 
 StackNamer::Index StackNamer::location_of(const Profile::Location& location) {
-  const Index index = locations_.number_of({location.function, location.inlined, location.line});
+  const Index index = locations_.number_of({location.function, location.inlined, location.line, location.host_line});
   if (index == profile_.locations.size()) profile_.locations.push_back(location);
   return index;
 }
 
-StackNamer::Index StackNamer::location_at(const Trace::Frame& frame) {
+StackNamer::Index StackNamer::location_of(Unseen reason) {
+  constexpr std::array reasons{"threads that ended before their first sample", "no sample could be taken",
+                               "the ending of processes"};
+  const char* why = reasons.at(static_cast<std::size_t>(reason));
+  const auto [entry, is_new] = unseen_.try_emplace(reason);
+  if (is_new)
+    entry->second = location_of({add_function(
+        0, "", {std::string(profile::not_seen), why, {}, fmt::format("{}: {}", profile::not_seen, why)})});
+  return entry->second;
+}
+
+Profile::Line StackNamer::line_of(const std::string& file, std::uint32_t number) {
+  const Profile::Line line{files_.number_of(file), number};
+  if (line.file == profile_.files.size()) profile_.files.push_back(file);
+  return line;
+}
+
+StackNamer::Index StackNamer::location_at(const Frame& frame) {
   if (const auto known = frames_.find(frame); known != frames_.end()) return known->second;
   const std::uint32_t module = modules_.number_of(frame.file);
   const LoadedModule& loaded = modules_[module];
   if (loaded.module == nullptr) return frames_[frame] = location_of({function_of(module, std::nullopt)});
   const Address address = loaded.module->image().base + frame.offset;
   const binary::Place place = binary::attribute(*loaded.module, {address, address + 1}, 1, binary::Grain::lines).at(0);
-  Profile::Location location{function_of(module, place.routine)};
+  Profile::Location location{function_of(module, place.routine), {address, address + 1}};
   if (!profile_.functions[*location.function].users) return frames_[frame] = location_of(location);
   if (place.inlined != nullptr) {
     location.inlined = copies_.number_of({place.inlined->name, place.inlined->host});
     if (*location.inlined == profile_.inlined_copies.size())
       profile_.inlined_copies.push_back({place.inlined->name, place.inlined->host});
+    if (place.inlined->call_line > 0) location.host_line = line_of(place.inlined->call_file, place.inlined->call_line);
   }
   if (place.line != nullptr) {
     const auto [file, number] = users_line(loaded, *place.line, address);
-    location.line = {files_.number_of(file), number};
-    if (location.line->file == profile_.files.size()) profile_.files.push_back(file);
+    location.line = line_of(file, number);
   }
   return frames_[frame] = location_of(location);
 }
 
-const StackNamer::Call& StackNamer::call_at(const Trace::Frame& frame) {
+const StackNamer::Call& StackNamer::call_at(const Frame& frame) {
   const auto [entry, is_new] = calls_.try_emplace(frame, Call{modules_.number_of(frame.file)});
   Call& call = entry->second;
   if (!is_new) return call;
@@ -134,7 +152,7 @@ const StackNamer::Call& StackNamer::call_at(const Trace::Frame& frame) {
 
 /// A routine that ends by jumping to another leaves no frame, and memcpy runs under another name on each processor. The
 /// user's call instruction still tells what was called.
-std::optional<StackNamer::Index> StackNamer::skipped_callee(const Trace::Frame& caller, Index callee_location) {
+std::optional<StackNamer::Index> StackNamer::skipped_callee(const Frame& caller, Index callee_location) {
   const Call& call = call_at(caller);
   if (call.routine) {
     const Index called = function_of(call.module, call.routine);
@@ -145,20 +163,19 @@ std::optional<StackNamer::Index> StackNamer::skipped_callee(const Trace::Frame& 
     return std::nullopt;
   const auto [entry, is_new] = imports_.try_emplace({callee.module, call.import});
   if (is_new) {
-    entry->second =
-        add_function(callee.module, std::string(call.import),
-                     {.name = binary::source_name(call.import, {}).name,
-                      .written_as = binary::written_name(call.import, modules_[0].module->naming().language)});
+    entry->second = add_function(callee.module, std::string(call.import),
+                                 {.name = binary::source_name(call.import, {}).name,
+                                  .written_as = binary::written_name(call.import, modules_.language())});
   }
   return location_of({entry->second});
 }
 
 /// It goes by the names of files, so that the C library need not be read just for this.
-std::span<const Trace::Frame> StackNamer::without_start_up(const Trace::Stack& stack) {
-  const std::span<const Trace::Frame> frames = stack.frames;
-  const auto is_start_up = [&](const Trace::Frame& frame) {
-    const Trace::CodeFile& file = trace_.files[frame.file];
-    return file.area == Trace::CodeFile::Area::program
+std::span<const Frame> StackNamer::without_start_up(const Stack& stack) {
+  const std::span<const Frame> frames = stack.frames;
+  const auto is_start_up = [&](const Frame& frame) {
+    const CodeFile& file = samples_.code.files[frame.file];
+    return file.area == CodeFile::Area::named_program || file.area == CodeFile::Area::executable
                ? !profile_.function_at(location_at(frame)).users
                : starts_with_any(lower(base_name(file.path)), {"libc.", "libc-", "libpthread", "ld-", "ntdll.",
                                                                "kernel32.", "libwinpthread", "msvcrt.", "ucrtbase."});
@@ -167,9 +184,9 @@ std::span<const Trace::Frame> StackNamer::without_start_up(const Trace::Stack& s
   return outermost == frames.rend() ? frames : frames.first(static_cast<std::size_t>(frames.rend() - outermost));
 }
 
-std::vector<StackNamer::Index> StackNamer::name(std::span<const Trace::Frame> frames) {
+std::vector<StackNamer::Index> StackNamer::name(std::span<const Frame> frames) {
   std::vector<Index> locations;
-  for (const Trace::Frame& frame : frames) {
+  for (const Frame& frame : frames) {
     const Index location = location_at(frame);
     const bool is_users_call = !locations.empty() && profile_.function_at(location).users;
     if (const std::optional<Index> skipped = is_users_call ? skipped_callee(frame, locations.back()) : std::nullopt)
@@ -179,17 +196,20 @@ std::vector<StackNamer::Index> StackNamer::name(std::span<const Trace::Frame> fr
   return locations;
 }
 
-std::vector<std::vector<StackNamer::Index>> StackNamer::name_stacks() {
+void StackNamer::read_ahead(const std::set<std::uint32_t>& stacks) {
   std::set<std::uint32_t> libraries;
-  for (const Trace::Stack& stack : trace_.stacks.values()) {
-    for (const Trace::Frame& frame : without_start_up(stack)) {
-      if (trace_.files[frame.file].area == Trace::CodeFile::Area::library) libraries.insert(frame.file);
+  for (const std::uint32_t stack : stacks) {
+    for (const Frame& frame : without_start_up(samples_.stacks[stack])) {
+      if (samples_.code.files[frame.file].area == CodeFile::Area::library) libraries.insert(frame.file);
     }
   }
   modules_.read_ahead({libraries.begin(), libraries.end()});
-  std::vector<std::vector<Index>> stacks;
-  for (const Trace::Stack& stack : trace_.stacks.values()) stacks.push_back(name(without_start_up(stack)));
-  return stacks;
+}
+
+const std::vector<StackNamer::Index>& StackNamer::locations_of(std::uint32_t stack) {
+  const auto [entry, is_new] = stacks_.try_emplace(stack);
+  if (is_new) entry->second = name(without_start_up(samples_.stacks[stack]));
+  return entry->second;
 }
 
 }  // namespace fprofdoctor::record

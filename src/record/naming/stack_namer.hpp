@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <map>
 #include <span>
 #include <tuple>
@@ -15,11 +17,15 @@ class StackNamer {
  public:
   using Index = profile::Profile::Index;
 
-  StackNamer(const Trace& trace, LoadedModules& modules, profile::Profile& profile)
-      : trace_(trace), modules_(modules), profile_(profile) {}
+  StackNamer(const Samples& samples, LoadedModules& modules, profile::Profile& profile)
+      : samples_(samples), modules_(modules), profile_(profile) {}
 
-  /// The locations of each of the trace's stacks, without the start-up code outside them.
-  std::vector<std::vector<Index>> name_stacks();
+  /// Reads the files that these stacks need, several at once.
+  void read_ahead(const std::set<std::uint32_t>& stacks);
+  /// Without the start-up code outside it.
+  const std::vector<Index>& locations_of(std::uint32_t stack);
+  /// The one location of a row "not seen".
+  Index location_of(Unseen reason);
   Index function_of(std::uint32_t module, std::optional<std::size_t> index);
   /// The routine that starts the region, as a location without a line.
   std::optional<Index> owner_of_region(Index function);
@@ -31,23 +37,28 @@ class StackNamer {
     std::string_view import;
   };
 
-  std::span<const Trace::Frame> without_start_up(const Trace::Stack& stack);
-  std::vector<Index> name(std::span<const Trace::Frame> frames);
+  std::span<const Frame> without_start_up(const Stack& stack);
+  std::vector<Index> name(std::span<const Frame> frames);
   Index location_of(const profile::Profile::Location& location);
-  Index location_at(const Trace::Frame& frame);
-  const Call& call_at(const Trace::Frame& frame);
-  std::optional<Index> skipped_callee(const Trace::Frame& caller, Index callee_location);
+  profile::Profile::Line line_of(const std::string& file, std::uint32_t number);
+  Index location_at(const Frame& frame);
+  const Call& call_at(const Frame& frame);
+  std::optional<Index> skipped_callee(const Frame& caller, Index callee_location);
   Index add_function(std::uint32_t module, std::string symbol, profile::Profile::Name name);
 
-  const Trace& trace_;
+  const Samples& samples_;
   LoadedModules& modules_;
   profile::Profile& profile_;
   std::map<std::pair<std::uint32_t, std::optional<std::size_t>>, Index> functions_;
   std::map<std::pair<std::uint32_t, std::string_view>, Index> imports_;
+  std::map<std::uint32_t, std::vector<Index>> stacks_;
+  std::map<Unseen, Index> unseen_;
   std::map<Index, std::size_t> routines_;
-  std::map<Trace::Frame, Index> frames_;
-  std::map<Trace::Frame, Call> calls_;
-  Interned<std::tuple<std::optional<Index>, std::optional<Index>, std::optional<profile::Profile::Line>>> locations_;
+  std::map<Frame, Index> frames_;
+  std::map<Frame, Call> calls_;
+  Interned<std::tuple<std::optional<Index>, std::optional<Index>, std::optional<profile::Profile::Line>,
+                      std::optional<profile::Profile::Line>>>
+      locations_;
   Interned<std::pair<std::string, std::string>> copies_;
   Interned<std::string> files_;
 };

@@ -41,8 +41,16 @@ std::map<Locations, double> share_out(double weight, std::map<Locations, Share>&
 
 }  // namespace
 
-void give_workers_their_callers(Profile& profile,
-                                const std::function<std::optional<Profile::Index>(Profile::Index region)>& owner_of) {
+void follow_leader(const Profile& profile, Locations& stack, const Locations& leader, const OwnerOf& owner_of) {
+  const std::size_t outermost = outermost_users_frame(profile, stack);
+  if (outermost == stack.size() || !profile.function_at(stack[outermost]).is_region) return;
+  const std::optional<Profile::Index> owner = owner_of(profile.locations[stack[outermost]].function.value_or(0));
+  if (!owner || profile.locations[*owner].function != profile.locations[leader.at(0)].function) return;
+  stack.resize(outermost + 1);
+  stack.insert(stack.end(), leader.begin(), leader.end());
+}
+
+void give_workers_their_callers(Profile& profile, const OwnerOf& owner_of) {
   const auto region_at = [&](const Profile::Sample& sample, std::size_t frame) {
     return std::pair(profile.parts[sample.part].process,
                      profile.locations[profile.stacks[sample.stack][frame]].function.value_or(0));

@@ -2,7 +2,7 @@
 
 #include "report/json/json.hpp"
 
-#include "report/json/fields.hpp"
+#include "report/json/finding_fields.hpp"
 
 namespace fprofdoctor::report {
 
@@ -39,6 +39,8 @@ void describe(Fields& fields, profile::ProfileTable::Part& part) {
   fields.field("pid", part.who.pid);
   fields.field("thread", part.who.thread);
   fields.field("rank", part.who.rank);
+  fields.null_if_empty("host", part.who.host);
+  fields.null_if_empty("program", part.who.program);
   fields.derived("seconds", rounded(part.seconds));
   fields.derived("waiting_seconds", rounded(part.waiting_seconds));
 }
@@ -68,6 +70,8 @@ void describe(Fields& fields, profile::ProfileTable::Function& row) {
   fields.field("users", row.users);
   fields.derived("total_seconds", rounded(row.total_seconds));
   fields.derived("library_seconds", rounded(row.library_seconds));
+  fields.derived("kernel_seconds", rounded(row.kernel_seconds));
+  fields.derived("blocked_seconds", rounded(row.blocked_seconds));
   fields.field("callers", row.callers);
   fields.left_out_if_empty("baseline_seconds", row.baseline_seconds);
   fields.left_out_if_empty("change", row.change);
@@ -81,15 +85,22 @@ void describe(Fields& fields, profile::ProfileTable::Line& line) {
   fields.field("function", line.function);
   fields.null_if_empty("text", line.text);
   fields.derived("library_seconds", rounded(line.library_seconds));
+  fields.derived("kernel_seconds", rounded(line.kernel_seconds));
+  fields.derived("blocked_seconds", rounded(line.blocked_seconds));
   fields.field("library_routines", line.library_routines);
 }
 
 template <class Fields>
-void describe(Fields& fields, profile::ProfileTable& table) {
+void describe(Fields& fields, findings::JudgedProfile& judged) {
+  profile::ProfileTable& table = judged.table;
   fields.derived("schema", json_schema);
   fields.field("samples", table.samples);
   fields.derived("seconds", table.seconds());
+  fields.derived("wall_seconds", rounded(table.wall_seconds));
+  fields.derived("kernel_seconds", rounded(table.kernel_seconds));
+  fields.derived("blocked_seconds", rounded(table.blocked_seconds));
   fields.field("source", table.source);
+  fields.null_if_empty("sampler", table.sampler);
   fields.field("cut_samples", table.cut_samples);
   fields.left_out_if_empty("baseline_seconds", table.baseline_seconds);
   fields.left_out_if_empty("change", table.change);
@@ -100,8 +111,9 @@ void describe(Fields& fields, profile::ProfileTable& table) {
   fields.field("tree", table.tree);
   fields.field("parts", table.parts);
   fields.field("remarks", table.remarks);
+  fields.field("findings", judged.findings);
 }
 
-std::string render_json(const profile::ProfileTable& table) { return json_text(table); }
+std::string render_json(const findings::JudgedProfile& profile) { return json_text(profile); }
 
 }  // namespace fprofdoctor::report

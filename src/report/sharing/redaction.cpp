@@ -21,6 +21,15 @@ struct ProfileEditor {
     EveryText{*this}.inside(line);
     line.text = names.hidden(source, Reach::absolute_paths);
   }
+  /// Arguments and the values of variables may hold passwords.
+  void edit(profile::Profile::Run& run) const {
+    run.command = run.settings = {};
+    EveryText{*this}.inside(run);
+  }
+  void edit(profile::Profile::Part& part) const {
+    part.host = names.hidden(part.host, Reach::anywhere);
+    edit(part.program);
+  }
   void edit(std::map<profile::Profile::Line, std::string>& source) const {
     for (auto& [line, text] : source) text = names.hidden(text, Reach::absolute_paths);
   }
@@ -102,7 +111,7 @@ Cleared<profile::Profile> Redactor::operator()(profile::Profile profile) const {
   return profile_cleared(std::move(profile));
 }
 
-Cleared<profile::ProfileTable> Redactor::operator()(profile::ProfileTable table) const {
+Cleared<findings::JudgedProfile> Redactor::operator()(findings::JudgedProfile table) const {
   return profile_cleared(std::move(table));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "findings/judged_profile.hpp"
 #include "findings/report.hpp"
 #include "host/identity.hpp"
 #include "profile/survey.hpp"
@@ -30,7 +31,7 @@ class Redactor {
 
   Cleared<findings::Report> operator()(findings::Report report) const;
   Cleared<profile::Profile> operator()(profile::Profile profile) const;
-  Cleared<profile::ProfileTable> operator()(profile::ProfileTable table) const;
+  Cleared<findings::JudgedProfile> operator()(findings::JudgedProfile table) const;
   Cleared<profile::Survey> operator()(profile::Survey survey) const;
 
  private:

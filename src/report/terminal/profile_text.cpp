@@ -89,6 +89,21 @@ void add_lines(ProfilePage& page) {
   page.rest_row(table.lines.size() - lines.size(), rest);
 }
 
+/// The lines that cause a kind of time, where there is enough of it to matter.
+void add_located(ProfilePage& page, std::string_view title, double all, double ProfileTable::Line::* seconds) {
+  const ProfileTable& table = page.table();
+  if (all < std::max(0.1, 0.1 * table.seconds())) return;
+  std::vector<ProfileTable::Line> lines = table.lines;
+  std::erase_if(lines, [&](const ProfileTable::Line& line) { return line.*seconds < 0.05 * all; });
+  std::ranges::stable_sort(lines, std::greater(), seconds);
+  if (!lines.empty()) page.heading(title, " seconds  line");
+  for (const ProfileTable::Line& line : page.shown(lines, 5)) {
+    page.row(fmt::format("{:8.2f}  ", line.*seconds),
+             line.file.empty() ? line.function : fmt::format("{:<22}", place_of(line)),
+             line.file.empty() ? "" : "  " + (line.text.empty() ? "in " + short_name(line.function, 56) : line.text));
+  }
+}
+
 void add_other_code(ProfilePage& page) {
   const ProfileTable& table = page.table();
   if (!is_recorded(table)) {
@@ -158,6 +173,8 @@ std::string render_profile_text(const ProfileTable& table, const TerminalStyle& 
   for (const std::string& remark : table.remarks) page.sentence(remark);
   add_routines(page);
   add_lines(page);
+  add_located(page, "Time in the kernel", table.kernel_seconds, &ProfileTable::Line::kernel_seconds);
+  add_located(page, "Time blocked, which is not CPU time", table.blocked_seconds, &ProfileTable::Line::blocked_seconds);
   add_other_code(page);
   add_callers(page);
   add_tree(page);

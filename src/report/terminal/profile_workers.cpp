@@ -33,7 +33,7 @@ void add_workers(ProfilePage& page) {
   const ProfileTable& table = page.table();
   const Crew crew = crew_of(table);
   if (!crew.workers.empty()) add_table(page, crew);
-  if (crew.are_processes && table.parts[0].who.rank)
+  if (crew.are_processes && table.parts[crew.workers[0].parts[0]].who.rank)
     page.sentence("--rank N shows one of them alone, with its threads.");
   if (table.routines.empty() || !table.routines[0].spread) return;
   page.heading(fmt::format("Seconds in one {}", crew.are_processes ? "process" : "thread"),

@@ -1,0 +1,167 @@
+#include "host/posix/samplers.hpp"
+
+#ifdef FPROFDOCTOR_CAN_TRACE
+
+#include <sys/epoll.h>
+#include <sys/syscall.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "host/posix/signals.hpp"
+
+namespace fprofdoctor::host {
+
+namespace {
+
+/// No round number, so that no loop of the program's keeps step with it.
+constexpr double period = 0.009618;
+/// A thread may live for a few milliseconds only, so its first samples come sooner.
+constexpr double first_period = period / 10;
+constexpr unsigned first_samples = 8;
+constexpr double longest_rest = 8 * period;
+constexpr double seconds_between_choices = 0.03;
+/// A thread that had waited longer for a core was not running when it was interrupted.
+constexpr double longest_wait_when_running = 0.0003;
+
+}  // namespace
+
+Samplers::Samplers(TraceListener& listener, std::function<bool(pid_t)> interrupt)
+    : listener_(listener),
+      interrupt_(std::move(interrupt)),
+      events_(epoll_create1(EPOLL_CLOEXEC)),
+      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
+  epoll_event readable{.events = EPOLLIN};
+  for (const int descriptor : {alarm_, wakeup_descriptor()}) epoll_ctl(events_, EPOLL_CTL_ADD, descriptor, &readable);
+}
+
+Samplers::~Samplers() {
+  close(alarm_);
+  close(events_);
+}
+
+void Samplers::start(pid_t id) {
+  // It is opened before an earlier one is closed: the kernel takes milliseconds over its first event and its last.
+  std::unique_ptr<PerfClock> clock = PerfClock::open(id, first_period);
+  forget(id);
+  Thread& thread = threads_[id] = {.clock = std::move(clock), .last_look = clock_.seconds()};
+  if (!std::exchange(has_started_, true))
+    listener_.on_sampling(thread.clock ? Sampling::perf_events : Sampling::tracer);
+  thread.is_interrupted = !thread.clock;
+  epoll_event readable{.events = EPOLLIN | EPOLLET, .data = {.fd = id}};
+  if (thread.clock) epoll_ctl(events_, EPOLL_CTL_ADD, thread.clock->descriptor(), &readable);
+  if (!thread.clock || !thread.clock->sees_kernel()) schedule(id, thread, thread.last_look);
+}
+
+void Samplers::finish(pid_t id) {
+  if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
+  forget(id);
+}
+
+void Samplers::forget(pid_t id) {
+  if (const auto ended = threads_.extract(id)) due_.erase({ended.mapped().due, id});
+}
+
+void Samplers::schedule(pid_t id, Thread& thread, double now) {
+  double mean = thread.looks < first_samples ? first_period : period;
+  if (!thread.is_interrupted) mean = seconds_between_choices;
+  mean = std::min(longest_rest, mean * (1 + thread.looks_asleep / 4.0));
+  thread.due = now + mean * std::uniform_real_distribution(0.5, 1.5)(dice_);
+  due_.emplace(thread.due, id);
+}
+
+void Samplers::drain(pid_t id, Thread& thread) {
+  if (!thread.clock) return;
+  bool wants_second_look = false;
+  thread.clock->drain([&](const Tick& tick) {
+    if (thread.is_interrupted) return;
+    wants_second_look = listener_.on_tick(tick, [] {});
+    if (++thread.looks == first_samples) thread.clock->set_period(period);
+  });
+  if (wants_second_look && !thread.request && interrupt_(id)) thread.request = {Tick::Source::second_look};
+}
+
+void Samplers::look_at(pid_t id, Thread& thread, double now) {
+  const double seconds = now - std::exchange(thread.last_look, now);
+  const ProcessStatus status = thread_status(id).value_or(ProcessStatus{.is_asleep = true});
+  thread.looks_asleep = status.is_asleep ? thread.looks_asleep + 1 : 0;
+  // A perf event that does not see the kernel serves only while the thread is seldom there.
+  const double in_kernel = status.system_seconds - thread.status.system_seconds;
+  const bool is_often_in_kernel = in_kernel > 0.015;
+  if (thread.clock && (is_often_in_kernel || status.cpu_seconds() - thread.status.cpu_seconds() > 0.15)) {
+    if (thread.looks < first_samples) thread.clock->set_period(period);
+    thread.looks = first_samples;
+    thread.status = status;
+    if (std::exchange(thread.is_interrupted, is_often_in_kernel) != is_often_in_kernel)
+      thread.kernel_at_sample = status.system_seconds - std::min(in_kernel, 0.01);
+  }
+  if (thread.is_interrupted && !status.is_asleep && !thread.request) {
+    const ThreadTimes times = thread_times(id);
+    if (interrupt_(id)) thread.request = {Tick::Source::sample, now, std::min(seconds, 2 * longest_rest), times};
+    ++thread.looks;
+  }
+  schedule(id, thread, now);
+}
+
+void Samplers::attend(double seconds) {
+  // epoll's own patience is in whole milliseconds.
+  if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first - clock_.seconds());
+  const itimerspec alarm{.it_value = {0, static_cast<long>(1e9 * std::clamp(seconds, 1e-6, 0.5))}};
+  timerfd_settime(alarm_, 0, &alarm, nullptr);
+  std::array<epoll_event, 64> ready{};
+  const int count = epoll_wait(events_, ready.data(), ready.size(), -1);
+  for (const epoll_event& event : std::span(ready).first(static_cast<std::size_t>(std::max(count, 0)))) {
+    const pid_t id = event.data.fd;
+    if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
+  }
+  const double now = clock_.seconds();
+  while (!due_.empty() && due_.begin()->first <= now) {
+    const pid_t id = due_.extract(due_.begin()).value().second;
+    look_at(id, threads_.at(id), now);
+  }
+}
+
+void Samplers::on_stop(pid_t id, const Registers& registers, const std::function<void()>& resume) {
+  const auto found = threads_.find(id);
+  const std::optional<Request> request =
+      found == threads_.end() ? std::nullopt : std::exchange(found->second.request, std::nullopt);
+  if (!request) return resume();
+  Thread& thread = found->second;
+  const ThreadTimes times = thread_times(id);
+  thread.running_at_stop = times.running;
+  const std::optional<SystemCall> call = registers.call();
+  const double queued = times.queued - request->times.queued;
+  const bool is_sample = request->source == Tick::Source::sample;
+  // Where a thread sleeps, or has given up its core, is not where it computes.
+  const bool was_asleep = call && call->result <= -SystemCall::first_restart;
+  const bool had_yielded = call && call->number == SYS_sched_yield && (!is_sample || queued > 0);
+  const bool was_queued = is_sample && queued - (clock_.seconds() - request->asked_at) > longest_wait_when_running;
+  if (was_asleep || had_yielded || was_queued) return resume();
+
+  Tick tick = registers.as_tick(request->source);
+  if (is_sample) {
+    // Some calls cannot be interrupted.
+    tick.seconds = std::max(request->seconds, times.running - request->times.running);
+    const double kernel = thread_status(id).value_or(ProcessStatus()).system_seconds;
+    // A page fault leaves no mark in the registers, so its time goes to the next sample.
+    tick.kernel_seconds = std::clamp(call ? tick.seconds : kernel - thread.kernel_at_sample, 0.0, tick.seconds);
+    thread.kernel_at_sample =
+        std::clamp(thread.kernel_at_sample + tick.kernel_seconds, kernel - 2 * period, kernel + 2 * period);
+  }
+  listener_.on_tick(tick, resume);
+}
+
+void Samplers::on_other_stop(pid_t id) {
+  if (const auto found = threads_.find(id); found != threads_.end()) found->second.request.reset();
+}
+
+void Samplers::on_transfer_end(pid_t id, const Registers& registers, const std::function<void()>& resume) {
+  const auto found = threads_.find(id);
+  if (found == threads_.end() || !found->second.is_interrupted) return resume();
+  Tick tick = registers.as_tick(Tick::Source::sample);
+  tick.kernel_seconds = tick.seconds = thread_times(id).running - found->second.running_at_stop;
+  listener_.on_tick(tick, resume);
+}
+
+}  // namespace fprofdoctor::host
+
+#endif

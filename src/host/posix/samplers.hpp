@@ -1,0 +1,78 @@
+// Each thread is sampled by a perf event where it can have one. Otherwise the tracer stops it at random moments, which
+// needs no timer in the program, no signal and no system call of its own.
+#pragma once
+
+#include "host/posix/registers.hpp"
+
+#ifdef FPROFDOCTOR_CAN_TRACE
+
+#include <map>
+#include <random>
+#include <set>
+
+#include "host/posix/perf_clock.hpp"
+#include "host/proc.hpp"
+#include "host/stopwatch.hpp"
+
+namespace fprofdoctor::host {
+
+class Samplers {
+ public:
+  Samplers(TraceListener& listener, std::function<bool(pid_t)> interrupt);
+  Samplers(const Samplers&) = delete;
+  Samplers& operator=(const Samplers&) = delete;
+  ~Samplers();
+
+  void start(pid_t thread);
+  /// Hands on the samples that are left, and ends.
+  void finish(pid_t thread);
+  void forget(pid_t thread);
+
+  /// Waits at most that long, or until the doctor is woken. Then takes the perf events' samples, and interrupts the
+  /// threads that are due.
+  void attend(double seconds);
+  /// A thread that was interrupted now stands. It goes on by `resume`, which is called once.
+  void on_stop(pid_t thread, const Registers& registers, const std::function<void()>& resume);
+  /// Any other stop takes the place of one that was asked for.
+  void on_other_stop(pid_t thread);
+  /// It has finished a long transfer, during which it could not be interrupted.
+  void on_transfer_end(pid_t thread, const Registers& registers, const std::function<void()>& resume);
+
+ private:
+  struct Request {
+    Tick::Source source = Tick::Source::sample;
+    double asked_at = 0;
+    double seconds = 0;
+    ThreadTimes times;
+  };
+  struct Thread {
+    std::unique_ptr<PerfClock> clock;
+    bool is_interrupted = false;  ///< It has no perf event, or one that misses much of its time.
+    unsigned looks = 0;
+    unsigned looks_asleep = 0;
+    double last_look = 0;
+    double due = 0;
+    std::optional<Request> request;
+    ProcessStatus status;  ///< At the last sample, or the last choice of the way.
+    double running_at_stop = 0;
+    double kernel_at_sample = 0;
+  };
+
+  void drain(pid_t id, Thread& thread);
+  void look_at(pid_t id, Thread& thread, double now);
+  void schedule(pid_t id, Thread& thread, double now);
+
+  TraceListener& listener_;
+  std::function<bool(pid_t)> interrupt_;
+  int events_;
+  int alarm_;
+  Stopwatch clock_;
+  std::minstd_rand dice_{std::random_device()()};
+  std::map<pid_t, Thread> threads_;
+  std::set<std::pair<double, pid_t>> due_;
+  bool has_started_ = false;
+};
+
+}  // namespace fprofdoctor::host
+
+#endif

@@ -1,0 +1,128 @@
+#include "record/converter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fprofdoctor::record {
+
+namespace {
+
+constexpr std::size_t most_threads = 4096;
+constexpr double one_sample = 0.01;
+
+void add(Cost& sum, const Cost& cost, double factor = 1) {
+  sum.samples = factor < 0 ? sum.samples - cost.samples : sum.samples + cost.samples;
+  sum.seconds += factor * cost.seconds;
+  sum.kernel_seconds += factor * cost.kernel_seconds;
+  sum.blocked_seconds += factor * cost.blocked_seconds;
+}
+
+Cost total_of(const SampledThread& thread) {
+  Cost total;
+  for (const auto& [place, cost] : thread.costs) add(total, cost);
+  return total;
+}
+
+double seconds_of(const SampledThread& thread) {
+  double seconds = total_of(thread).seconds;
+  for (const auto& [reason, unseen] : thread.unseen) seconds += unseen;
+  return seconds;
+}
+
+/// The samples are stretched to the clock, as far as chance explains the difference. The rest was not seen.
+void fit_to_clock(SampledThread& thread, double seconds) {
+  const Cost total = total_of(thread);
+  const double by_chance = 0.05 * total.seconds + 3 * std::sqrt(one_sample * total.seconds) + 2 * one_sample;
+  const double seen = total.seconds > 0 && seconds <= total.seconds + by_chance ? seconds : total.seconds;
+  for (auto& [place, cost] : thread.costs) {
+    if (total.seconds <= 0) break;
+    cost.seconds *= seen / total.seconds;
+    cost.kernel_seconds *= seen / total.seconds;
+  }
+  if (seconds > seen) thread.unseen[seconds < one_sample ? Unseen::too_brief : Unseen::no_samples] += seconds - seen;
+}
+
+}  // namespace
+
+void Converter::take(const ProgramBegan& event) {
+  processes_[event.process] = {
+      .process = processes_begun_++, .pid = event.process, .rank = event.rank, .program = event.program};
+  take(ThreadBegan{event.process, event.process, event.moment});
+  if (const auto earlier = clocks_at_exec_.extract(event.process))
+    running_[event.process].clock_at_start = earlier.mapped();
+}
+
+void Converter::take(const ThreadBegan& event) {
+  Running& running = running_[event.thread] = {processes_[event.process]};
+  running.thread.id = event.thread;
+  running.thread.began = event.moment;
+}
+
+void Converter::take(const ThreadEnded& event) {
+  auto ended = running_.extract(event.thread);
+  if (!ended) return;
+  const std::optional<int> pid = ended.mapped().thread.pid;
+  // The moment between a fork and an exec is part of starting the new program.
+  const bool is_only_a_start = event.goes_on && event.clock - ended.mapped().clock_at_start < one_sample / 2;
+  if (event.goes_on) clocks_at_exec_[event.thread] = is_only_a_start ? ended.mapped().clock_at_start : event.clock;
+  if (!is_only_a_start) settle(std::move(ended.mapped()), event.clock, event.moment);
+  if (std::ranges::none_of(running_, [&](const auto& each) { return each.second.thread.pid == pid; }))
+    processes_.erase(pid.value_or(0));
+}
+
+void Converter::take(const Sampled& event) {
+  const auto found = running_.find(event.thread);
+  if (found == running_.end()) return;
+  add(found->second.thread.costs[event.place], event.cost);
+  if (event.cost.samples > 0) found->second.last = event;
+}
+
+void Converter::take(const Corrected& event) {
+  const auto found = running_.find(event.thread);
+  const std::optional<Sampled> last = found == running_.end() ? std::nullopt : found->second.last;
+  if (!last) return;
+  add(found->second.thread.costs[last->place], last->cost, -1);
+  take(Sampled{event.thread, event.place, last->cost});
+}
+
+void Converter::settle(Running running, double clock, double moment) {
+  SampledThread& thread = running.thread;
+  thread.ended = moment;
+  // Some kernels keep no clock for a thread.
+  if (clock > 0) fit_to_clock(thread, std::max(0.0, clock - running.clock_at_start));
+  if (ended_.size() < most_threads && seconds_of(thread) + total_of(thread).blocked_seconds >= one_sample) {
+    ended_.push_back(std::move(thread));
+    return;
+  }
+  const auto [entry, is_new] = crowds_.try_emplace({thread.program, thread.rank});
+  SampledThread& crowd = entry->second;
+  if (is_new)
+    crowd = {.process = thread.process,
+             .pid = thread.pid,
+             .rank = thread.rank,
+             .program = thread.program,
+             .began = thread.began};
+  if (crowd.pid && crowd.pid != thread.pid)
+    std::tie(crowd.pid, crowd.process) = std::pair(std::nullopt, processes_begun_++);
+  crowd.ended = moment;
+  for (const auto& [place, cost] : thread.costs) add(crowd.costs[place], cost);
+  for (const auto& [reason, seconds] : thread.unseen) crowd.unseen[reason] += seconds;
+}
+
+std::vector<SampledThread> Converter::threads(double moment, const std::function<double(int thread)>& clock_of,
+                                              double counted) const {
+  Converter at_end = *this;
+  for (const auto& [id, running] : running_) at_end.settle(running, clock_of(id), moment);
+  std::vector<SampledThread> all = std::move(at_end.ended_);
+  for (auto& [key, crowd] : at_end.crowds_) all.push_back(std::move(crowd));
+  std::ranges::stable_sort(
+      all, {}, [](const SampledThread& thread) { return std::tuple(thread.rank, thread.process, thread.began); });
+  // A process frees its memory after its last event.
+  double rest = counted;
+  for (const SampledThread& thread : all) rest -= seconds_of(thread);
+  if (!all.empty() && rest > std::max(one_sample, 0.01 * counted))
+    std::ranges::max_element(all, {}, seconds_of)->unseen[Unseen::ending] = rest;
+  return all;
+}
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,150 @@
+#include "record/recorder.hpp"
+
+#include <algorithm>
+
+#include "binary/library_routines.hpp"
+#include "record/ranks.hpp"
+
+namespace fprofdoctor::record {
+
+namespace {
+
+/// A longer time between two looks means that the doctor itself was stopped.
+constexpr double longest_look = 0.5;
+
+bool is_asleep(int thread) { return host::thread_status(thread).value_or(host::ProcessStatus()).is_asleep; }
+
+}  // namespace
+
+void Recorder::begin(int process, int parent) {
+  processes_.erase(process);
+  Process& begun = processes_.try_emplace(process, samples_.code).first->second;
+  begun.parent = parent;
+  begun.threads = {process};
+  threads_[process] = {process};
+  converter_.take(
+      ProgramBegan{process, clock_.seconds(), host::executable_name(process).filename().string(), rank_of(process)});
+}
+
+void Recorder::end(int thread, bool goes_on) {
+  const auto ended = threads_.extract(thread);
+  if (!ended) return;
+  converter_.take(ThreadEnded{thread, clock_.seconds(), host::thread_times(thread).running, goes_on});
+  Process& process = processes_.at(ended.mapped().process);
+  process.stacks.forget(thread);
+  process.threads.erase(thread);
+  if (process.threads.empty()) processes_.erase(ended.mapped().process);
+}
+
+void Recorder::on_exec(int process) {
+  const auto before = processes_.find(process);
+  for (const int thread : before == processes_.end() ? std::set<int>() : before->second.threads)
+    end(thread, thread == process);
+  begin(process, host::lineage_of(process).parent);
+}
+
+void Recorder::on_birth(int child) {
+  const auto [process, parent] = host::lineage_of(child);
+  if (process == child) return begin(child, parent);
+  const auto family = processes_.find(process);
+  if (family == processes_.end()) return;
+  family->second.threads.insert(child);
+  threads_[child] = {process};
+  converter_.take(ThreadBegan{child, process, clock_.seconds()});
+}
+
+void Recorder::on_exiting(int thread, const host::Execution& /*ending*/) { end(thread, false); }
+
+/// The frames beyond the outermost of OpenMP's runtime, if the stack has one.
+std::optional<std::uint32_t> Recorder::outside_openmp(std::uint32_t stack) {
+  const std::vector<Frame>& frames = samples_.stacks[stack].frames;
+  const auto last = std::ranges::find_if(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
+    return binary::is_openmp_library(base_name(samples_.code.files[frame.file].path));
+  });
+  if (last == frames.rend() || last == frames.rbegin()) return std::nullopt;
+  return samples_.stacks.number_of({{last.base(), frames.end()}, samples_.stacks[stack].cut});
+}
+
+std::optional<std::uint32_t> Recorder::stack_of_sleeper(int id) {
+  Thread& thread = threads_.at(id);
+  const double clock = host::thread_times(id).running;
+  if (std::exchange(thread.clock_when_asleep, clock) == clock && thread.asleep_at) return thread.asleep_at;
+  thread.asleep_at.reset();
+  thread.woke_at = last_look_;
+  host::look_at_sleeper(id, [&](const host::Tick& tick) {
+    thread.asleep_at = samples_.stacks.number_of(processes_.at(thread.process).stacks.take(tick, [] {}).stack);
+  });
+  // If it has run meanwhile, the stack may be a mixture.
+  if (!is_asleep(id) || host::thread_times(id).running != clock) thread.asleep_at.reset();
+  return thread.asleep_at;
+}
+
+bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resume) {
+  const auto thread = threads_.find(tick.thread);
+  if (thread == threads_.end() || tick.source == host::Tick::Source::programs_timer) {
+    resume();
+    return false;
+  }
+  const int id = thread->second.process;
+  Process& process = processes_.at(id);
+  const auto [stack, needs_more] = process.stacks.take(tick, resume);
+  Place place{samples_.stacks.number_of(stack)};
+  const std::optional<std::uint32_t> outside = outside_openmp(place.stack);
+  if (tick.thread == id) {
+    process.leader = outside;
+  } else if (outside) {
+    const std::optional<std::uint32_t> waiting =
+        threads_.contains(id) && is_asleep(id) ? stack_of_sleeper(id) : std::nullopt;
+    place.leader = waiting ? outside_openmp(*waiting) : process.leader;
+  }
+  if (tick.source == host::Tick::Source::second_look) {
+    converter_.take(Corrected{tick.thread, place});
+  } else {
+    converter_.take(Sampled{tick.thread, place, {1, tick.seconds, tick.kernel_seconds}});
+  }
+  return needs_more;
+}
+
+/// A process is blocked while all of its threads sleep. Of those, the idle ones wait for another, which is the cause.
+void Recorder::book_sleep(int id, const Process& process, double seconds) {
+  if (!std::ranges::all_of(process.threads, is_asleep)) return;
+  std::vector<int> causes;
+  if (process.threads.contains(id) && (process.threads.size() == 1 || !host::waits_for_thread(id))) causes = {id};
+  if (causes.empty())
+    std::ranges::copy_if(process.threads, std::back_inserter(causes), std::not_fn(host::waits_for_thread));
+  if (causes.empty()) causes = {*process.threads.begin()};
+  std::erase_if(causes, [&](int thread) { return !stack_of_sleeper(thread); });
+  if (causes.empty()) return;
+  const int cause = std::ranges::max(causes, {}, [&](int thread) { return threads_.at(thread).woke_at; });
+  converter_.take(Sampled{cause, {threads_.at(cause).asleep_at.value_or(0)}, {.blocked_seconds = seconds}});
+}
+
+void Recorder::look_around() {
+  const double now = clock_.seconds();
+  const double seconds = now - std::exchange(last_look_, now);
+  if (way_ == host::Sampling::none || seconds > longest_look) return;
+  // A parent is taken to wait for its children.
+  std::set<int> parents;
+  for (const auto& [id, process] : processes_) parents.insert(process.parent);
+  for (const auto& [id, process] : processes_) {
+    if (!parents.contains(id)) book_sleep(id, process, seconds);
+  }
+  const bool is_saving = saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  if (!checkpoint_ || now < next_checkpoint_ || is_saving) return;
+  next_checkpoint_ = now + std::clamp(now / 4, 10.0, 300.0);
+  saving_ = std::async(std::launch::async, checkpoint_, snapshot(0), now, way_);
+}
+
+Samples Recorder::snapshot(double counted) const {
+  Samples samples = samples_;
+  samples.threads =
+      converter_.threads(clock_.seconds(), [](int thread) { return host::thread_times(thread).running; }, counted);
+  return samples;
+}
+
+Samples Recorder::finish(double counted) {
+  if (saving_.valid()) saving_.wait();
+  return snapshot(counted);
+}
+
+}  // namespace fprofdoctor::record

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <future>
+#include <set>
+
+#include "host/stopwatch.hpp"
+#include "host/tracer.hpp"
+#include "record/converter.hpp"
+#include "record/stack_taker.hpp"
+
+namespace fprofdoctor::record {
+
+/// Takes the stacks for a host's events, which only the living processes can give, and hands them to the converter.
+class Recorder final : public host::TraceListener {
+ public:
+  /// It is called now and then, in a thread of its own, with the run up to that moment.
+  using Checkpoint = std::function<void(Samples samples, double moment, host::Sampling way)>;
+  Recorder(const Path& named_program, Checkpoint checkpoint)
+      : samples_{{named_program}}, checkpoint_(std::move(checkpoint)) {}
+
+  void on_sampling(host::Sampling way) override { way_ = way; }
+  void on_exec(int process) override;
+  void on_birth(int child) override;
+  bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
+  void on_exiting(int thread, const host::Execution& ending) override;
+  void look_around() override;
+
+  [[nodiscard]] host::Sampling way() const { return way_; }
+  /// `counted` is the kernel's count of the run's CPU time.
+  Samples finish(double counted);
+
+ private:
+  struct Process {
+    explicit Process(CodeFiles& code) : stacks(code) {}
+    StackTaker stacks;
+    int parent = 0;
+    std::set<int> threads;
+    std::optional<std::uint32_t> leader;  ///< What lay outside OpenMP at the main thread's last sample.
+  };
+  struct Thread {
+    int process = 0;
+    /// Where it sleeps, for as long as its clock stands.
+    std::optional<std::uint32_t> asleep_at;
+    double clock_when_asleep = -1;
+    double woke_at = 0;
+  };
+
+  void begin(int process, int parent);
+  void end(int thread, bool goes_on);
+  std::optional<std::uint32_t> stack_of_sleeper(int thread);
+  std::optional<std::uint32_t> outside_openmp(std::uint32_t stack);
+  void book_sleep(int id, const Process& process, double seconds);
+  [[nodiscard]] Samples snapshot(double counted) const;
+
+  Samples samples_;
+  Converter converter_;
+  host::Stopwatch clock_;
+  host::Sampling way_ = host::Sampling::none;
+  std::map<int, Process> processes_;
+  std::map<int, Thread> threads_;
+  double last_look_ = 0;
+  double next_checkpoint_ = 5;
+  Checkpoint checkpoint_;
+  std::future<void> saving_;
+};
+
+}  // namespace fprofdoctor::record
