@@ -62,7 +62,7 @@ endif()
 # The architecture. docs/architecture.md says what each subject holds.
 add_subject(base LIBRARIES re2::re2 utfcpp)
 add_subject(host USES base LIBRARIES boost_process ${CMAKE_DL_LIBS} WITHOUT ${other_system})
-add_subject(binary USES host LIBRARIES $<TARGET_NAME_IF_EXISTS:LIEF::LIEF> libdwarf::dwarf boost_process WITHOUT ${other_reader})
+add_subject(binary USES host LIBRARIES $<TARGET_NAME_IF_EXISTS:LIEF::LIEF> libdwarf::dwarf capstone boost_process WITHOUT ${other_reader})
 add_subject(profile USES base LIBRARIES ZLIB::ZLIB)
 add_subject(gprof USES binary profile)
 add_subject(record USES host binary profile LIBRARIES $<TARGET_NAME_IF_EXISTS:libdw> $<$<BOOL:${WIN32}>:dbghelp>

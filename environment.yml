@@ -20,5 +20,6 @@ dependencies:
   - utfcpp=4.0.8
   - tomlplusplus=3.3.0
   - pugixml=1.15
+  - libcapstone=5.0.9
   - elfutils=0.194
   - zlib=1.3

@@ -9,6 +9,7 @@
 #include "cli/output.hpp"
 #include "diagnose/examine.hpp"
 #include "diagnose/inputs/inputs.hpp"
+#include "diagnose/inputs/recordings.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/stand_in.hpp"
 #include "findings/report.hpp"
@@ -101,6 +102,12 @@ ExitStatus run_check(const CheckOptions& options) {
       setup.profiles.clear();
       choices.clear();
     }
+  }
+  if (!options.baseline.empty() && !setup.recorded.profile)
+    throw InputError("--baseline is for a recording, such as app.pprof");
+  if (!options.baseline.empty()) {
+    protect_inputs(options.output, {options.baseline});
+    setup.recorded.baseline = diagnose::read_recordings({options.baseline});
   }
   choose_profiler(options, setup);
   require_sense(options, setup);

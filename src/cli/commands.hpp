@@ -38,6 +38,7 @@ ExitStatus run_build(const BuildOptions& options);
 
 struct CheckOptions {
   Strings inputs;
+  std::string baseline;
   std::string compiler;
   Strings flags;
   Strings link_flags;

@@ -113,6 +113,7 @@ std::vector<Path> inputs_of(const facts::Setup& setup) {
   inputs.insert(inputs.end(), {setup.executable, setup.launcher});
   inputs.insert(inputs.end(), setup.sources.begin(), setup.sources.end());
   inputs.insert(inputs.end(), setup.objects.begin(), setup.objects.end());
+  inputs.insert(inputs.end(), setup.recordings.begin(), setup.recordings.end());
   for (const facts::TextInput& text : setup.texts) inputs.emplace_back(text.file);
   return inputs;
 }

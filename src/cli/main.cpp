@@ -88,6 +88,8 @@ CLI::App* add_check(CLI::App& app, CheckOptions& options) {
       ->type_name("NAME");
   Strings symptoms;
   for (const facts::NamedSymptom& symptom : facts::named_symptoms()) symptoms.emplace_back(symptom.name);
+  check->add_option("--baseline", options.baseline, "With a recording: another, to see whether the two can be compared")
+      ->type_name("FILE");
   check->add_option("--symptom", options.symptom, "What you see; its likeliest causes then come first")
       ->check(CLI::IsMember(symptoms))
       ->type_name("NAME");

@@ -20,16 +20,18 @@ Environment Environment::current() {
 
 std::string Environment::get(const std::string& name) const {
   const auto found = variables_.find(variable_key(name));
-  return found == variables_.end() ? "" : found->second;
+  return found == variables_.end() ? "" : found->second.value;
 }
 
 bool Environment::has(const std::string& name) const { return variables_.contains(variable_key(name)); }
-void Environment::set(const std::string& name, const std::string& value) { variables_[variable_key(name)] = value; }
+void Environment::set(const std::string& name, const std::string& value) {
+  variables_.try_emplace(variable_key(name), Variable{name}).first->second.value = value;
+}
 void Environment::unset(const std::string& name) { variables_.erase(variable_key(name)); }
 
 Strings Environment::entries() const {
   Strings entries;
-  for (const auto& [name, value] : variables_) entries.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [key, variable] : variables_) entries.push_back(fmt::format("{}={}", variable.name, variable.value));
   return entries;
 }
 

@@ -31,7 +31,12 @@ class Environment {
   [[nodiscard]] std::vector<Path> find_matching(bool (*test)(std::string_view name)) const;
 
  private:
-  std::map<std::string, std::string> variables_;
+  /// Windows finds a name in any case, and a child gets it as it was written.
+  struct Variable {
+    std::string name;
+    std::string value;
+  };
+  std::map<std::string, Variable> variables_;
 };
 
 }  // namespace fprofdoctor::host

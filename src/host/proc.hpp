@@ -16,7 +16,8 @@ struct ProcessStatus {
   double system_seconds = 0;
   bool blocks_timer = false;
   bool ignores_timer = false;
-  bool is_asleep = false;
+  bool is_runnable = false;
+  bool is_asleep = false;            ///< One that is stopped is neither.
   std::uint64_t caught_signals = 0;  ///< A bit for each, from the lowest.
 
   [[nodiscard]] double cpu_seconds() const { return user_seconds + system_seconds; }

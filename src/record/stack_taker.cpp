@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "binary/instruction.hpp"
+
 namespace fprofdoctor::record {
 
 namespace {
@@ -32,13 +34,11 @@ bool add_outer_part(CallChain& chain, std::span<const CallStep> known, StackMemo
   return true;
 }
 
-/// On x86-64: a direct call, or one of any length through a register or memory.
-bool follows_a_call(int thread, std::uint64_t address) {
-  const std::string code = host::read_memory(thread, address - 7, 7);
-  const ByteView bytes{code};
-  return bytes.u8(2) == 0xe8 || std::ranges::any_of(std::array{0U, 1U, 3U, 4U, 5U}, [&](unsigned at) {
-           return bytes.u8(at) == 0xff && (bytes.u8(at + 1) & 0x38U) == 0x10;
-         });
+/// In the memory of a living x86-64 process.
+std::optional<binary::Instruction> call_before(int thread, std::uint64_t address) {
+  constexpr std::size_t longest_call = 7;
+  return binary::decode_call_before(binary::InstructionSet::x86_64,
+                                    host::read_memory(thread, address - longest_call, longest_call), address);
 }
 
 /// A walk from an old return address meets other leftovers, such as pointers to routines, and may seem whole.
@@ -46,7 +46,7 @@ bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, Stack
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
     // Where a signal came, the address is not that of a call.
     const bool is_return = step.slot > first_slot && memory.word_at(step.slot) == step.address + 1;
-    return is_return && !follows_a_call(thread, step.address + 1);
+    return is_return && !call_before(thread, step.address + 1);
   });
 }
 
@@ -80,9 +80,10 @@ bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_
                                     int thread) {
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
     if (step.slot <= first_slot) return false;
-    const std::string code = host::read_memory(thread, step.address - 4, 5);
-    const std::uint64_t target = step.address + 1 + sign_extended(ByteView{code}.u32(1), 32);
-    return code.starts_with('\xe8') && bare_code - target < widest_routine && !unwinder_->has_table_for(target);
+    const binary::Instruction::Operand target =
+        call_before(thread, step.address + 1).value_or(binary::Instruction()).first;
+    return target.type == binary::Instruction::Operand::Type::constant && bare_code - target.value < widest_routine &&
+           !unwinder_->has_table_for(target.value);
   });
 }
 
@@ -98,7 +99,7 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
     if (!word) break;
     const AddressSpace::Area* area = space_.area_at(*word);
     // The first call of a library's routine leaves a whole chain of the loader's behind.
-    if (area == nullptr || base_name(area->mapping.file).starts_with("ld-") || !follows_a_call(tick.thread, *word))
+    if (area == nullptr || base_name(area->mapping.file).starts_with("ld-") || !call_before(tick.thread, *word))
       continue;
     ++tries;
     host::Tick start = tick;

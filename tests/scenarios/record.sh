@@ -146,7 +146,7 @@ test_files_are_kept_and_bad_ones_are_named() {
   refused 'take the place of app' profile app --run --record app
   refused 'cannot write absent/x.pprof' profile app --run --record absent/x.pprof
   refused 'no ranks' profile app.pprof --rank 0
-  refused 'fprofdoctor profile app.pprof' check app.pprof
+  refused 'Give it alone' check app.pprof --run
   rm ./*.pprof
   record app --no-record -- brief
   not test -e app.pprof
@@ -179,7 +179,7 @@ test_each_rank_has_its_part() {
   mpif90 -g "$src/ranks.f90" -o app
   record app --runner "${mpirun[*]}"
   prints 'Imbalance: rank' cat shown.txt
-  profile '[.parts[].rank] | unique == [0, 1]' app.pprof
+  profile '[.parts[].rank | numbers] | unique == [0, 1]' app.pprof
   profile '([.parts[].rank] | unique == [1]) and (.functions | map(select(.users))[0].name == "compute")' app.pprof --rank 1
   refused 'no samples of rank 5. It has 0 and 1' profile app.pprof --rank 5
   mpif90 -g -pg "$src/ranks.f90" -o app
@@ -215,7 +215,7 @@ test_cxx_names_fit_and_templates_are_library_time() {
 }
 
 test_no_way_to_trace() {
-  gcc "$src/without_ptrace.c" -o without_ptrace
+  gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace
   gcc -g -pg "$src/behave.c" -o app
   ./without_ptrace "$doctor" profile app --run --format json >profile.json
   jq -e '.source == "gmon" and (.remarks[0] | test("refuses ptrace"))' profile.json

@@ -63,7 +63,7 @@ test_time_in_intrinsics() {
 }
 
 test_tracing_refused() {
-  gcc "$src/without_ptrace.c" -o without_ptrace
+  gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace
   gfortran -pg "$src/intrinsics.f90" -o app
   status=0
   ./without_ptrace "$doctor" check app --run --format json >report.json || status=$?

@@ -97,4 +97,23 @@ TEST_CASE("profile-mismatch") {
   check.fires(Severity::error, "the program that ran is build/mesh");
 }
 
+TEST_CASE("recording-incomplete") {
+  Example check(id::recording_incomplete, Example::program);
+  const auto recorded = std::make_shared<Profile>();
+  check.give(RecordedRun{recorded});
+  check.is_quiet_and_needs<RecordedRun>();
+  recorded->add_row("", 30, 0);
+  recorded->names[0] = {std::string(not_seen)};
+  check.fires(Severity::warning, "100% of the CPU time has no samples");
+}
+
+TEST_CASE("baseline-unlike") {
+  Example check(id::baseline_unlike, Example::program);
+  const auto before = std::make_shared<Profile>(Profile{.run = {.command = {"old", "200"}}});
+  check.give(RecordedRun{std::make_shared<Profile>(Profile{.run = {.command = {"app", "200"}}}), before});
+  check.is_quiet_and_needs<RecordedRun>();
+  before->run.command[1] = "600";
+  check.fires(Severity::warning, "other arguments");
+}
+
 }  // namespace fprofdoctor::testing

@@ -43,6 +43,11 @@ if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
 endif()
 
 need(pugixml "pugixml 1.11 or later (conda-forge: pugixml; Debian: libpugixml-dev)" 1.11 CONFIG)
+find_path(CAPSTONE_INCLUDE_DIR capstone/capstone.h)
+find_library(CAPSTONE_LIBRARY NAMES libcapstone.a capstone)
+if(NOT CAPSTONE_INCLUDE_DIR OR NOT CAPSTONE_LIBRARY)
+  string(APPEND missing "\n  Capstone 4 or 5 (conda-forge: libcapstone=5; Debian: libcapstone-dev)")
+endif()
 need(ZLIB "zlib (conda-forge: zlib; Debian: zlib1g-dev)")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   find_path(LIBDW_INCLUDE_DIR elfutils/libdwfl.h)
@@ -69,6 +74,9 @@ if(LIBDW_LIBRARY)
   # Both export names such as dwarf_tag, with other arguments. This puts libdwarf first; libdw's unwinder uses none.
   target_link_libraries(libdwarf::dwarf INTERFACE libdw)
 endif()
+
+add_library(capstone UNKNOWN IMPORTED)
+set_target_properties(capstone PROPERTIES IMPORTED_LOCATION "${CAPSTONE_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${CAPSTONE_INCLUDE_DIR}")
 
 # Later versions of RE2 need Abseil, which their own CMake files bring along.
 find_package(re2 CONFIG QUIET)

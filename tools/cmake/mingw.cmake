@@ -37,6 +37,13 @@ target_compile_definitions(pugixml PUBLIC PUGIXML_NO_XPATH)
 target_include_directories(pugixml SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/pugixml/src")
 add_library(pugixml::pugixml ALIAS pugixml)
 
+# A Windows doctor reads PE files alone, whose MinGW programs are for x86.
+file(GLOB capstone_sources "${FPROFDOCTOR_SOURCES}/capstone/*.c" "${FPROFDOCTOR_SOURCES}/capstone/arch/X86/*.c")
+add_library(capstone STATIC ${capstone_sources})
+target_compile_definitions(capstone PRIVATE CAPSTONE_HAS_X86 CAPSTONE_USE_SYS_DYN_MEM)
+target_compile_options(capstone PRIVATE -w)
+target_include_directories(capstone SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/capstone/include")
+
 add_library(ZLIB::ZLIB INTERFACE IMPORTED)
 target_link_libraries(ZLIB::ZLIB INTERFACE z)
 

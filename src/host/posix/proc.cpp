@@ -82,6 +82,7 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
                        static_cast<double>(field(15)) / rate,
                        (field(32) & timer) != 0,
                        (field(33) & timer) != 0,
+                       fields[0] == "R",
                        fields[0] == "S" || fields[0] == "D",
                        field(34)};
 }

@@ -15,8 +15,9 @@ namespace {
 
 /// No round number, so that no loop of the program's keeps step with it.
 constexpr double period = 0.009618;
-/// A thread may live for a few milliseconds only, so its first samples come sooner.
+/// A thread may live for a few milliseconds only, so its first samples come sooner, at a period of its own.
 constexpr double first_period = period / 10;
+constexpr double shortest_period = first_period / 4;
 constexpr unsigned first_samples = 8;
 constexpr double longest_rest = 8 * period;
 constexpr double seconds_between_choices = 0.03;
@@ -41,7 +42,8 @@ Samplers::~Samplers() {
 
 void Samplers::start(pid_t id) {
   // It is opened before an earlier one is closed: the kernel takes milliseconds over its first event and its last.
-  std::unique_ptr<PerfClock> clock = PerfClock::open(id, first_period);
+  std::unique_ptr<PerfClock> clock =
+      PerfClock::open(id, std::uniform_real_distribution(shortest_period, first_period)(dice_));
   forget(id);
   Thread& thread = threads_[id] = {.clock = std::move(clock), .last_look = clock_.seconds()};
   if (!std::exchange(has_started_, true))
@@ -82,8 +84,8 @@ void Samplers::drain(pid_t id, Thread& thread) {
 
 void Samplers::look_at(pid_t id, Thread& thread, double now) {
   const double seconds = now - std::exchange(thread.last_look, now);
-  const ProcessStatus status = thread_status(id).value_or(ProcessStatus{.is_asleep = true});
-  thread.looks_asleep = status.is_asleep ? thread.looks_asleep + 1 : 0;
+  const ProcessStatus status = thread_status(id).value_or(ProcessStatus());
+  thread.looks_asleep = status.is_runnable ? 0 : thread.looks_asleep + 1;
   // A perf event that does not see the kernel serves only while the thread is seldom there.
   const double in_kernel = status.system_seconds - thread.status.system_seconds;
   const bool is_often_in_kernel = in_kernel > 0.015;
@@ -94,7 +96,7 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
     if (std::exchange(thread.is_interrupted, is_often_in_kernel) != is_often_in_kernel)
       thread.kernel_at_sample = status.system_seconds - std::min(in_kernel, 0.01);
   }
-  if (thread.is_interrupted && !status.is_asleep && !thread.request) {
+  if (thread.is_interrupted && status.is_runnable && !thread.request) {
     const ThreadTimes times = thread_times(id);
     if (interrupt_(id)) thread.request = {Tick::Source::sample, now, std::min(seconds, 2 * longest_rest), times};
     ++thread.looks;

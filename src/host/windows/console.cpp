@@ -30,6 +30,9 @@ void restore_code_page() { SetConsoleOutputCP(inherited_code_page); }
 
 }  // namespace
 
+InheritedCodePage::InheritedCodePage() { restore_code_page(); }
+InheritedCodePage::~InheritedCodePage() { SetConsoleOutputCP(CP_UTF8); }
+
 std::wstring to_wide(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
   const int size = static_cast<int>(text.size());

@@ -79,7 +79,9 @@ class Job {
  public:
   explicit Job(bool ends_with_doctor) {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    limits.BasicLimitInformation.LimitFlags = ends_with_doctor ? JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE : 0;
+    // A child of the user's program that asks to leave the job would otherwise fail to start.
+    limits.BasicLimitInformation.LimitFlags =
+        ends_with_doctor ? JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE : JOB_OBJECT_LIMIT_BREAKAWAY_OK;
     SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
   }
 
@@ -93,6 +95,15 @@ class Job {
     Strings words = command.words;
     words[0] = program->make_preferred().string();
     const bool is_batch = ends_with_any(lower(words[0]), {".bat", ".cmd"});
+    const Path folder = command.directory.empty() ? std::filesystem::current_path() : command.directory;
+    if (is_batch && folder.string().starts_with(R"(\\)")) {
+      execution.reason = "cmd.exe cannot run a batch file in a network folder that has no drive letter";
+      return false;
+    }
+    if (is_batch && std::ranges::count(join(words), '%') > 1) {
+      execution.reason = "cmd.exe would take the text between the % signs of its command for a variable";
+      return false;
+    }
     if (is_batch) program = describe_system().windows_folder / "System32" / "cmd.exe";
     ChildSetup setup{to_wide(is_batch ? batch_command_line(words) : windows_command_line(words)),
                      to_wide(join(command.environment.entries(), std::string(1, '\0'))) + L'\0', command.directory,
@@ -187,6 +198,7 @@ Execution execute(const Command& command) {
 }
 
 TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener) {
+  const InheritedCodePage as_if_alone;
   Pipe errors;
   Job job(false);
   Poller poller(listener);

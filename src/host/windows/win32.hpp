@@ -33,4 +33,12 @@ bool was_interrupted();
 /// The same, and the doctor then carries on as if it had not been.
 bool take_interruption();
 
+/// While it exists, the console reads output as it would without the doctor.
+struct InheritedCodePage {
+  InheritedCodePage();
+  InheritedCodePage(const InheritedCodePage&) = delete;
+  InheritedCodePage& operator=(const InheritedCodePage&) = delete;
+  ~InheritedCodePage();
+};
+
 }  // namespace fprofdoctor::host

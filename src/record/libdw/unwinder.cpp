@@ -58,6 +58,11 @@ bool read_word(Dwfl* /*session*/, Dwarf_Addr address, Dwarf_Word* result, void* 
 bool give_registers(Dwfl_Thread* thread, void* data) {
   const host::Tick& start = (*static_cast<Walk**>(data))->start;
   dwfl_thread_state_register_pc(thread, start.address);
+#ifdef __aarch64__
+  // A return address may carry an authentication code in the bits that no address uses. libdw takes their mask so.
+  const Dwarf_Word signature_bits = 0x007f000000000000;
+  dwfl_thread_state_registers(thread, -2, 1, &signature_bits);
+#endif
   return dwfl_thread_state_registers(thread, 0, static_cast<unsigned>(start.registers.size()), start.registers.data());
 }
 

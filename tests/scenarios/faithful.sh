@@ -1,0 +1,117 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# The shares are those of known_times.c. These run with each way of sampling: see run-scenario.
+
+known() { gcc -g -pthread "$src/known_times.c" -o "${1:-app}"; }
+run_case() { profile true app --run -- "$@"; }
+# share NAME TEST: of the routine's time with its callees.
+share() {
+  jq -e --arg name "$1" '.seconds as $all | [.functions[] | select(.name == $name) | .total_seconds] | add / $all | '"$2" profile.json >/dev/null ||
+    { jq -c '.functions[] | [.name, .part, .total_seconds]' profile.json; return 1; }
+}
+await() { for _ in $(seq 600); do if "$@"; then return; fi; sleep 0.05; done; return 1; }
+
+test_the_way_of_sampling_is_told() {
+  known
+  run_case
+  jq -e --arg way "${SAMPLER:-}" '.sampler | if $way == "tracer" then . == "the tracer" else length > 0 end' profile.json
+  prints '^The samples were taken by ' "$doctor" profile app.pprof
+}
+
+test_another_program_after_exec() {
+  known
+  known later
+  run_case exec ./later
+  share first '. > 0.5 and . < 0.8'
+  share second '. > 0.2'
+  profile '(.seconds | . > 0.85 and . < 1.05) and ([.parts[].program] | unique == ["app", "later"]) and all(.functions[] | select(.name == "second"); .users)' app.pprof
+}
+
+test_children_of_a_few_milliseconds() {
+  known
+  run_case children
+  profile '.seconds > 1.05' app.pprof
+  # A tracer that gets no core cannot see them, and says so.
+  jq -e '[.functions[] | select(.name == "brief" or .name == "not seen") | .total_seconds] | add > 0.65' profile.json
+  share brief '. > 0.1'
+}
+
+test_signals_and_reads_are_as_alone() {
+  known
+  run_case masked
+  share first '. > 0.9'
+  run_case read
+  share reads_whole '. > 0.7'
+}
+
+test_stack_through_a_megabyte() {
+  known
+  run_case roomy
+  jq -e '.functions[] | select(.name == "roomy") | .callers[0].name == "main" and .callers[0].seconds > 0.7 * .total_seconds' profile.json
+}
+
+test_kernel_and_blocked_time_are_located() {
+  known
+  run_case pages
+  profile '(.functions | max_by(.kernel_seconds) | .name == "touches_pages" and .kernel_seconds > 0.3) and .blocked_seconds < 0.2' app.pprof
+  prints '^Time in the kernel' "$doctor" profile app.pprof
+  run_case rest
+  profile '.wall_seconds > 1 and (.lines | max_by(.blocked_seconds) | (.text | test("usleep")) and .blocked_seconds > 0.5 and .blocked_seconds < 0.9)' app.pprof
+  prints 'usleep[(]700000' "$doctor" profile app.pprof
+}
+
+test_warning_to_the_job_is_the_programs() {
+  known
+  set -m
+  "$doctor" profile app --run -- linger >/dev/null &
+  set +m
+  await test -e started
+  kill -USR1 -- "-$!"
+  sleep 0.6
+  touch enough
+  wait $!
+  profile '.findings == []' app.pprof
+}
+
+test_killed_doctor_leaves_a_checkpoint() {
+  known
+  "$doctor" profile app --run -- linger >/dev/null &
+  await test -s app.pprof
+  kill -KILL $!
+  touch enough
+  check app.pprof
+  causes recording-incomplete
+  profile '.functions[0].name == "first" and (.remarks[0] | test("still running"))' app.pprof
+}
+
+test_daemon_does_not_hold_the_doctor() {
+  known
+  timeout 30 "$doctor" profile app --run -- daemon >/dev/null 2>&1
+  touch enough
+  check app.pprof
+  quiet recording-incomplete
+}
+
+test_script_and_command_on_the_path() {
+  mkdir bin
+  known bin/solver
+  printf '%s\n' '#!/bin/sh' 'name=solv; bin/${name}er; bin/${name}er exec true' >job.sh
+  chmod +x job.sh
+  profile '.functions[0].name == "first" and .functions[0].users and all(.functions[] | select(.module | test("sh$")); .users | not)' job.sh --run
+  PATH=$PWD/bin:$PATH profile '.functions[0].name == "second"' solver --run
+  equal "$(echo ./*.pprof bin/*)" './job.sh.pprof ./solver.pprof bin/solver'
+}
+
+test_recordings_are_added_and_compared() {
+  known
+  profile true app --run --record one.pprof
+  profile true app --run --record two.pprof
+  profile '.seconds > 0.55 and ([.functions[] | select(.name == "second")] | length == 1)' one.pprof two.pprof
+  check two.pprof --baseline one.pprof
+  quiet baseline-unlike
+  profile '.findings[0].id == "baseline-unlike"' app --run --baseline one.pprof -- secret
+  check app.pprof --baseline one.pprof
+  causes baseline-unlike
+  "$doctor" profile app.pprof --format pprof -o shared.pprof
+  gunzip <app.pprof | grep -aq secret
+  not grep -aq secret <(gunzip <shared.pprof)
+}
