@@ -90,8 +90,9 @@ Trouble trouble_in(const Facts& facts, const record::RunRecord& run, const recor
     return ticks > 0 || !process.has_prefix || profiles == nullptr || profiles->files.size() < 2 ? Trouble::none
                                                                                                  : Trouble::forked;
   // Ticks that merge, among threads or in long system calls, are the concern of ticks-lost.
-  const bool too_few =
-      ticks < 35 * process.ending.user_seconds - 2 && process.sampled_threads < 2 && !calls_moncontrol(facts);
+  // Threads that live for less than a tick can miss them all.
+  const bool is_threaded = process.sampled_threads > 1 || static_cast<double>(process.threads_started) > ticks_due;
+  const bool too_few = ticks < 35 * process.ending.user_seconds - 2 && !is_threaded && !calls_moncontrol(facts);
   if (ticks > 2.5 * ticks_due + 10 || too_few) return ticks < 0.05 * ticks_due ? Trouble::off : Trouble::other_rate;
   const auto in_program = static_cast<double>(process.ticks_in_program);
   const bool is_taken = run.trace.processes.size() == 1 && profiles != nullptr && in_program >= 10 &&

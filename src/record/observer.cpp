@@ -73,6 +73,7 @@ void Observer::on_birth(int child) {
     family.started_something = true;
     if (process != child) {
       family.threads.insert(child);
+      ++family.seen.threads_started;
       family.seen.threads = std::max(family.seen.threads, family.threads.size());
       return;
     }

@@ -26,6 +26,7 @@ struct Trace {
 
     std::size_t threads = 1;
     std::size_t sampled_threads = 0;
+    std::size_t threads_started = 0;
     double queued_seconds = 0;    ///< Ready to run, with no core free.
     double children_seconds = 0;  ///< While a child of its own was running.
     bool blocked_timer = false;

@@ -94,9 +94,10 @@ test_daemon_does_not_hold_the_doctor() {
 test_script_and_command_on_the_path() {
   mkdir bin
   known bin/solver
-  printf '%s\n' '#!/bin/sh' 'name=solv; bin/${name}er; bin/${name}er exec true' >job.sh
+  printf '%s\n' '#!/bin/sh' 'name=solv; bin/${name}er; bin/${name}er exec /bin/true' >job.sh
   chmod +x job.sh
-  profile '.functions[0].name == "first" and .functions[0].users and all(.functions[] | select(.module | test("sh$")); .users | not)' job.sh --run
+  profile '(.functions[:2] | map(select(.users).name) | sort == ["first", "second"])
+    and all(.functions[] | select(.module | strings | test("sh$")); .users | not)' job.sh --run
   PATH=$PWD/bin:$PATH profile '.functions[0].name == "second"' solver --run
   equal "$(echo ./*.pprof bin/*)" './job.sh.pprof ./solver.pprof bin/solver'
 }

@@ -73,5 +73,6 @@ test_very_many_short_threads() {
   gcc -g -pg -pthread many.c -o app
   check app --run
   quiet gmon-missing exit-skips-profile timer-disturbed
-  profile '.functions[0].name == "work"' app.pprof
+  profile '[.functions[] | select(.name == "work" or .name == "not seen") | .seconds] as $right
+    | ($right | add) > 0.4 * .seconds' app.pprof
 }

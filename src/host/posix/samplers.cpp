@@ -24,6 +24,12 @@ constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
 
+/// These calls bring the scheduler's accounts up to date, so a thread on a busy core is mostly put aside in them.
+bool invites_scheduler(const SystemCall& call) {
+  return call.number == SYS_sched_yield || call.number == SYS_clock_gettime || call.number == SYS_getrusage ||
+         call.number == SYS_times;
+}
+
 }  // namespace
 
 Samplers::Samplers(TraceListener& listener, std::function<bool(pid_t)> interrupt)
@@ -135,7 +141,7 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
   const bool is_sample = request->source == Tick::Source::sample;
   // Where a thread sleeps, or has given up its core, is not where it computes.
   const bool was_asleep = call && call->result <= -SystemCall::first_restart;
-  const bool had_yielded = call && call->number == SYS_sched_yield && (!is_sample || queued > 0);
+  const bool had_yielded = call && invites_scheduler(*call) && (!is_sample || queued > 0);
   const bool was_queued = is_sample && queued - (clock_.seconds() - request->asked_at) > longest_wait_when_running;
   if (was_asleep || had_yielded || was_queued) return resume();
 
