@@ -51,12 +51,6 @@ inline void append_number(std::string& bytes, std::uint64_t value, unsigned size
   for (unsigned i = 0; i < size; ++i) bytes += static_cast<char>(value >> 8 * (big_endian ? size - 1 - i : i) & 0xffU);
 }
 
-/// Widens a two's-complement field of `bits` bits, for use in wrapping address arithmetic.
-constexpr std::uint64_t sign_extended(std::uint64_t value, unsigned bits) {
-  const std::uint64_t sign = std::uint64_t{1} << (bits - 1);
-  return ((value & ((sign << 1U) - 1)) ^ sign) - sign;
-}
-
 constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) { return (value + step - 1) / step * step; }
 
 }  // namespace fprofdoctor::inline base

@@ -30,8 +30,8 @@ void for_each_call(const Image& image, const std::function<void(Address end, con
 /// The slot through which the stub at `address` jumps, if there is a stub.
 std::optional<Address> stub_slot(const Image& image, Address address);
 
-/// Whether a direct jump in `code` goes to `target`.
-bool jumps_to(const Image& image, const Range& code, Address target);
+/// Whether a direct jump in `range` goes to `target`.
+bool jumps_to(const Image& image, const Range& range, Address target);
 
 /// Visits each place where x86 code may load a code address as a value.
 void for_each_code_reference(const Image& image, const std::function<void(Address place, Address target)>& visit);

@@ -21,7 +21,7 @@ std::string profiler_in(const Post& post, const Account& account) {
   if (most.first > 0) return most.second;
   // Someone who only asks about "the profiler" may have any, but a failing build has -pg.
   const bool has_another =
-      post.prose.mentions("another-profiler") || find_message(account, Message::Kind::timer_in_use);
+      post.prose.mentions("another-profiler") || find_message(account, Message::Kind::timer_in_use) != nullptr;
   return has_another ? "another" : "gprof";
 }
 

@@ -45,7 +45,10 @@ void Recorder::on_exec(int process) {
 
 void Recorder::on_birth(int child) {
   const auto [process, parent] = host::lineage_of(child);
-  if (process == child) return begin(child, parent);
+  if (process == child) {
+    begin(child, parent);
+    return;
+  }
   const auto family = processes_.find(process);
   if (family == processes_.end()) return;
   family->second.threads.insert(child);

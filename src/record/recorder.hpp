@@ -47,7 +47,7 @@ class Recorder final : public host::TraceListener {
 
   void begin(int process, int parent);
   void end(int thread, bool goes_on);
-  std::optional<std::uint32_t> stack_of_sleeper(int thread);
+  std::optional<std::uint32_t> stack_of_sleeper(int id);
   std::optional<std::uint32_t> outside_openmp(std::uint32_t stack);
   void book_sleep(int id, const Process& process, double seconds);
   [[nodiscard]] Samples snapshot(double counted) const;

@@ -66,8 +66,9 @@ test_forks_threads_and_scripts() {
   program job.sh '"$@"' 'echo finished'
   all_below spin app --runner ./job.sh -- fork
   all_below deaf_thread app -- deaf
-  profile '.seconds > 0.2' app --no-record --run -- threads
-  routine brief_thread '.total_seconds > 0.5 * $all'
+  profile '[.functions[] | select(.name == "brief_thread").total_seconds, select(.name == "not seen").seconds]
+    | add > 0.3' app --no-record --run -- threads
+  routine brief_thread '.total_seconds > 0'
   # The timer of -pg does not reach a forked child.
   gcc -g -pg -pthread "$src/stacks.c" -o app -ldl
   all_below spin app -- fork

@@ -67,6 +67,15 @@ test_a_run_is_recorded() {
   prints main_work cat page.html
 }
 
+test_assembly_of_the_runtime_is_charged_to_its_caller() {
+  printf '%s\n' '#include <math.h>' '#include <time.h>' 'volatile double x = 1.37, sum;' \
+    'void powers(void) { for (int i = 0; i < 100000; i++) sum += pow(x, x); }' \
+    'int main(void) { while (clock() < CLOCKS_PER_SEC) powers(); }' >powers.c
+  "$win-gcc" -g powers.c -o app.exe
+  exe_profiles 'row("powers").library_seconds > 0.6 * .seconds
+    and all(.functions[] | select(.name | test("exp2l|log2l")); .users | not)' app.exe --run
+}
+
 test_a_program_behind_a_batch_file() {
   "$win-gcc" -g -O1 -fno-inline "$src/windows_stacks.c" -o app.exe
   printf '@%%*\r\n' >start.bat

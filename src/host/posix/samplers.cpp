@@ -7,6 +7,8 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include <set>
+
 #include "host/posix/signals.hpp"
 
 namespace fprofdoctor::host {
@@ -24,10 +26,17 @@ constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
 
-/// These calls bring the scheduler's accounts up to date, so a thread on a busy core is mostly put aside in them.
+/// These calls do next to no work, but a thread waits for a core in them: it has slept, has woken another, or has
+/// brought the scheduler's accounts up to date.
 bool invites_scheduler(const SystemCall& call) {
-  return call.number == SYS_sched_yield || call.number == SYS_clock_gettime || call.number == SYS_getrusage ||
-         call.number == SYS_times;
+  static const std::set<std::int64_t> calls{
+      SYS_sched_yield, SYS_futex,       SYS_clock_gettime, SYS_getrusage,       SYS_times, SYS_ppoll,
+      SYS_pselect6,    SYS_epoll_pwait, SYS_nanosleep,     SYS_clock_nanosleep, SYS_wait4, SYS_waitid,
+#ifdef SYS_poll
+      SYS_poll,        SYS_select,      SYS_epoll_wait,
+#endif
+  };
+  return calls.contains(call.number);
 }
 
 }  // namespace
@@ -132,7 +141,10 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
   const auto found = threads_.find(id);
   const std::optional<Request> request =
       found == threads_.end() ? std::nullopt : std::exchange(found->second.request, std::nullopt);
-  if (!request) return resume();
+  if (!request) {
+    resume();
+    return;
+  }
   Thread& thread = found->second;
   const ThreadTimes times = thread_times(id);
   thread.running_at_stop = times.running;
@@ -143,7 +155,10 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
   const bool was_asleep = call && call->result <= -SystemCall::first_restart;
   const bool had_yielded = call && invites_scheduler(*call) && (!is_sample || queued > 0);
   const bool was_queued = is_sample && queued - (clock_.seconds() - request->asked_at) > longest_wait_when_running;
-  if (was_asleep || had_yielded || was_queued) return resume();
+  if (was_asleep || had_yielded || was_queued) {
+    resume();
+    return;
+  }
 
   Tick tick = registers.as_tick(request->source);
   if (is_sample) {
@@ -164,7 +179,10 @@ void Samplers::on_other_stop(pid_t id) {
 
 void Samplers::on_transfer_end(pid_t id, const Registers& registers, const std::function<void()>& resume) {
   const auto found = threads_.find(id);
-  if (found == threads_.end() || !found->second.is_interrupted) return resume();
+  if (found == threads_.end() || !found->second.is_interrupted) {
+    resume();
+    return;
+  }
   Tick tick = registers.as_tick(Tick::Source::sample);
   tick.kernel_seconds = tick.seconds = thread_times(id).running - found->second.running_at_stop;
   listener_.on_tick(tick, resume);

@@ -23,20 +23,20 @@ class Samplers {
   Samplers& operator=(const Samplers&) = delete;
   ~Samplers();
 
-  void start(pid_t thread);
+  void start(pid_t id);
   /// Hands on the samples that are left, and ends.
-  void finish(pid_t thread);
-  void forget(pid_t thread);
+  void finish(pid_t id);
+  void forget(pid_t id);
 
   /// Waits at most that long, or until the doctor is woken. Then takes the perf events' samples, and interrupts the
   /// threads that are due.
   void attend(double seconds);
   /// A thread that was interrupted now stands. It goes on by `resume`, which is called once.
-  void on_stop(pid_t thread, const Registers& registers, const std::function<void()>& resume);
+  void on_stop(pid_t id, const Registers& registers, const std::function<void()>& resume);
   /// Any other stop takes the place of one that was asked for.
-  void on_other_stop(pid_t thread);
+  void on_other_stop(pid_t id);
   /// It has finished a long transfer, during which it could not be interrupted.
-  void on_transfer_end(pid_t thread, const Registers& registers, const std::function<void()>& resume);
+  void on_transfer_end(pid_t id, const Registers& registers, const std::function<void()>& resume);
 
  private:
   struct Request {
