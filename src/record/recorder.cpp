@@ -1,6 +1,7 @@
 #include "record/recorder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "binary/library_routines.hpp"
 #include "record/ranks.hpp"

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include <cerrno>
+#include <utility>
 
 namespace fprofdoctor::host {
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <set>
+#include <utility>
 
 #include "host/posix/signals.hpp"
 

@@ -1,6 +1,7 @@
 #include "record/naming/named_samples.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "host/platform.hpp"
 #include "record/naming/worker_stacks.hpp"
