@@ -1,6 +1,7 @@
 #include "binary/image.hpp"
 #include "binary/library_routines.hpp"
 #include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
 #include "facts/neighbours.hpp"
 #include "gprof/gmon/fit.hpp"
 #include "gprof/gmon/gmon.hpp"

@@ -3,6 +3,7 @@
 #include "checks/rule.hpp"
 #include "facts/questions.hpp"
 #include "profile/table.hpp"
+#include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::runtime_routine_hot {
 

@@ -1,4 +1,5 @@
 #include "checks/rule.hpp"
+#include "checks/shared/advice.hpp"
 #include "facts/questions.hpp"
 #include "record/trace.hpp"
 

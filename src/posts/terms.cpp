@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/text.hpp"
+
 namespace fprofdoctor::posts {
 
 namespace {
