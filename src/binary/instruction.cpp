@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <mutex>
 #include <span>
 
 namespace fprofdoctor::binary {
@@ -42,7 +43,7 @@ class Disassembler {
 
 template <cs_arch Processor, cs_mode Mode>
 const cs_insn* read_as(std::string_view bytes, Address address) {
-  thread_local Disassembler disassembler(Processor, Mode);
+  static Disassembler disassembler(Processor, Mode);
   return disassembler.read(bytes, address);
 }
 
@@ -158,6 +159,9 @@ std::optional<Instruction> decode(InstructionSet set, std::string_view bytes, Ad
   const auto with = [](const cs_insn* read, const auto& convert, auto... details) {
     return read == nullptr ? std::nullopt : std::optional(convert(*read, details...));
   };
+  // A handle for each thread would crash on Windows: MinGW frees a thread_local before it runs its destructor.
+  static std::mutex turn;
+  const std::lock_guard mine(turn);
   switch (set) {
     case InstructionSet::x86: return with(read_as<CS_ARCH_X86, CS_MODE_32>(bytes, address), from_x86);
     case InstructionSet::x86_64: return with(read_as<CS_ARCH_X86, CS_MODE_64>(bytes, address), from_x86);

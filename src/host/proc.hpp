@@ -19,6 +19,7 @@ struct ProcessStatus {
   bool is_runnable = false;
   bool is_asleep = false;            ///< One that is stopped is neither.
   std::uint64_t caught_signals = 0;  ///< A bit for each, from the lowest.
+  unsigned core = 0;                 ///< Where it ran last.
 
   [[nodiscard]] double cpu_seconds() const { return user_seconds + system_seconds; }
 };

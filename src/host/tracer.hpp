@@ -33,7 +33,7 @@ inline std::string text_of(Untraced reason) {
 struct Tick {
   enum class Source : std::uint8_t {
     sample,
-    second_look,     ///< In place of its last sample, whose copy of the stack was too short.
+    second_look,     ///< In place of its last samples, whose copies of the stack were too short.
     programs_timer,  ///< That of -pg.
     sleep
   };

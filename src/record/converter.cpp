@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fprofdoctor::record {
 
 namespace {
 
 constexpr std::size_t most_threads = 4096;
+/// A busy machine delays a second look, but it cannot speak for a long stretch.
+constexpr std::size_t most_awaiting = 8;
 constexpr double one_sample = 0.01;
 
 void add(Cost& sum, const Cost& cost, double factor = 1) {
@@ -53,6 +56,7 @@ void Converter::take(const ProgramBegan& event) {
 }
 
 void Converter::take(const ThreadBegan& event) {
+  if (!running_.contains(event.thread)) ++threads_of_process_[event.process];
   Running& running = running_[event.thread] = {processes_[event.process]};
   running.thread.id = event.thread;
   running.thread.began = event.moment;
@@ -61,28 +65,35 @@ void Converter::take(const ThreadBegan& event) {
 void Converter::take(const ThreadEnded& event) {
   auto ended = running_.extract(event.thread);
   if (!ended) return;
-  const std::optional<int> pid = ended.mapped().thread.pid;
+  const int pid = ended.mapped().thread.pid.value_or(0);
   // The moment between a fork and an exec is part of starting the new program.
   const bool is_only_a_start = event.goes_on && event.clock - ended.mapped().clock_at_start < one_sample / 2;
   if (event.goes_on) clocks_at_exec_[event.thread] = is_only_a_start ? ended.mapped().clock_at_start : event.clock;
   if (!is_only_a_start) settle(std::move(ended.mapped()), event.clock, event.moment);
-  if (std::ranges::none_of(running_, [&](const auto& each) { return each.second.thread.pid == pid; }))
-    processes_.erase(pid.value_or(0));
+  if (threads_of_process_[pid]-- > 1) return;
+  threads_of_process_.erase(pid);
+  processes_.erase(pid);
 }
 
 void Converter::take(const Sampled& event) {
   const auto found = running_.find(event.thread);
   if (found == running_.end()) return;
   add(found->second.thread.costs[event.place], event.cost);
-  if (event.cost.samples > 0) found->second.last = event;
+  if (event.cost.samples == 0) return;
+  std::vector<Sampled>& awaiting = found->second.awaiting;
+  if (awaiting.size() == most_awaiting) awaiting.erase(awaiting.begin());
+  awaiting.push_back(event);
+  if (!event.awaits_second_look) awaiting.clear();
 }
 
 void Converter::take(const Corrected& event) {
   const auto found = running_.find(event.thread);
-  const std::optional<Sampled> last = found == running_.end() ? std::nullopt : found->second.last;
-  if (!last) return;
-  add(found->second.thread.costs[last->place], last->cost, -1);
-  take(Sampled{event.thread, event.place, last->cost});
+  if (found == running_.end()) return;
+  std::map<Place, Cost>& costs = found->second.thread.costs;
+  for (const Sampled& sample : std::exchange(found->second.awaiting, {})) {
+    add(costs[sample.place], sample.cost, -1);
+    add(costs[event.place], sample.cost);
+  }
 }
 
 void Converter::settle(Running running, double clock, double moment) {

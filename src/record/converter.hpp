@@ -31,8 +31,9 @@ struct Sampled {
   int thread = 0;
   Place place;
   Cost cost;
+  bool awaits_second_look = false;
 };
-/// The thread's last sample really belongs here.
+/// The thread's last samples, as far as they await a second look, really belong here.
 struct Corrected {
   int thread = 0;
   Place place;
@@ -56,13 +57,14 @@ class Converter {
   struct Running {
     SampledThread thread;
     double clock_at_start = 0;
-    std::optional<Sampled> last;
+    std::vector<Sampled> awaiting;
   };
 
   void settle(Running running, double clock, double moment);
 
   std::map<int, Running> running_;
   std::map<int, SampledThread> processes_;  ///< What their threads share.
+  std::map<int, std::size_t> threads_of_process_;
   std::map<int, double> clocks_at_exec_;
   std::uint32_t processes_begun_ = 0;
   std::vector<SampledThread> ended_;

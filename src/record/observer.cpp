@@ -32,6 +32,7 @@ Observer::Running& Observer::begin(int process) {
                   .prefix = prefix.value_or(""),
                   .has_prefix = prefix.has_value()};
   running.threads = {process};
+  process_of_[process] = process;
   keeper_.on_start(running.seen);
   return running;
 }
@@ -44,13 +45,13 @@ void Observer::end(int process) {
   // A copy that only starts another program, as system() makes, is no run of this one.
   const bool only_a_launcher = running.seen.forked && !running.seen.replaced_by.empty();
   if (!only_a_launcher && trace_.processes.size() < most_processes) trace_.processes.push_back(std::move(running.seen));
+  for (const int thread : running.threads) process_of_.erase(thread);
   running_.erase(process);
 }
 
 Observer::Running* Observer::owner_of(int thread) {
-  const auto found =
-      std::ranges::find_if(running_, [&](const auto& entry) { return entry.second.threads.contains(thread); });
-  return found == running_.end() ? nullptr : &found->second;
+  const auto found = process_of_.find(thread);
+  return found == process_of_.end() ? nullptr : &running_.at(found->second);
 }
 
 void Observer::on_exec(int process) {
@@ -73,6 +74,7 @@ void Observer::on_birth(int child) {
     family.started_something = true;
     if (process != child) {
       family.threads.insert(child);
+      process_of_[child] = process;
       ++family.seen.threads_started;
       family.seen.threads = std::max(family.seen.threads, family.threads.size());
       return;
@@ -146,6 +148,7 @@ void Observer::on_exiting(int thread, const host::Execution& ending) {
   running->seen.queued_seconds += host::thread_times(thread).queued;
   running->sampled_seconds.erase(thread);
   running->threads.erase(thread);
+  process_of_.erase(thread);
   if (!directory.empty()) running->seen.directory = directory;
   if (!running->threads.empty()) return;
   host::Execution& seen = running->seen.ending;

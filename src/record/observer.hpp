@@ -53,6 +53,7 @@ class Observer final : public host::TraceListener {
   ProfileKeeper& keeper_;
   Trace trace_;
   std::map<int, Running> running_;
+  std::map<int, int> process_of_;  ///< For their threads.
 };
 
 }  // namespace fprofdoctor::record

@@ -104,7 +104,7 @@ bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resu
   if (tick.source == host::Tick::Source::second_look) {
     converter_.take(Corrected{tick.thread, place});
   } else {
-    converter_.take(Sampled{tick.thread, place, {1, tick.seconds, tick.kernel_seconds}});
+    converter_.take(Sampled{tick.thread, place, {1, tick.seconds, tick.kernel_seconds}, needs_more});
   }
   return needs_more;
 }

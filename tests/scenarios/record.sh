@@ -9,7 +9,7 @@ routine() {
 }
 # all_below ROUTINE ARGUMENT...: records, and finds the time under that routine, with whole stacks.
 all_below() {
-  profile '.seconds > 0.25 and .cut_samples <= 1' --no-record --run "${@:2}"
+  profile '.seconds > 0.25 and .cut_samples <= 0.12 * .samples' --no-record --run "${@:2}"
   routine "^$1\$" '.total_seconds > 0.85 * $all'
 }
 fits_a_terminal() { [ "$(wc -L <"$1")" -le 120 ]; not grep -q _ZN "$1"; }

@@ -10,7 +10,11 @@ namespace fprofdoctor::testing {
 
 TEST_CASE("random bytes, read as code, lead only into the code") {
   Dice dice(12);
-  for (const Machine machine : {Machine::x86, Machine::x86_64, Machine::arm, Machine::aarch64, Machine::s390x}) {
+  std::vector machines{Machine::x86, Machine::x86_64, Machine::aarch64};
+#ifndef _WIN32
+  machines.insert(machines.end(), {Machine::arm, Machine::s390x});
+#endif
+  for (const Machine machine : machines) {
     std::string bytes;
     while (bytes.size() < 40000)
       bytes += dice.pick({std::string(1, static_cast<char>(dice.below(256))), std::string(1, '\0'), "\xe8", "\xff",

@@ -42,15 +42,30 @@ TEST_CASE("time before an exec stays with the earlier program") {
   sample(converter, 1, 0, 60);
   converter.take(ThreadEnded{1, 1, 0.6, true});
   converter.take(ProgramBegan{1, 1, "solver"});
-  sample(converter, 1, 1, 29);
-  sample(converter, 1, 2, 1);
-  converter.take(Corrected{1, {1}});
+  sample(converter, 1, 1, 30);
   converter.take(ThreadEnded{1, 2, 0.9});
   const std::vector<SampledThread> threads = at_end(converter);
   REQUIRE(threads.size() == 2);
   CHECK(threads[1].program == "solver");
   CHECK_THAT(threads[0].costs.at({0}).seconds, about(0.6));
   CHECK_THAT(threads[1].costs.at({1}).seconds, about(0.3));
+}
+
+TEST_CASE("a second look that comes late stands for the samples that await it, and for no others") {
+  Converter converter;
+  converter.take(ProgramBegan{1, 0, "app"});
+  const Sampled cut{1, {2}, {1, 0.01}, true};
+  converter.take(cut);
+  sample(converter, 1, 0, 6);
+  for (int i = 0; i < 3; ++i) converter.take(cut);
+  converter.take(Corrected{1, {1}});
+  converter.take(Corrected{1, {3}});
+  converter.take(ThreadEnded{1, 1, 0.1});
+  const std::map<Place, Cost> costs = at_end(converter).at(0).costs;
+  CHECK(costs.at({0}).samples == 6);
+  CHECK(costs.at({1}).samples == 3);
+  CHECK(costs.at({2}).samples == 1);
+  CHECK(!costs.contains({3}));
 }
 
 TEST_CASE("any order of events keeps every second, in a bounded number of threads") {

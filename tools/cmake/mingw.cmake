@@ -38,9 +38,11 @@ target_include_directories(pugixml SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/pugixml
 add_library(pugixml::pugixml ALIAS pugixml)
 
 # A Windows doctor reads PE files alone, whose MinGW programs are for x86.
-file(GLOB capstone_sources "${FPROFDOCTOR_SOURCES}/capstone/*.c" "${FPROFDOCTOR_SOURCES}/capstone/arch/X86/*.c")
+# The processors that a Windows program can be for.
+file(GLOB capstone_sources "${FPROFDOCTOR_SOURCES}/capstone/*.c" "${FPROFDOCTOR_SOURCES}/capstone/arch/X86/*.c"
+     "${FPROFDOCTOR_SOURCES}/capstone/arch/AArch64/*.c")
 add_library(capstone STATIC ${capstone_sources})
-target_compile_definitions(capstone PRIVATE CAPSTONE_HAS_X86 CAPSTONE_USE_SYS_DYN_MEM)
+target_compile_definitions(capstone PRIVATE CAPSTONE_HAS_X86 CAPSTONE_HAS_ARM64 CAPSTONE_USE_SYS_DYN_MEM)
 target_compile_options(capstone PRIVATE -w)
 target_include_directories(capstone SYSTEM PUBLIC "${FPROFDOCTOR_SOURCES}/capstone/include")
 

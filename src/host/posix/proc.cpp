@@ -72,7 +72,7 @@ std::uint64_t number_in(std::string_view text) { return std::strtoull(std::strin
 std::optional<ProcessStatus> status_in(std::string_view text) {
   // The name in brackets may hold anything. After it comes field 3 of proc(5).
   const std::vector<std::string_view> fields = split_fields(text.substr(text.rfind(')') + 1));
-  if (fields.size() < 32) return std::nullopt;
+  if (fields.size() < 37) return std::nullopt;
   const auto field = [&](std::size_t number) { return number_in(fields[number - 3]); };
   // Linux fixes both of these on every processor that the doctor can trace.
   constexpr double rate = 100;
@@ -84,7 +84,8 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
                        (field(33) & timer) != 0,
                        fields[0] == "R",
                        fields[0] == "S" || fields[0] == "D",
-                       field(34)};
+                       field(34),
+                       static_cast<unsigned>(field(39))};
 }
 
 }  // namespace

@@ -76,15 +76,46 @@ void Samplers::finish(pid_t id) {
 }
 
 void Samplers::forget(pid_t id) {
-  if (const auto ended = threads_.extract(id)) due_.erase({ended.mapped().due, id});
+  const auto ended = threads_.extract(id);
+  if (!ended) return;
+  due_.erase({ended.mapped().due, id});
+  note_core(ended.mapped(), std::nullopt);
+}
+
+void Samplers::note_core(Thread& thread, std::optional<unsigned> core) {
+  runnable_ = runnable_ + (core ? 1 : 0) - (thread.core ? 1 : 0);
+  thread.core = core;
+}
+
+/// With no core free, the tracer displaces a thread, and the others are soon found waiting for that one. So it
+/// displaces the very thread that it is about to look at.
+void Samplers::wait_beside_next() {
+  // The thread that was displaced last is about to stop.
+  if (clock_.seconds() - last_request_ < longest_wait_when_running) return;
+  const bool is_crowded = runnable_ >= own_core_.choices() && runnable_ <= 2 * own_core_.choices();
+  own_core_.move_to(is_crowded && !due_.empty() ? threads_.at(due_.begin()->second).core : std::nullopt);
 }
 
 void Samplers::schedule(pid_t id, Thread& thread, double now) {
   double mean = thread.looks < first_samples ? first_period : period;
   if (!thread.is_interrupted) mean = seconds_between_choices;
   mean = std::min(longest_rest, mean * (1 + thread.looks_asleep / 4.0));
-  thread.due = now + mean * std::uniform_real_distribution(0.5, 1.5)(dice_);
+  // The looks that it has missed keep their places, or the next would be in step with its turns on a core.
+  for (thread.due = thread.last_look; thread.due <= now;) {
+    thread.last_look = thread.due;
+    thread.due += mean * std::uniform_real_distribution(0.5, 1.5)(dice_);
+  }
   due_.emplace(thread.due, id);
+}
+
+/// A thread is not looked at while it has yet to stop for a sample.
+std::optional<Samplers::Request> Samplers::take_request(pid_t id) {
+  const auto found = threads_.find(id);
+  if (found == threads_.end()) return std::nullopt;
+  const std::optional<Request> request = std::exchange(found->second.request, std::nullopt);
+  if (request && request->asked_at == last_request_) last_request_ = 0;
+  if (request && request->source == Tick::Source::sample) schedule(id, found->second, clock_.seconds());
+  return request;
 }
 
 void Samplers::drain(pid_t id, Thread& thread) {
@@ -102,6 +133,7 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
   const double seconds = now - std::exchange(thread.last_look, now);
   const ProcessStatus status = thread_status(id).value_or(ProcessStatus());
   thread.looks_asleep = status.is_runnable ? 0 : thread.looks_asleep + 1;
+  note_core(thread, thread.is_interrupted && status.is_runnable ? std::optional(status.core) : std::nullopt);
   // A perf event that does not see the kernel serves only while the thread is seldom there.
   const double in_kernel = status.system_seconds - thread.status.system_seconds;
   const bool is_often_in_kernel = in_kernel > 0.015;
@@ -114,13 +146,18 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
   }
   if (thread.is_interrupted && status.is_runnable && !thread.request) {
     const ThreadTimes times = thread_times(id);
-    if (interrupt_(id)) thread.request = {Tick::Source::sample, now, std::min(seconds, 2 * longest_rest), times};
     ++thread.looks;
+    if (interrupt_(id)) {
+      last_request_ = now;
+      thread.request = {Tick::Source::sample, now, std::min(seconds, 2 * longest_rest), times};
+      return;
+    }
   }
   schedule(id, thread, now);
 }
 
 void Samplers::attend(double seconds) {
+  wait_beside_next();
   // epoll's own patience is in whole milliseconds.
   if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first - clock_.seconds());
   const itimerspec alarm{.it_value = {0, static_cast<long>(1e9 * std::clamp(seconds, 1e-6, 0.5))}};
@@ -139,14 +176,12 @@ void Samplers::attend(double seconds) {
 }
 
 void Samplers::on_stop(pid_t id, const Registers& registers, const std::function<void()>& resume) {
-  const auto found = threads_.find(id);
-  const std::optional<Request> request =
-      found == threads_.end() ? std::nullopt : std::exchange(found->second.request, std::nullopt);
+  const std::optional<Request> request = take_request(id);
   if (!request) {
     resume();
     return;
   }
-  Thread& thread = found->second;
+  Thread& thread = threads_.at(id);
   const ThreadTimes times = thread_times(id);
   thread.running_at_stop = times.running;
   const std::optional<SystemCall> call = registers.call();
@@ -174,9 +209,7 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
   listener_.on_tick(tick, resume);
 }
 
-void Samplers::on_other_stop(pid_t id) {
-  if (const auto found = threads_.find(id); found != threads_.end()) found->second.request.reset();
-}
+void Samplers::on_other_stop(pid_t id) { take_request(id); }
 
 void Samplers::on_transfer_end(pid_t id, const Registers& registers, const std::function<void()>& resume) {
   const auto found = threads_.find(id);

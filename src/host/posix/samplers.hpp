@@ -10,6 +10,7 @@
 #include <random>
 #include <set>
 
+#include "host/posix/own_core.hpp"
 #include "host/posix/perf_clock.hpp"
 #include "host/proc.hpp"
 #include "host/stopwatch.hpp"
@@ -52,6 +53,7 @@ class Samplers {
     unsigned looks_asleep = 0;
     double last_look = 0;
     double due = 0;
+    std::optional<unsigned> core;  ///< If it was runnable at the last look.
     std::optional<Request> request;
     ProcessStatus status;  ///< At the last sample, or the last choice of the way.
     double running_at_stop = 0;
@@ -61,6 +63,9 @@ class Samplers {
   void drain(pid_t id, Thread& thread);
   void look_at(pid_t id, Thread& thread, double now);
   void schedule(pid_t id, Thread& thread, double now);
+  std::optional<Request> take_request(pid_t id);
+  void note_core(Thread& thread, std::optional<unsigned> core);
+  void wait_beside_next();
 
   TraceListener& listener_;
   std::function<bool(pid_t)> interrupt_;
@@ -70,6 +75,9 @@ class Samplers {
   std::minstd_rand dice_{std::random_device()()};
   std::map<pid_t, Thread> threads_;
   std::set<std::pair<double, pid_t>> due_;
+  OwnCore own_core_;
+  std::size_t runnable_ = 0;
+  double last_request_ = 0;  ///< Until it is answered.
   bool has_started_ = false;
 };
 
