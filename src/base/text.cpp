@@ -88,10 +88,9 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 
 std::vector<std::string_view> split_fields(std::string_view text) {
   std::vector<std::string_view> fields;
-  for (std::size_t at = 0; (at = text.find_first_not_of(blanks, at)) != std::string_view::npos;) {
-    fields.push_back(text.substr(at, text.find_first_of(blanks, at) - at));
-    at += fields.back().size();
-  }
+  const auto is_blank = [](char letter) { return letter <= ' ' && std::ranges::count(blanks, letter) > 0; };
+  for (const auto* at = text.begin(); (at = std::find_if_not(at, text.end(), is_blank)) != text.end();)
+    at = fields.emplace_back(at, std::find_if(at, text.end(), is_blank)).end();
   return fields;
 }
 

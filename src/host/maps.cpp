@@ -1,16 +1,12 @@
 #include <cstdlib>
 #include <map>
 
-#include "base/pattern.hpp"
 #include "base/text.hpp"
 #include "host/proc.hpp"
 
 namespace fprofdoctor::host {
 
 namespace {
-
-/// 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
-const Pattern mapping_line(R"((\w+)-(\w+) (...). (\S+) \S+ \S+ *(.*))");
 
 std::uint64_t hexadecimal(std::string_view text) { return std::strtoull(std::string(text).c_str(), nullptr, 16); }
 
@@ -21,10 +17,14 @@ std::vector<Mapping> code_mappings_in(std::string_view maps) {
   std::map<std::string_view, std::uint64_t> bases;
   std::string_view file_in_front;
   for (const std::string_view line : split_lines(maps)) {
-    const auto found = mapping_line.match(line);
-    if (!found) continue;
-    const auto [whole, first, end, rights, offset, file] = *found;
-    const std::uint64_t start = hexadecimal(first);
+    // 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
+    const std::vector<std::string_view> fields = split_fields(line);
+    if (fields.size() < 5 || fields[1].size() != 4) continue;
+    const std::string_view end = fields[0].substr(fields[0].find('-') + 1);
+    const std::string_view rights = fields[1].substr(0, 3);
+    const std::string_view offset = fields[2];
+    const std::string_view file = fields.size() > 5 ? std::string_view(fields[5].begin(), line.end()) : "";
+    const std::uint64_t start = hexadecimal(fields[0]);
     const bool is_code = rights.ends_with('x');
     // The nearest first page counts, since a backtrace maps a library a second time. lld, though, maps that page again
     // for a small segment of code.

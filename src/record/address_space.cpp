@@ -27,6 +27,10 @@ bool AddressSpace::reload(int thread) {
   if (areas_.empty()) runs_named_program_ = host::same_file(host::executable_of(thread), code_.named_program);
   std::vector<Area> areas;
   for (const host::Mapping& mapping : host::code_mappings(thread)) {
+    if (const Area* known = area_at(mapping.start); known != nullptr && known->mapping == mapping && !is_stale_) {
+      areas.push_back(*known);
+      continue;
+    }
     CodeFile file;
     if (mapping.file == "[vdso]") {
       file = {kernel_helper, "vdso"};
@@ -39,13 +43,17 @@ bool AddressSpace::reload(int thread) {
     if (is_new && Path(mapping.file).is_absolute()) held->second = host::hold_file(thread, mapping.file);
     areas.push_back({mapping, number, held->second});
   }
+  is_stale_ = false;
   // A process that has just ended shows none.
   return !areas.empty() && std::exchange(areas_, areas) != areas;
 }
 
-bool AddressSpace::still_holds(const Area& area, int thread) const {
-  const std::string& page = code_.files[area.file].first_page;
-  return page.empty() || first_page_at(thread, area.mapping.base) == page;
+bool AddressSpace::still_holds(const Area& area, int thread) {
+  const CodeFile& file = code_.files[area.file];
+  const bool can_be_unloaded = file.area == CodeFile::Area::library && !base_name(file.path).starts_with("libc.");
+  const bool holds = !can_be_unloaded || first_page_at(thread, area.mapping.base) == file.first_page;
+  is_stale_ = is_stale_ || !holds;
+  return holds;
 }
 
 const AddressSpace::Area* AddressSpace::area_at(std::uint64_t address) const {

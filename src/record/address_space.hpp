@@ -22,7 +22,7 @@ class AddressSpace {
   /// Returns whether anything has changed. Any living thread of the process will do.
   bool reload(int thread);
   /// dlclose and dlopen can put another library in the same place.
-  [[nodiscard]] bool still_holds(const Area& area, int thread) const;
+  [[nodiscard]] bool still_holds(const Area& area, int thread);
   [[nodiscard]] const Area* area_at(std::uint64_t address) const;
   [[nodiscard]] const std::vector<Area>& areas() const { return areas_; }
   Frame frame_at(std::uint64_t address);
@@ -31,6 +31,7 @@ class AddressSpace {
   CodeFiles& code_;
   std::vector<Area> areas_;
   bool runs_named_program_ = false;
+  bool is_stale_ = false;  ///< Even a mapping that looks the same may hold other code.
 };
 
 }  // namespace fprofdoctor::record

@@ -49,6 +49,7 @@ class Observer final : public host::TraceListener {
   void note_child_gone(int child);
 
   Path program_;
+  host::Stopwatch age_;
   host::Stopwatch since_look_;
   ProfileKeeper& keeper_;
   Trace trace_;

@@ -108,7 +108,7 @@ void read_before_the_run(const binary::Module& program) {
 Recording make_recording(const RunRecord& run, const binary::Module* program, const Profile* counted,
                          const RecordingOptions& options) {
   Profile profile{.source = Profile::Source::recording};
-  LoadedModules modules(run.trace.samples.code, program);
+  LoadedModules modules(run.trace.samples.code, program, *run.libraries);
   StackNamer namer(run.trace.samples, modules, profile);
   add_samples(profile, run.trace.samples, namer);
   profile.run = facts_of(run, modules, options);

@@ -2,6 +2,7 @@
 
 #include "host/execution.hpp"
 #include "host/obstacle.hpp"
+#include "record/read_libraries.hpp"
 #include "record/trace.hpp"
 
 namespace fprofdoctor::record {
@@ -20,6 +21,7 @@ struct RunRecord {
   Trace trace;
   bool is_finished = true;
   std::string checkpoint;  ///< The bytes of the recording that was last saved while it ran.
+  std::shared_ptr<ReadLibraries> libraries = std::make_shared<ReadLibraries>();
 
   /// It ended badly by itself: the user did not cut it short.
   [[nodiscard]] bool failed() const { return !execution.succeeded() && !execution.was_stopped() && !trace.interrupted; }

@@ -133,12 +133,12 @@ StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memor
   return result;
 }
 
-bool StackTaker::is_out_of_date(const Result& result, int thread) const {
+bool StackTaker::is_out_of_date(const Result& result, int thread) {
   std::set<const AddressSpace::Area*> areas;
   for (const CallStep& step : result.chain.steps()) areas.insert(space_.area_at(step.address));
-  return !result.whole || met_unknown_code_ || std::ranges::any_of(areas, [&](const AddressSpace::Area* area) {
-    return area == nullptr || !space_.still_holds(*area, thread);
-  });
+  const bool left_known_code = areas.erase(nullptr) > 0;
+  return std::ranges::any_of(areas, [&](const AddressSpace::Area* area) { return !space_.still_holds(*area, thread); }) ||
+         left_known_code || !result.whole || met_unknown_code_;
 }
 
 StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {

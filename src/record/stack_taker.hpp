@@ -41,7 +41,7 @@ class StackTaker {
   void extend(Result& result, const host::Tick& start, StackMemory& memory, const History& history);
   bool search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory, const History& history);
   bool passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code, int thread);
-  [[nodiscard]] bool is_out_of_date(const Result& result, int thread) const;
+  [[nodiscard]] bool is_out_of_date(const Result& result, int thread);
 
   AddressSpace space_;
   std::unique_ptr<Unwinder> unwinder_;

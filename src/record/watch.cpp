@@ -97,6 +97,7 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
   run.trace.samples = recorder.finish(run.execution.cpu_seconds());
   run.trace.sampling = recorder.way();
   run.checkpoint = std::move(so_far.checkpoint);
+  run.libraries = so_far.libraries;
   run.trace.untraced = traced.untraced;
   if (!traced.untraced && run.trace.processes.empty() && program.has_code_bytes())
     run.trace.untraced = host::Untraced::started_elsewhere;

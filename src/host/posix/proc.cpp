@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+#include <array>
 #include <bit>
 #include <cstdlib>
 #include <ctime>
@@ -42,25 +43,45 @@ std::string proc_text(const Path& file) {
   return std::move(text).str();
 }
 std::string proc_file(int id, const char* name) { return proc_text(proc_folder(id) / name); }
-/// These are read at every tick, and opening one costs more than reading it.
-std::string line_of_thread(int thread, std::string_view name) {
-  constexpr std::size_t most_open = 192;
-  thread_local std::map<std::pair<int, std::string_view>, std::ifstream> open_files;
-  // One that was kept may be that of an earlier thread with this id.
-  for (int tries = 0; tries < 2; ++tries) {
-    if (open_files.size() == most_open) open_files.clear();
-    std::ifstream& file = open_files[{thread, name}];
-    if (!file.is_open()) file.open(fmt::format("/proc/{0}/task/{0}/{1}", thread, name));
-    if (std::string text; std::getline(file.seekg(0), text, '\0')) return text;
-    open_files.erase({thread, name});
+
+class OpenFile {
+ public:
+  explicit OpenFile(const std::string& name) : descriptor_(open(name.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { close(descriptor_); }
+
+  [[nodiscard]] std::string line() const {
+    std::array<char, 1024> bytes{};
+    const ssize_t size = pread(descriptor_, bytes.data(), bytes.size(), 0);
+    return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
   }
-  return "";
+
+ private:
+  int descriptor_;
+};
+
+enum class ThreadFile : std::uint8_t { stat, schedstat, syscall };
+
+/// These are read at every tick, and opening one costs more than reading it.
+std::string line_of_thread(int thread, ThreadFile file) {
+  constexpr std::size_t most_open = 192;
+  constexpr std::array names{"stat", "schedstat", "syscall"};
+  thread_local std::map<std::pair<int, ThreadFile>, OpenFile> open_files;
+  if (const auto kept = open_files.find({thread, file}); kept != open_files.end()) {
+    if (std::string text = kept->second.line(); !text.empty()) return text;
+    // It may be that of an earlier thread with this id.
+    open_files.erase(kept);
+  }
+  if (open_files.size() == most_open) open_files.clear();
+  const std::string name = fmt::format("/proc/{0}/task/{0}/{1}", thread, names.at(static_cast<std::size_t>(file)));
+  return open_files.try_emplace({thread, file}, name).first->second.line();
 }
 
 /// The number of the system call, its six arguments, the stack pointer and the address. A thread that waits for a page
 /// has -1 and no arguments.
 std::vector<std::uint64_t> call_of(int thread) {
-  const std::string text = line_of_thread(thread, "syscall");
+  const std::string text = line_of_thread(thread, ThreadFile::syscall);
   std::vector<std::uint64_t> words;
   for (const std::string_view field : split_fields(text))
     words.push_back(std::strtoull(std::string(field).c_str(), nullptr, 0));
@@ -106,7 +127,7 @@ Path working_folder_of(int id) { return proc_link(id, "cwd"); }
 
 std::optional<ProcessStatus> process_status(int id) { return status_in(proc_file(id, "stat")); }
 
-std::optional<ProcessStatus> thread_status(int thread) { return status_in(line_of_thread(thread, "stat")); }
+std::optional<ProcessStatus> thread_status(int thread) { return status_in(line_of_thread(thread, ThreadFile::stat)); }
 
 #ifdef __linux__
 
@@ -142,7 +163,7 @@ std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*siz
 #endif
 
 ThreadTimes thread_times(int thread) {
-  const std::string text = line_of_thread(thread, "schedstat");
+  const std::string text = line_of_thread(thread, ThreadFile::schedstat);
   const std::vector<std::string_view> fields = split_fields(text);
   if (fields.size() < 2) return {};
   return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};

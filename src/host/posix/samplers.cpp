@@ -7,6 +7,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -23,6 +24,8 @@ constexpr double first_period = period / 10;
 constexpr double shortest_period = first_period / 4;
 constexpr unsigned first_samples = 8;
 constexpr double longest_rest = 8 * period;
+/// With many more threads than cores, most looks find a thread in the queue. Several then share one waking.
+constexpr double slack_when_overcrowded = period / 2;
 constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
@@ -92,7 +95,7 @@ void Samplers::note_core(Thread& thread, std::optional<unsigned> core) {
 void Samplers::wait_beside_next() {
   // The thread that was displaced last is about to stop.
   if (clock_.seconds() - last_request_ < longest_wait_when_running) return;
-  const bool is_crowded = runnable_ >= own_core_.choices() && runnable_ <= 2 * own_core_.choices();
+  const bool is_crowded = runnable_ >= own_core_.choices() && !is_overcrowded();
   own_core_.move_to(is_crowded && !due_.empty() ? threads_.at(due_.begin()->second).core : std::nullopt);
 }
 
@@ -159,9 +162,14 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
 void Samplers::attend(double seconds) {
   wait_beside_next();
   // epoll's own patience is in whole milliseconds.
-  if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first - clock_.seconds());
-  const itimerspec alarm{.it_value = {0, static_cast<long>(1e9 * std::clamp(seconds, 1e-6, 0.5))}};
-  timerfd_settime(alarm_, 0, &alarm, nullptr);
+  const double slack = is_overcrowded() ? slack_when_overcrowded : 0;
+  if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first + slack - clock_.seconds());
+  const double ring_at = clock_.seconds() + std::clamp(seconds, 1e-6, 0.5);
+  if (std::abs(ring_at - alarm_at_) > 1e-5) {
+    const itimerspec alarm{.it_value = {0, static_cast<long>(1e9 * std::clamp(seconds, 1e-6, 0.5))}};
+    timerfd_settime(alarm_, 0, &alarm, nullptr);
+    alarm_at_ = ring_at;
+  }
   std::array<epoll_event, 64> ready{};
   const int count = epoll_wait(events_, ready.data(), ready.size(), -1);
   for (const epoll_event& event : std::span(ready).first(static_cast<std::size_t>(std::max(count, 0)))) {
@@ -169,6 +177,7 @@ void Samplers::attend(double seconds) {
     if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
   }
   const double now = clock_.seconds();
+  if (due_.empty() || due_.begin()->first + slack > now) return;
   while (!due_.empty() && due_.begin()->first <= now) {
     const pid_t id = due_.extract(due_.begin()).value().second;
     look_at(id, threads_.at(id), now);

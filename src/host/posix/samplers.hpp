@@ -66,11 +66,13 @@ class Samplers {
   std::optional<Request> take_request(pid_t id);
   void note_core(Thread& thread, std::optional<unsigned> core);
   void wait_beside_next();
+  [[nodiscard]] bool is_overcrowded() const { return runnable_ > 2 * own_core_.choices(); }
 
   TraceListener& listener_;
   std::function<bool(pid_t)> interrupt_;
   int events_;
   int alarm_;
+  double alarm_at_ = 0;
   Stopwatch clock_;
   std::minstd_rand dice_{std::random_device()()};
   std::map<pid_t, Thread> threads_;

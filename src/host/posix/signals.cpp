@@ -88,10 +88,9 @@ int wakeup_descriptor() {
 
 void wake_up() { [[maybe_unused]] const ssize_t written = write(wakeup_pipe[1], "", 1); }
 
-void drain_wakeups() {
-  std::array<char, 256> bytes{};
-  while (read(wakeup_pipe[0], bytes.data(), bytes.size()) > 0) {
-  }
+bool drain_wakeups() {
+  std::array<char, 4096> bytes{};
+  return read(wakeup_pipe[0], bytes.data(), bytes.size()) > 0;
 }
 
 }  // namespace fprofdoctor::host

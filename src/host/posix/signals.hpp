@@ -8,7 +8,8 @@ namespace fprofdoctor::host {
 /// A descriptor that becomes readable when a child ends or the doctor is interrupted.
 int wakeup_descriptor();
 void wake_up();
-void drain_wakeups();
+/// Returns whether there were any.
+bool drain_wakeups();
 
 struct Interruption {
   int signal;

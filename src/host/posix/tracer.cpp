@@ -36,6 +36,8 @@ constexpr int threads_too = 0;
 #endif
 
 constexpr double seconds_between_looks = 0.0237;
+/// A program that stops without end must not keep the rest from its turn.
+constexpr int most_events = 64;
 
 /// Copies the program's standard error to the real one and to the doctor. It is a process of its own, so that the
 /// program can go on writing if the doctor dies.
@@ -74,11 +76,11 @@ class Tracer {
     root_ = root;
     if (!was_attached) untraced_ = Untraced::bare_script;
     if (untraced_) listener_.on_exec(root);
-    for (double next_look = 0;;) {
-      drain_wakeups();
-      // A program that stops without end must not keep the rest from its turn.
-      int events = 0;
-      while (events < 64 && take_next_event()) ++events;
+    for (auto [next_look, events] = std::pair(0.0, most_events);;) {
+      // Asking for an event costs time for each thread of the run.
+      const bool may_have_events = drain_wakeups() || events == most_events;
+      events = 0;
+      while (may_have_events && events < most_events && take_next_event()) ++events;
       if (const double start = clock_.seconds(); start > next_look) {
         const std::clock_t cost = std::clock();
         listener_.look_around();
@@ -90,7 +92,7 @@ class Tracer {
       signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value());
       enforce_deadline();
       if (finished()) return std::move(*this).result();
-      tracees_.attend(events < 64 ? next_look - clock_.seconds() : 0);
+      tracees_.attend(events < most_events ? next_look - clock_.seconds() : 0);
     }
   }
 

@@ -37,7 +37,8 @@ bool LoadedModule::is_users_code(const binary::Routine& routine) const {
   return is_users && binary::is_users_own(routine) && !(holds_static_libraries && is_bare(routine));
 }
 
-LoadedModules::LoadedModules(const CodeFiles& code, const binary::Module* program) : code_(code) {
+LoadedModules::LoadedModules(const CodeFiles& code, const binary::Module* program, ReadLibraries& libraries)
+    : code_(code), libraries_(libraries) {
   modules_.push_back(program != nullptr ? users_module(program->image().name(), *program)
                                         : LoadedModule{code.named_program.filename().string()});
 }
@@ -47,7 +48,7 @@ Language LoadedModules::language() const {
   return first == modules_.end() ? Language::c : first->module->naming().language;
 }
 
-LoadedModules::Library LoadedModules::read_library(std::uint32_t file) const {
+ReadLibrary LoadedModules::read_library(std::uint32_t file) const {
   const CodeFile& code = code_.files[file];
   const Path& held = code_.held.at(file);
   // Its own name leads to its debug file too.
@@ -58,7 +59,7 @@ LoadedModules::Library LoadedModules::read_library(std::uint32_t file) const {
   binary::add_symbols_of_debug_file(*image);
   using Depth = binary::Module::Depth;
   const bool is_installed = binary::is_installed(*image, code.path);
-  Library library{
+  ReadLibrary library{
       std::make_unique<binary::Module>(std::move(*image), is_installed ? Depth::symbols : Depth::everything),
       is_installed};
   // A module reads its parts when they are first asked for.
@@ -66,8 +67,8 @@ LoadedModules::Library LoadedModules::read_library(std::uint32_t file) const {
   return library;
 }
 
-void LoadedModules::read_ahead(const std::vector<std::uint32_t>& libraries) {
-  for (const std::uint32_t file : libraries) libraries_[file] = {};
+void LoadedModules::read_ahead(std::vector<std::uint32_t> libraries) {
+  std::erase_if(libraries, [&](std::uint32_t file) { return !libraries_.try_emplace(file).second; });
   std::atomic<std::size_t> next = 0;
   const auto read_some = [&] {
     for (std::size_t i = next++; i < libraries.size(); i = next++)
@@ -87,7 +88,7 @@ std::uint32_t LoadedModules::number_of(std::uint32_t file) {
       modules_.emplace_back(LoadedModule{code.path.empty() ? "unknown code" : std::string(base_name(code.path))});
   if (code.area != CodeFile::Area::library && code.area != CodeFile::Area::executable) return entry->second;
   if (!libraries_.contains(file)) libraries_[file] = read_library(file);
-  const Library& library = libraries_.at(file);
+  const ReadLibrary& library = libraries_.at(file);
   if (library.was_replaced) add_once(replaced_, loaded.name);
   if (!library.module) return entry->second;
   if (const std::string& name = library.module->image().loader.own_name; !name.empty()) loaded.name = name;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "binary/module.hpp"
+#include "record/read_libraries.hpp"
 #include "record/samples.hpp"
 
 namespace fprofdoctor::record {
@@ -26,10 +27,10 @@ struct LoadedModule {
 class LoadedModules {
  public:
   /// `program` is null for a script, whose name then stands first.
-  LoadedModules(const CodeFiles& code, const binary::Module* program);
+  LoadedModules(const CodeFiles& code, const binary::Module* program, ReadLibraries& libraries);
 
   /// Two at a time: a rank of an MPI program has dozens.
-  void read_ahead(const std::vector<std::uint32_t>& libraries);
+  void read_ahead(std::vector<std::uint32_t> libraries);
   /// The named program is 0.
   std::uint32_t number_of(std::uint32_t file);
   const LoadedModule& operator[](std::uint32_t number) const { return modules_[number]; }
@@ -40,17 +41,12 @@ class LoadedModules {
   [[nodiscard]] const Strings& replaced() const { return replaced_; }
 
  private:
-  struct Library {
-    std::unique_ptr<binary::Module> module;  ///< Null if it cannot be read.
-    bool is_installed = false;
-    bool was_replaced = false;
-  };
-  [[nodiscard]] Library read_library(std::uint32_t file) const;
+  [[nodiscard]] ReadLibrary read_library(std::uint32_t file) const;
 
   const CodeFiles& code_;
   std::map<std::uint32_t, std::uint32_t> numbers_;
   std::deque<LoadedModule> modules_;
-  std::map<std::uint32_t, Library> libraries_;
+  ReadLibraries& libraries_;
   Strings replaced_;
 };
 
