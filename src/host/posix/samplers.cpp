@@ -24,7 +24,9 @@ constexpr double first_period = period / 10;
 constexpr double shortest_period = first_period / 4;
 constexpr unsigned first_samples = 8;
 constexpr double longest_rest = 8 * period;
-/// With many more threads than cores, most looks find a thread in the queue. Several then share one waking.
+/// With many more threads than cores, most looks find a thread in the queue, and cost it a stop for nothing. Several
+/// then share one waking, and each thread is watched for half of the time, in shifts of about this many seconds.
+constexpr double shift_when_overcrowded = 0.2;
 constexpr double slack_when_overcrowded = period / 2;
 constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
@@ -108,6 +110,13 @@ void Samplers::schedule(pid_t id, Thread& thread, double now) {
     thread.last_look = thread.due;
     thread.due += mean * std::uniform_real_distribution(0.5, 1.5)(dice_);
   }
+  if (is_overcrowded() && thread.core && thread.looks > first_samples && thread.due > thread.shift_ends) {
+    std::uniform_real_distribution shift(0.5 * shift_when_overcrowded, 1.5 * shift_when_overcrowded);
+    const double rest = shift(dice_);
+    thread.last_look += rest;
+    thread.due += rest;
+    thread.shift_ends = thread.due + shift(dice_);
+  }
   due_.emplace(thread.due, id);
 }
 
@@ -149,10 +158,11 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
   }
   if (thread.is_interrupted && status.is_runnable && !thread.request) {
     const ThreadTimes times = thread_times(id);
+    const double weight = std::min(seconds, 2 * longest_rest) * (is_overcrowded() && thread.shift_ends > 0 ? 2 : 1);
     ++thread.looks;
     if (interrupt_(id)) {
       last_request_ = now;
-      thread.request = {Tick::Source::sample, now, std::min(seconds, 2 * longest_rest), times};
+      thread.request = {Tick::Source::sample, now, weight, times};
       return;
     }
   }

@@ -53,6 +53,7 @@ class Samplers {
     unsigned looks_asleep = 0;
     double last_look = 0;
     double due = 0;
+    double shift_ends = 0;
     std::optional<unsigned> core;  ///< If it was runnable at the last look.
     std::optional<Request> request;
     ProcessStatus status;  ///< At the last sample, or the last choice of the way.
