@@ -12,9 +12,32 @@ struct Gap {
   bool is_material = true;
 };
 
-std::vector<Gap> gaps_in(const Profile& recorded) {
+std::vector<Gap> gaps_among_ranks(const Profile::Run& run) {
   std::vector<Gap> gaps;
+  const Fix record_each{"Put \"fprofdoctor record -o run --\" after srun or mpirun, in front of every rank's program. "
+                        "Every node must be able to write in that folder"};
+  Strings ranks;
+  for (const int rank : run.missing_ranks) ranks.push_back(std::to_string(rank));
+  if (!ranks.empty()) {
+    gaps.push_back({fmt::format("The recording lacks {} {}", ranks.size() > 1 ? "the ranks" : "rank", listed(ranks, 6)),
+                    record_each});
+  } else if (!run.remote_starters.empty()) {
+    gaps.push_back({fmt::format("The run called {}, and the ranks that it started are not in the recording",
+                                listed(run.remote_starters)),
+                    record_each});
+  }
+  if (!run.unreadable.empty()) {
+    gaps.push_back({run.unreadable[0] + (run.unreadable.size() > 1
+                                             ? fmt::format(". {} cannot be used either", counted(run.unreadable.size() - 1, "further file"))
+                                             : ""),
+                    {"If the job is still running, wait. Otherwise look at the disk's quota, or copy the folder again"}});
+  }
+  return gaps;
+}
+
+std::vector<Gap> gaps_in(const Profile& recorded) {
   const Profile::Run& run = recorded.run;
+  std::vector<Gap> gaps = gaps_among_ranks(run);
   if (!run.is_finished) {
     gaps.push_back(
         {fmt::format(
@@ -64,6 +87,8 @@ Outcome judge(const Facts& facts) {
     finding.fixes.push_back(gap.fix);
   }
   finding.evidence = all;
+  const Strings& unreadable = facts.need<RecordedRun>().profile->run.unreadable;
+  for (std::size_t i = 1; i < std::min<std::size_t>(unreadable.size(), 20); ++i) finding.evidence.push_back(unreadable[i] + ".");
   finding.profile_remark = join(all);
   return finding;
 }

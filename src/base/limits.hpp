@@ -14,6 +14,7 @@ inline constexpr std::size_t largest_recording = std::size_t{256} << 20U;
 /// A program, library, object or debug file.
 inline constexpr std::uint64_t largest_binary = std::uint64_t{8} << 30U;
 inline constexpr std::size_t most_input_files = 200000;
+inline constexpr std::size_t most_ranks = 10000000;
 
 /// Of a project that is copied to be built.
 inline constexpr std::size_t most_project_files = 500000;

@@ -5,6 +5,8 @@
 #include "binary/runtime_code.hpp"
 #include "host/files.hpp"
 
+#include <array>
+#include <utility>
 #include <algorithm>
 
 namespace fprofdoctor::binary {
@@ -186,15 +188,27 @@ bool is_runtime_library(std::string_view file_name) {
                           "libflang", "libifcore",  "libimf", "libsvml",   "libintlc", "libwinpthread"});
 }
 
+std::string_view interpreter_in(const Image& image, const Path& place) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> entries{{{"Py_Initialize", "Python"},
+                                                                                  {"Rf_initialize_R", "R"},
+                                                                                  {"jl_init", "Julia"},
+                                                                                  {"JNI_CreateJavaVM", "Java"},
+                                                                                  {"perl_alloc", "Perl"}}};
+  // Python's own modules, such as ctypes, lie there.
+  if (place.parent_path().filename() == "lib-dynload") return "Python";
+  for (const auto& [entry, language] : entries) {
+    if (std::ranges::count(image.symbols, entry, &Symbol::name) > 0) return language;
+  }
+  return "";
+}
+
 bool is_installed(const Image& image, const Path& place) {
   if (std::ranges::any_of(image.imports, is_hook_name, &Import::name)) return false;
   // A runtime or an interpreter is known by what it offers, wherever it lies and whoever built it.
-  const bool is_runtime = std::ranges::any_of(image.symbols, [&](const Symbol& symbol) {
-    return is_one_of(symbol.name, {"Py_Initialize", "Rf_initialize_R", "jl_init", "JNI_CreateJavaVM", "perl_alloc"}) ||
-           (image.is_library && is_one_of(symbol.name, {"GOMP_parallel", "_gfortran_st_write", "__cxa_throw",
-                                                        "__libc_start_main", "PMPI_Init"}));
+  const bool is_runtime = image.is_library && std::ranges::any_of(image.symbols, [](const Symbol& symbol) {
+    return is_one_of(symbol.name, {"GOMP_parallel", "_gfortran_st_write", "__cxa_throw", "__libc_start_main", "PMPI_Init"});
   });
-  if (is_runtime) return true;
+  if (is_runtime || !interpreter_in(image, place).empty()) return true;
   const std::string name = place.filename().string();
   const bool seems_installed =
       is_mpi_library(name) || is_runtime_library(name) || lies_among_packages(place) ||

@@ -24,6 +24,8 @@ bool is_mpi_library(std::string_view file_name);
 bool is_openmp_library(std::string_view file_name);
 /// The C library, or one that a compiler links by itself.
 bool is_runtime_library(std::string_view file_name);
+/// "Python", if the file is that language's interpreter or a part of it. Otherwise empty.
+std::string_view interpreter_in(const Image& image, const Path& place);
 /// It came with the system, a compiler or a package manager, and was not built for profiling. Any other is the user's.
 /// `place` is where its own process finds it.
 bool is_installed(const Image& image, const Path& place);

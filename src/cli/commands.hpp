@@ -78,6 +78,20 @@ struct ProfileOptions {
 };
 ExitStatus run_profile(const ProfileOptions& options);
 
+struct RecordOptions {
+  Strings command;
+  std::optional<int> process;
+  std::optional<double> seconds;
+  std::optional<double> timeout;
+  std::string output;
+  bool no_source = false;
+  bool quiet = false;
+};
+/// With a command, it ends the doctor as that has ended.
+ExitStatus run_record(const RecordOptions& options);
+/// What `profile --run` does as one rank of many, which cannot show the whole.
+ExitStatus run_profile_as_rank(const ProfileOptions& options);
+
 struct RepairOptions {
   Strings inputs;
   std::string gprof;

@@ -125,7 +125,7 @@ Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a f
 
 CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
   CLI::App* profile = app.add_subcommand("profile", "Show where the time really went");
-  profile->add_option("inputs", options.inputs, "A program to run, a recording, or a program and its gmon.out files")
+  profile->add_option("inputs", options.inputs, "A program to run, recordings or their folder, or a program and its gmon.out files")
       ->type_name("FILE")
       ->required();
   add_run_options(*profile, options.run);
@@ -158,6 +158,35 @@ CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
   fprofdoctor profile app gmon.out --lines
   fprofdoctor profile app gmon.out.*              one file for each MPI rank)");
   return profile;
+}
+
+CLI::App* add_record(CLI::App& app, RecordOptions& options) {
+  CLI::App* record = app.add_subcommand("record", "Run a command as it is, and save a recording");
+  const auto is_a_time = CLI::Range(0.001, 1e9).description("");
+  record
+      ->add_option("-o,--output", options.output,
+                   "A file that ends in .pprof, or a folder. Default: PROGRAM.pprof, and for ranks PROGRAM.run")
+      ->type_name("PATH");
+  CLI::Option* pid = record->add_option("--pid", options.process, "Record this running process, which then goes on")
+                         ->type_name("PID")
+                         ->check(CLI::PositiveNumber.description(""));
+  CLI::Option* seconds =
+      record->add_option("--seconds", options.seconds, "With --pid: for how long")->type_name("N")->check(is_a_time);
+  pid->needs(seconds->needs(pid));
+  record->add_option("--timeout", options.timeout, "End the command after this time")
+      ->type_name("SECONDS")
+      ->check(is_a_time)
+      ->excludes(pid);
+  record->add_flag("--no-source", options.no_source, "Leave the text of source lines out");
+  record->add_flag("-q,--quiet", options.quiet, "Say nothing unless something is wrong");
+  record->footer(R"(The command follows --. Its input, output, signals and exit status stay its own.
+
+Examples:
+  fprofdoctor record -- ./app input.dat
+  fprofdoctor record -- python3 model.py
+  srun fprofdoctor record -o run -- ./app         a file for each rank; then: fprofdoctor profile run
+  fprofdoctor record --pid 4711 --seconds 30)");
+  return record;
 }
 
 CLI::App* add_repair(CLI::App& app, RepairOptions& options) {
@@ -212,6 +241,18 @@ void take_words_literally(CLI::App& app) {
   }
 }
 
+/// As for `time`, the first word that is no option starts the command, so that -- may be left out.
+Strings take_command(Strings& arguments) {
+  auto word = arguments.begin() + 1;
+  while (word != arguments.end() && word->starts_with('-') && *word != "--") {
+    const bool has_value = is_one_of(*word, {"-o", "--output", "--pid", "--seconds", "--timeout"});
+    word += has_value && word + 1 != arguments.end() ? 2 : 1;
+  }
+  Strings command(word != arguments.end() && *word == "--" ? word + 1 : word, arguments.end());
+  arguments.erase(word, arguments.end());
+  return command;
+}
+
 /// Without this, the help's examples would be refilled as one paragraph.
 struct HelpFormatter : CLI::Formatter {
   std::string make_footer(const CLI::App* /*app*/) const override { return ""; }
@@ -232,6 +273,8 @@ ExitStatus run_command_line(Strings arguments) {
   CheckOptions check_options{.invocation = Strings{"fprofdoctor"} + arguments};
   ProfileOptions profile_options{.invocation = check_options.invocation};
   BuildOptions build_options{.invocation = check_options.invocation};
+  RecordOptions record_options;
+  if (!arguments.empty() && arguments[0] == "record") record_options.command = take_command(arguments);
   // For a `profile` without --run, the dashes only end the options.
   const auto dashes = std::ranges::find(arguments, "--");
   if (dashes != arguments.end() &&
@@ -245,6 +288,7 @@ ExitStatus run_command_line(Strings arguments) {
   std::string id;
   const CLI::App* check = add_check(app, check_options);
   const CLI::App* profile = add_profile(app, profile_options);
+  const CLI::App* record = add_record(app, record_options);
   const CLI::App* build = add_build(app, build_options);
   const CLI::App* repair = add_repair(app, repair_options);
   const CLI::App* demangle = add_demangle(app, demangle_options);
@@ -255,6 +299,7 @@ ExitStatus run_command_line(Strings arguments) {
   fprofdoctor check                               does profiling work here at all?
   fprofdoctor check app gmon.out                  can I trust this profile?
   fprofdoctor profile app --run                   where did the time really go?
+  srun fprofdoctor record -o run -- ./app         record a batch job
   fprofdoctor check --help                        a command's options)");
 
   take_words_literally(app);
@@ -269,6 +314,7 @@ ExitStatus run_command_line(Strings arguments) {
   }
   if (*check) return run_check(check_options);
   if (*profile) return run_profile(profile_options);
+  if (*record) return run_record(record_options);
   if (*build) return run_build(build_options);
   if (*repair) return run_repair(repair_options);
   if (*demangle) return run_demangle(demangle_options);

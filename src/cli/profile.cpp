@@ -7,6 +7,7 @@
 #include "cli/profile_request.hpp"
 #include "host/console.hpp"
 #include "host/platform.hpp"
+#include "record/ranks.hpp"
 #include "report/formats.hpp"
 
 namespace fprofdoctor::cli {
@@ -55,6 +56,7 @@ void require_sense(const ProfileOptions& options, const report::OutputFormat& fo
 ExitStatus run_profile(const ProfileOptions& options) {
   const report::OutputFormat& format = report::format_named(options.format);
   require_sense(options, format);
+  if (options.run.wanted && record::own_launch().rank.number) return run_profile_as_rank(options);
   toolchain::Context context{.show_step = host::show_step, .tell = host::print_message};
   const auto baseline =
       options.baseline.empty() ? std::nullopt : std::optional(request_for_files({options.baseline}, options));

@@ -15,6 +15,7 @@ namespace fprofdoctor::cli {
 namespace {
 
 bool is_recording(const std::string& file) {
+  if (diagnose::is_run_folder(file)) return true;
   return host::is_file(file) &&
          (file.ends_with(".pprof") || profile::looks_like_pprof(host::try_read_file(file, 2).value_or("")));
 }

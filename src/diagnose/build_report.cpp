@@ -5,6 +5,8 @@
 
 #include "base/shell.hpp"
 #include "binary/code.hpp"
+#include "binary/library_routines.hpp"
+#include "binary/read_image.hpp"
 #include "diagnose/judge.hpp"
 #include "facts/questions.hpp"
 #include "host/files.hpp"
@@ -85,6 +87,20 @@ bool ignores_pg(const Investigation& program) {
          family != Family::clang;
 }
 
+std::vector<NextStep> lines_for_a_batch_script(const Path& program, bool for_gprof, const Investigation& facts) {
+  const std::optional<binary::Image> image = binary::try_read_image(program);
+  Strings launcher;
+  if (image && binary::uses_mpi(*image)) launcher = {facts.environment().find("srun") ? "srun" : "mpirun"};
+  std::vector<NextStep> lines{
+      {.command = command_text(launcher + Strings{"fprofdoctor", "record", "-o", "run", "--", program.string()}),
+       .why = "in a batch script, for a recording; afterwards: fprofdoctor profile run"}};
+  if (for_gprof) {
+    lines.push_back({.command = command_text(launcher + Strings{"env", "GMON_OUT_PREFIX=gmon.out", program.string()}),
+                     .why = "in a batch script, for gprof; each process writes a gmon.out.PID"});
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string keep_build(const ProjectBuild& build, const std::vector<Path>& programs, const Setup& run) {
@@ -148,6 +164,8 @@ Report report_on_build(const Investigation& facts) {
     report.next = {{.command = command_text({"fprofdoctor", "profile", report.programs[0], "--run"}, host::host_shell),
                     .why = std::string(report.programs.size() > 1 ? "with the program that you want, " : "") +
                            "in the folder with your data; its arguments go after --"}};
+    if (!facts.setup().run && host::host_shell == Shell::sh)
+      std::ranges::copy(lines_for_a_batch_script(build.programs[0], for_gprof, facts), std::back_inserter(report.next));
   }
   report.findings = in_reading_order(std::move(report.findings));
   report.verdict = verdict_of(report.findings, report.checks);

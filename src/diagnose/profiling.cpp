@@ -11,6 +11,7 @@
 #include "diagnose/judge.hpp"
 #include "diagnose/target.hpp"
 #include "diagnose/targets/next_steps.hpp"
+#include "diagnose/targets/ranks_elsewhere.hpp"
 #include "diagnose/targets/users_run.hpp"
 #include "facts/neighbours.hpp"
 #include "facts/project_build.hpp"
@@ -21,6 +22,7 @@
 #include "host/files.hpp"
 #include "profile/baseline.hpp"
 #include "profile/selection.hpp"
+#include "record/ranks.hpp"
 #include "record/recording.hpp"
 #include "record/source_text.hpp"
 
@@ -104,7 +106,7 @@ Profiled from_run(const record::RunRecord& run, const record::Recording& recordi
 }
 
 Profiled record_script(const Setup& setup, const ProfileRequest& request, const toolchain::Context& context) {
-  const record::RunRecord run = run_script(setup, context);
+  const record::RunRecord run = record::watch({.path = setup.launcher}, plan_of_script(setup, context));
   for (const std::string& notice : run.notices) host::print_message(notice);
   if (run.execution.ending == host::Execution::Ending::not_started)
     throw InputError(fmt::format("{} {}", setup.launcher.string(), run.execution.how_it_ended()));
@@ -118,9 +120,20 @@ Profiled record_script(const Setup& setup, const ProfileRequest& request, const 
 
 Profiled run_and_record(Setup setup, const ProfileRequest& request, toolchain::Context& context) {
   request.before_run(setup);
-  if (setup.executable.empty()) return record_script(setup, request, context);
+  const bool is_elsewhere = record::starts_ranks_elsewhere(setup.runner, context.environment);
+  const auto elsewhere = [&](const binary::Image& program, const record::WatchPlan& plan) {
+    const auto [run, recording] = record_ranks_elsewhere(setup, program, plan);
+    return from_run(run, recording, request);
+  };
+  if (setup.executable.empty()) {
+    return is_elsewhere ? elsewhere({.path = setup.launcher}, plan_of_script(setup, context))
+                        : record_script(setup, request, context);
+  }
   const Investigation facts(setup, context);
   require_a_way_to_profile(facts);
+  const auto& image = facts.need<binary::Image>();
+  if (const record::WatchPlan plan = plan_of_run(facts, {}); is_elsewhere && !record::objection_to_tracing(image, plan))
+    return elsewhere(image, plan);
 
   const auto& run = facts.need<record::RunRecord>();
   for (const std::string& notice : run.notices) host::print_message(notice);

@@ -8,9 +8,11 @@
 
 namespace fprofdoctor::host {
 
-Environment Environment::current() {
+Environment Environment::current() { return of(inherited_variables()); }
+
+Environment Environment::of(const Strings& entries) {
   Environment environment;
-  for (const std::string& entry : inherited_variables()) {
+  for (const std::string& entry : entries) {
     // Windows has names that start with "=".
     const std::size_t equals = entry.find('=', 1);
     if (equals != std::string::npos) environment.set(entry.substr(0, equals), entry.substr(equals + 1));

@@ -11,6 +11,8 @@ namespace fprofdoctor::host {
 class Environment {
  public:
   static Environment current();
+  /// From NAME=value.
+  static Environment of(const Strings& entries);
 
   /// Empty when it is not set.
   [[nodiscard]] std::string get(const std::string& name) const;

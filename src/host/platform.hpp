@@ -7,6 +7,7 @@
 
 #include "base/shell.hpp"
 #include "host/environment.hpp"
+#include "host/execution.hpp"
 #include "host/identity.hpp"
 #include "host/system.hpp"
 
@@ -26,11 +27,15 @@ void prepare_process();
 void stop_if_interrupted();
 /// Ends the doctor as the signal would have, so that a calling script stops too.
 [[noreturn]] void end_by_signal(int signal);
+/// Ends the doctor as a program has ended, or as a shell does that cannot start it.
+[[noreturn]] void end_as(const Execution& program);
 
 /// In UTF-8, without the program's own name.
 Strings program_arguments(int count, char** values);
 /// The doctor's own executable.
 Path own_program();
+/// The command line of the doctor's parent, of its parent, and so on, as far as the system tells.
+std::vector<Strings> commands_of_ancestors();
 /// Started by a double click, in a window that closes with the program.
 bool has_window_of_its_own();
 

@@ -50,7 +50,9 @@ struct Lineage {
 };
 Lineage lineage_of(int thread);
 inline int process_of_thread(int thread) { return lineage_of(thread).process; }
-std::optional<std::string> process_variable(int id, std::string_view name);
+/// NAME=value, as it started with them.
+std::vector<std::string> process_variables(int id);
+std::vector<std::string> command_of(int id);
 
 struct Mapping {
   std::uint64_t start;

@@ -8,8 +8,8 @@
 
 namespace fprofdoctor::host {
 
-/// Where the standard output of a watched run goes.
-enum class Output : std::uint8_t { as_it_is, with_errors, dropped };
+/// Where the standard output of a watched run goes. Its standard error is read on the way, unless it is `untouched`.
+enum class Output : std::uint8_t { as_it_is, with_errors, dropped, untouched };
 
 struct Command {
   Strings words;  ///< The first is looked up on the environment's PATH. No shell sees them.

@@ -64,6 +64,10 @@ class TraceListener {
   virtual void on_exec(int process) = 0;
   /// A new thread or process, before it has run.
   virtual void on_birth(int child) = 0;
+  /// After its birth was told: it had run before the watch began.
+  virtual void on_found(int /*thread*/) {}
+  /// The job has had a signal, after which it may soon be killed.
+  virtual void on_warning() {}
   /// A thread that stands still does so until `resume` is called. Returns whether a second look is wanted.
   virtual bool on_tick(const Tick& tick, const std::function<void()>& resume) = 0;
   /// While /proc still describes the thread, and its parent does not yet know. It may come again later.
@@ -93,5 +97,7 @@ struct TracedRun {
 /// Runs the user's program as it would run alone, but for where its output goes. Ctrl-C is the program's, and
 /// throws nothing. With an `objection`, it is not traced.
 TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener);
+/// Watches a running process and its descendants for that long, or until Ctrl-C or their end. Throws InputError.
+void watch_running(int process, double seconds, TraceListener& listener);
 
 }  // namespace fprofdoctor::host

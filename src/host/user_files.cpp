@@ -86,6 +86,14 @@ bool holds(const Path& file, std::string_view bytes) {
   return is_file(file) && size_of(file) == bytes.size() && try_read_file(file) == bytes;
 }
 
+/// False if it was there.
+bool make_folders(const Path& folder) {
+  std::error_code error;
+  const bool is_new = fs::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  return is_new;
+}
+
 /// Whole files under the doctor's own names, each beside its place.
 class Drafts {
  public:
@@ -152,10 +160,26 @@ std::vector<KeptFile> renew_user_file(const FileToWrite& file, std::string_view 
   return {};
 }
 
+bool claim_file(const Path& file) {
+  make_folders(file.parent_path());
+  const std::error_code error = create_new_file(file);
+  if (error && error != std::errc::file_exists) cannot_write(file, error.message());
+  return !error;
+}
+
+void renew_claimed_file(const FileToWrite& file) {
+  if (std::error_code ignored; file.bytes.empty()) {
+    fs::remove(file.path, ignored);
+    return;
+  }
+  Drafts drafts;
+  drafts.add(file.path, file.bytes);
+  drafts.put_over_own();
+}
+
 std::vector<KeptFile> write_user_files_in(const Path& folder, const std::vector<FileToWrite>& files) {
   std::error_code error;
-  const bool made_folder = fs::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  const bool made_folder = make_folders(folder);
   try {
     return write_user_files(files);
   } catch (const InputError&) {
@@ -195,7 +219,7 @@ Path OwnMark::move_beside(const Path& own, const Path& place, std::string_view l
 void OwnMark::remove(const Path& own) const {
   require_own(own);
   std::error_code ignored;
-  fs::remove(own, ignored);
+  fs::remove_all(own, ignored);
 }
 
 Path OwnMark::copy(const Path& file) const {

@@ -26,6 +26,10 @@ struct FileToWrite {
 std::vector<KeptFile> write_user_files(const std::vector<FileToWrite>& files);
 /// For a file that is written again and again. While it holds what was written `before`, it is replaced in one step.
 std::vector<KeptFile> renew_user_file(const FileToWrite& file, std::string_view before);
+/// Makes an empty file, and its folders. False if the name is taken: of several that try at once, one succeeds.
+bool claim_file(const Path& file);
+/// For a file that this doctor has claimed. It is replaced in one step, and removed if there are no bytes.
+void renew_claimed_file(const FileToWrite& file);
 /// As write_user_files, in a folder that is made if need be.
 std::vector<KeptFile> write_user_files_in(const Path& folder, const std::vector<FileToWrite>& files);
 
@@ -42,6 +46,7 @@ class OwnMark {
   [[nodiscard]] std::vector<KeptFile> move_to(const Path& own, const Path& place, std::string_view label) const;
   /// Gives it such a name itself.
   [[nodiscard]] Path move_beside(const Path& own, const Path& place, std::string_view label) const;
+  /// A folder goes with all that it holds.
   void remove(const Path& own) const;
 
   /// For a file that a program may write over.

@@ -1,5 +1,6 @@
 #include "profile/merge.hpp"
 
+#include <functional>
 #include <stdexcept>
 
 namespace fprofdoctor::profile {
@@ -66,7 +67,18 @@ void Merger::add_run(const Profile& more) {
   if (run.failure.empty()) run.failure = more.run.failure;
   for (const std::string& name : more.run.replaced_modules) add_once(run.replaced_modules, name);
   for (const std::string& name : more.run.changed_sources) add_once(run.changed_sources, name);
-  for (const std::string& remark : more.remarks) add_once(sum_.remarks, remark);
+  for (const std::string& name : more.run.remote_starters) add_once(run.remote_starters, name);
+  for (const std::string& reason : more.run.unreadable) add_once(run.unreadable, reason);
+  run.ranks = std::max(run.ranks, more.run.ranks);
+  if (run.missing_ranks.empty()) run.missing_ranks = more.run.missing_ranks;
+  // Each rank says much the same, with numbers and names of its own.
+  for (const std::string& remark : more.remarks) {
+    std::string kind = remark;
+    std::erase_if(kind, std::not_fn(is_letter));
+    kind.resize(16);
+    if (kinds_of_remark_.try_emplace(kind, recordings_).first->second == recordings_) sum_.remarks.push_back(remark);
+  }
+  ++recordings_;
 }
 
 void Merger::add(const Profile& more) {

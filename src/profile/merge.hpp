@@ -20,6 +20,8 @@ class Merger {
 
   Profile sum_;
   Index processes_ = 0;
+  Index recordings_ = 0;
+  std::map<std::string, Index> kinds_of_remark_;  ///< With the recording that was the first to make one.
   Interned<std::pair<std::string, std::string>> modules_;
   Interned<std::tuple<Index, std::string, std::string, unsigned>> functions_;
   Interned<std::pair<std::string, std::string>> copies_;

@@ -65,6 +65,9 @@ struct Profile {
     std::string program;
     double began = 0;  ///< In seconds since the start of the run.
     double ended = 0;
+
+    /// The same for the parts of one rank, or else of one process.
+    [[nodiscard]] std::pair<std::optional<int>, Index> worker() const { return {rank, rank ? 0 : process}; }
   };
   struct Sample {
     Index stack = 0;
@@ -97,6 +100,11 @@ struct Profile {
     bool is_finished = true;
     Strings replaced_modules;
     Strings changed_sources;
+    int ranks = 0;       ///< As its launcher gave them; 0 if it did not.
+    double started = 0;  ///< In seconds since 1970.
+    std::vector<int> missing_ranks;
+    Strings unreadable;      ///< Why each file of the job's that is left out could not be used.
+    Strings remote_starters;  ///< Programs such as srun that it ran, whose ranks are not in it.
   };
   /// Counted calls.
   struct Arc {

@@ -31,6 +31,8 @@ Profile only_rank(Profile profile, int rank) {
   for (Profile::Wait& wait : profile.waits) wait.part = new_index[wait.part];
   profile.parts = std::move(parts);
   profile.arcs.clear();
+  profile.run.missing_ranks = {};
+  profile.run.unreadable = {};
   profile.remarks.push_back(fmt::format("This is rank {} alone.", rank));
   return profile;
 }

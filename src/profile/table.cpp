@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/interned.hpp"
 #include "profile/call_graph.hpp"
 #include "profile/call_tree.hpp"
 #include "profile/lines.hpp"
@@ -40,9 +41,11 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
   Rows rows(profile, by_line, pieces);
   add_call_graph(rows, profile);
   const std::set<Profile::Index> peers = peers_of(profile);
-  std::set<Profile::Index> processes;
-  for (const Profile::Index part : peers) processes.insert(profile.parts[part].process);
-  const std::size_t workers = processes.size() > 1 ? processes.size() : peers.size();
+  Interned<std::pair<std::optional<int>, Profile::Index>> processes;
+  std::vector<Profile::Index> process_of(profile.parts.size());
+  for (const Profile::Index part : peers) process_of[part] = processes.number_of(profile.parts[part].worker());
+  const bool by_process = processes.values().size() > 1;
+  const std::size_t workers = by_process ? processes.values().size() : peers.size();
   const auto cause_of = [&](Profile::Index stack) {
     const std::vector<Profile::Index>& frames = profile.stacks[stack];
     return rows.of_location(profile.locations[frames[profile.users_frame(frames) % frames.size()]]);
@@ -55,7 +58,7 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
   std::vector<Tally> tallies(rows.size());
   for (const Profile::Sample& sample : profile.samples) {
     const std::vector<Profile::Index>& stack = profile.stacks[sample.stack];
-    const Profile::Index worker = processes.size() > 1 ? profile.parts[sample.part].process : sample.part;
+    const Profile::Index worker = by_process ? process_of[sample.part] : sample.part;
     Tally& innermost = tallies[rows.of_location(profile.location_of(sample))];
     innermost.own += sample.weight;
     innermost.own_variance += sample.variance();
@@ -118,6 +121,7 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
                      .wall_seconds = profile.run.wall_seconds,
                      .sampler = profile.run.sampler,
                      .parts = parts_of(profile),
+                     .missing_ranks = profile.run.missing_ranks,
                      .remarks = profile.remarks};
   // As in gprof's flat profile, a routine that only calls others has no row.
   if (!is_recording)

@@ -110,6 +110,7 @@ struct ProfileTable {
   std::vector<Line> lines;
   std::vector<Branch> tree;
   std::vector<Part> parts;
+  std::vector<int> missing_ranks;
   Strings remarks;
 
   [[nodiscard]] double seconds() const { return static_cast<double>(samples) / rate; }

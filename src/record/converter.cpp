@@ -63,6 +63,10 @@ void Converter::take(const ThreadBegan& event) {
   running.thread.began = event.moment;
 }
 
+void Converter::take(const ThreadFound& event) {
+  if (const auto found = running_.find(event.thread); found != running_.end()) found->second.clock_at_start = event.clock;
+}
+
 void Converter::take(const ThreadEnded& event) {
   auto ended = running_.extract(event.thread);
   if (!ended) return;

@@ -21,6 +21,11 @@ struct ThreadBegan {
   int process = 0;
   double moment = 0;
 };
+/// It had used this much before it was watched.
+struct ThreadFound {
+  int thread = 0;
+  double clock = 0;
+};
 struct ThreadEnded {
   int thread = 0;
   double moment = 0;
@@ -45,6 +50,7 @@ class Converter {
  public:
   void take(const ProgramBegan& event);
   void take(const ThreadBegan& event);
+  void take(const ThreadFound& event);
   void take(const ThreadEnded& event);
   void take(const Sampled& event);
   void take(const Corrected& event);

@@ -25,12 +25,12 @@ std::size_t busy_threads(const std::map<int, double>& seconds) {
 
 Observer::Running& Observer::begin(int process) {
   Running& running = running_[process];
-  const std::optional<std::string> prefix = host::process_variable(process, "GMON_OUT_PREFIX");
+  const host::Environment variables = host::Environment::of(host::process_variables(process));
   running.seen = {.id = process,
-                  .rank = rank_of(process),
+                  .rank = rank_in(variables).number,
                   .directory = host::working_folder_of(process),
-                  .prefix = prefix.value_or(""),
-                  .has_prefix = prefix.has_value()};
+                  .prefix = variables.get("GMON_OUT_PREFIX"),
+                  .has_prefix = variables.has("GMON_OUT_PREFIX")};
   running.threads = {process};
   process_of_[process] = process;
   keeper_.on_start(running.seen);

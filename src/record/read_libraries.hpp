@@ -11,6 +11,7 @@ struct ReadLibrary {
   std::unique_ptr<binary::Module> module;  ///< Null if it cannot be read.
   bool is_installed = false;
   bool was_replaced = false;
+  std::string_view interpreter;
 };
 
 /// By the numbers of a run's files of code. What one checkpoint has read serves the next, and the end.

@@ -23,8 +23,11 @@ void Recorder::begin(int process, int parent) {
   begun.parent = parent;
   begun.threads = {process};
   threads_[process] = {process};
-  converter_.take(
-      ProgramBegan{process, clock_.seconds(), host::executable_name(process).filename().string(), rank_of(process)});
+  const std::string program = host::executable_name(process).filename().string();
+  const Rank rank = rank_in(host::Environment::of(host::process_variables(process)));
+  samples_.ranks = std::max(samples_.ranks, rank.of);
+  if (is_remote_starter(program)) add_once(samples_.remote_starters, program);
+  converter_.take(ProgramBegan{process, clock_.seconds(), program, rank.number});
 }
 
 void Recorder::end(int thread, bool goes_on) {
@@ -56,6 +59,8 @@ void Recorder::on_birth(int child) {
   threads_[child] = {process};
   converter_.take(ThreadBegan{child, process, clock_.seconds()});
 }
+
+void Recorder::on_found(int thread) { converter_.take(ThreadFound{thread, host::thread_times(thread).running}); }
 
 void Recorder::on_exiting(int thread, const host::Execution& /*ending*/) { end(thread, false); }
 

@@ -15,12 +15,14 @@ class Recorder final : public host::TraceListener {
  public:
   /// It is called now and then, in a thread of its own, with the run up to that moment.
   using Checkpoint = std::function<void(Samples samples, double moment, host::Sampling way)>;
-  Recorder(const Path& named_program, Checkpoint checkpoint)
-      : samples_{{named_program}}, checkpoint_(std::move(checkpoint)) {}
+  Recorder(const Path& named_program, Checkpoint checkpoint, double first_checkpoint = 5)
+      : samples_{{named_program}}, next_checkpoint_(first_checkpoint), checkpoint_(std::move(checkpoint)) {}
 
   void on_sampling(host::Sampling way) override { way_ = way; }
   void on_exec(int process) override;
   void on_birth(int child) override;
+  void on_found(int thread) override;
+  void on_warning() override { next_checkpoint_ = 0; }
   bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
   void on_exiting(int thread, const host::Execution& ending) override;
   void look_around() override;
@@ -59,7 +61,7 @@ class Recorder final : public host::TraceListener {
   std::map<int, Process> processes_;
   std::map<int, Thread> threads_;
   double last_look_ = 0;
-  double next_checkpoint_ = 5;
+  double next_checkpoint_;
   Checkpoint checkpoint_;
   std::future<void> saving_;
 };

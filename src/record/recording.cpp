@@ -1,12 +1,15 @@
 #include "record/recording.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "host/user_files.hpp"
 #include "profile/pprof/pprof.hpp"
+#include "profile/ranks.hpp"
 #include "profile/totals.hpp"
 #include "record/naming/loaded_modules.hpp"
 #include "record/naming/named_samples.hpp"
@@ -73,20 +76,45 @@ Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedMod
       std::cmp_greater(std::ranges::count(run.trace.processes, false, &Trace::Process::forked), run.profiles.size()))
     remarks.emplace_back("The calls are those of one process, since all wrote the same gmon.out.");
   const auto has_line = [](const Profile::Location& location) { return location.line.has_value(); };
-  if (std::ranges::none_of(profile.locations, has_line) && modules[0].is_users &&
-      modules[0].module->lines().rows.empty())
+  const auto lacks_lines = [&](const Profile::Function& function) {
+    return function.users && modules[function.module].module->lines().rows.empty();
+  };
+  if (std::ranges::none_of(profile.locations, has_line) && std::ranges::any_of(profile.functions, lacks_lines))
     remarks.emplace_back("Compile with -g to see the lines; it does not slow the program.");
   return remarks;
 }
 
+Strings thread_settings_in(const host::Environment& environment) {
+  Strings settings;
+  for (const char* name :
+       {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_WAIT_POLICY", "OMP_PROC_BIND"}) {
+    if (environment.has(name)) settings.push_back(fmt::format("{}={}", name, environment.get(name)));
+  }
+  return settings;
+}
+
+/// Those that a launcher of the run has started on other machines.
+std::vector<int> ranks_not_in(const Samples& samples) {
+  std::set<int> seen;
+  for (const SampledThread& thread : samples.threads) seen.insert(thread.rank.value_or(-1));
+  return profile::ranks_other_than(seen, samples.ranks);
+}
+
 Profile::Run facts_of(const RunRecord& run, const LoadedModules& modules, const RecordingOptions& options) {
   constexpr std::array samplers{"", "perf events", "the tracer", "suspending threads"};
-  return {.settings = options.settings,
+  const Samples& samples = run.trace.samples;
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  return {.command = Strings{modules[0].name} + options.arguments,
+          .settings = thread_settings_in(options.environment),
           .sampler = samplers.at(static_cast<std::size_t>(run.trace.sampling)),
           .wall_seconds = run.execution.wall_seconds,
           .failure = run.execution.succeeded() || !run.is_finished ? "" : run.execution.how_it_ended(),
           .is_finished = run.is_finished,
-          .replaced_modules = modules.replaced()};
+          .replaced_modules = modules.replaced(),
+          .ranks = samples.ranks,
+          .started = now.count() - run.execution.wall_seconds,
+          .missing_ranks = ranks_not_in(samples),
+          .remote_starters = samples.remote_starters};
 }
 
 Profile::Build build_of(const LoadedModule& loaded) {

@@ -73,6 +73,8 @@ struct Samples {
   CodeFiles code;
   Interned<Stack> stacks;
   std::vector<SampledThread> threads;
+  int ranks = 0;  ///< Of the largest job that it launched.
+  Strings remote_starters;
 };
 
 }  // namespace fprofdoctor::record

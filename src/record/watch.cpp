@@ -31,6 +31,7 @@ class Listeners final : public host::TraceListener {
   void on_exiting(int thread, const host::Execution& ending) override {
     tell(&TraceListener::on_exiting, thread, ending);
   }
+  void on_warning() override { tell(&TraceListener::on_warning); }
   void look_around() override { tell(&TraceListener::look_around); }
   bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override {
     const bool wants_second_look = both_.back()->on_tick(tick, resume);
@@ -52,6 +53,7 @@ class Listeners final : public host::TraceListener {
 }  // namespace
 
 std::optional<host::Untraced> objection_to_tracing(const binary::Image& image, const WatchPlan& plan) {
+  if (plan.ranks_record_themselves) return host::Untraced::started_elsewhere;
   if (!plan.is_native || std::ranges::any_of(plan.runner, needs_ptrace) || image.needs_library("libasan") ||
       image.needs_library("liblsan") || image.symbol("__asan_init") != nullptr)
     return host::Untraced::would_disturb;

@@ -21,6 +21,7 @@ struct WatchPlan {
   const host::Enclosure* enclosure = nullptr;
   /// Saves the run so far, and notes that in it. It is called now and then, in a thread of its own.
   std::function<void(RunRecord& so_far)> checkpoint;
+  bool ranks_record_themselves = false;
 };
 
 /// What is known beforehand.

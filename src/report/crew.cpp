@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace fprofdoctor::report {
 
@@ -26,12 +27,28 @@ std::string imbalance_of(std::vector<Worker> workers, bool all_count) {
                      mean, helpers > 0 ? fmt::format(", leaving out {} that hardly ran", helpers) : "");
 }
 
+std::string spread_of(const std::vector<Worker>& ranks) {
+  std::set<std::string_view> hosts;
+  double all = 0;
+  double waiting = 0;
+  for (const Worker& rank : ranks) {
+    hosts.insert(rank.host);
+    all += rank.seconds;
+    waiting += rank.waiting;
+  }
+  const auto [least, most] = std::ranges::minmax_element(ranks, {}, &Worker::work);
+  const std::string longest = most->name + (hosts.size() > 1 ? " on " + most->host : "");
+  return fmt::format("{} on {} work for {:.2f} to {:.2f} s each, {} the longest{}.", counted(ranks.size(), "rank"),
+                     counted(hosts.size(), "host"), least->work(), most->work(), longest,
+                     waiting > 0.01 * all ? fmt::format("; {} of the time is in MPI or OpenMP", percent(waiting, all)) : "");
+}
+
 }  // namespace
 
 Crew crew_of(const profile::ProfileTable& table) {
   if (std::ranges::count(table.parts, true, &profile::ProfileTable::Part::is_peer) < 2) return {};
   std::vector<Worker> threads;
-  std::map<profile::Profile::Index, Worker> processes;
+  std::map<std::pair<std::optional<int>, profile::Profile::Index>, Worker> processes;
   for (profile::Profile::Index i = 0; i < table.parts.size(); ++i) {
     const profile::ProfileTable::Part& part = table.parts[i];
     if (!part.is_peer) continue;
@@ -39,7 +56,8 @@ Crew crew_of(const profile::ProfileTable& table) {
                        part.seconds,
                        part.waiting_seconds,
                        {i}});
-    Worker& process = processes[part.who.process];
+    Worker& process = processes[part.who.worker()];
+    process.host = part.who.host;
     process.name = process_name(part.who);
     process.seconds += part.seconds;
     process.waiting += part.waiting_seconds;
@@ -50,6 +68,7 @@ Crew crew_of(const profile::ProfileTable& table) {
   Crew crew{are_ranks ? "Ranks" : "Processes", true};
   for (const auto& [index, process] : processes) crew.workers.push_back(process);
   crew.imbalance = imbalance_of(crew.workers, are_ranks);
+  if (are_ranks) crew.spread = spread_of(crew.workers);
   return crew;
 }
 

@@ -9,6 +9,7 @@ struct Worker {
   double seconds = 0;
   double waiting = 0;
   std::vector<profile::Profile::Index> parts;  ///< Its threads, among the table's parts.
+  std::string host;
 
   [[nodiscard]] double work() const { return seconds - waiting; }
 };
@@ -19,6 +20,7 @@ struct Crew {
   bool are_processes = false;
   std::vector<Worker> workers;
   std::string imbalance;  ///< A sentence.
+  std::string spread;     ///< Another, of ranks.
 };
 
 Crew crew_of(const profile::ProfileTable& table);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/short_name.hpp"
+#include "report/crew.hpp"
 #include "report/enum_names.hpp"
 
 namespace fprofdoctor::report {
@@ -27,6 +28,7 @@ Strings headline_of(const ProfileTable& table) {
     besides.push_back(
         fmt::format("It also waited for {:.2f} s (sleep, disk, network or input).", table.blocked_seconds));
   if (!besides.empty()) sentences.push_back(join(besides));
+  if (const Crew crew = crew_of(table); !crew.spread.empty()) sentences.push_back(crew.spread);
   if (table.baseline_seconds && table.change) {
     sentences.push_back(fmt::format(
         "The baseline took {:.2f} s: this is {}.", *table.baseline_seconds,

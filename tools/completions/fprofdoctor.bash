@@ -3,7 +3,7 @@
 _fprofdoctor() {
   local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices=
   if [ "$COMP_CWORD" = 1 ]; then
-    choices='check profile build repair explain demangle --help --version'
+    choices='check profile record build repair explain demangle --help --version'
   elif [ "$before" = explain ] || [ "$before" = --ignore ]; then
     choices=$("$1" explain | awk '/^  / { print $1 }')
   elif [[ $word == -* ]]; then

@@ -122,6 +122,8 @@ Strings sort_inputs(const Strings& inputs, Setup& setup) {
     host::stop_if_interrupted();
     if (input == "-") {
       setup.texts.push_back(read_text_input({}));
+    } else if (!setup.run && is_run_folder(input)) {
+      setup.recordings.emplace_back(input);
     } else if (host::is_folder(input)) {
       folders.emplace_back(input);
     } else {
@@ -163,7 +165,7 @@ Strings take_inputs(const Strings& inputs, Setup& setup) {
       throw InputError(fmt::format("{} is a recording of a run that is over. Give it alone, and without --run",
                                    setup.recordings[0].string()));
     setup = {.recordings = setup.recordings, .recorded = {read_recordings(setup.recordings)}, .symptom = setup.symptom};
-    return {};
+    return setup.recorded.profile->remarks;
   }
   // They will stand in commands, the doctor's own and those that it advises.
   setup.executable = file_argument(setup.executable.string());

@@ -7,7 +7,11 @@
 
 namespace fprofdoctor::diagnose {
 
-/// Their sum. Throws InputError.
-std::shared_ptr<const profile::Profile> read_recordings(const std::vector<Path>& files);
+/// It holds what `record` has saved, and is not also a project or the home of a gmon.out.
+bool is_run_folder(const Path& folder);
+
+/// The sum of files and run folders. Of a folder's jobs it takes the newest, and says so in a remark. A rank's file
+/// that cannot be read is left out. Throws InputError.
+std::shared_ptr<const profile::Profile> read_recordings(const std::vector<Path>& places);
 
 }  // namespace fprofdoctor::diagnose

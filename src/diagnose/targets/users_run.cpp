@@ -16,17 +16,6 @@ namespace fprofdoctor::diagnose {
 
 namespace {
 
-/// The copy of a project will be gone. It may have folders above it, for the project's neighbours.
-void name_originals(Strings& files, Path copy, Path original) {
-  while (copy.filename() == original.filename() && original.has_relative_path()) {
-    copy = copy.parent_path();
-    original = original.parent_path();
-  }
-  for (std::string& file : files) {
-    if (file.starts_with(copy.string() + "/")) file = (original / file.substr(copy.string().size() + 1)).string();
-  }
-}
-
 auto checkpoints_for(const Setup& setup, const host::Environment& environment, const binary::Module* program) {
   std::function<void(record::RunRecord&)> checkpoint;
   // A pipe can take only one.
@@ -43,30 +32,36 @@ auto checkpoints_for(const Setup& setup, const host::Environment& environment, c
 
 }  // namespace
 
+/// It may have folders above it, for the project's neighbours.
+void name_originals(Strings& files, const Setup& setup) {
+  if (setup.built.top.empty()) return;
+  Path copy = setup.built.top;
+  Path original = host::real_path(setup.project.ways.at(0).top);
+  while (copy.filename() == original.filename() && original.has_relative_path()) {
+    copy = copy.parent_path();
+    original = original.parent_path();
+  }
+  for (std::string& file : files) {
+    if (file.starts_with(copy.string() + "/")) file = (original / file.substr(copy.string().size() + 1)).string();
+  }
+}
+
 record::Recording recording_of(const record::RunRecord& run, const Setup& setup, const host::Environment& environment,
                                const binary::Module* program, const profile::Profile* counted) {
-  Strings settings;
-  for (const char* name :
-       {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_WAIT_POLICY", "OMP_PROC_BIND"}) {
-    if (environment.has(name)) settings.push_back(fmt::format("{}={}", name, environment.get(name)));
-  }
-  record::Recording recording =
-      record::make_recording(run, program, counted, {setup.records_source, settings, setup.built.counts_calls});
-  recording.profile.run.command = Strings{recording.profile.modules[0]} + setup.arguments;
-  if (!setup.built.top.empty())
-    name_originals(recording.profile.files, setup.built.top, host::real_path(setup.project.ways.at(0).top));
+  record::Recording recording = record::make_recording(
+      run, program, counted, {setup.records_source, setup.arguments, environment, setup.built.counts_calls});
+  name_originals(recording.profile.files, setup);
   return recording;
 }
 
-record::RunRecord run_script(const Setup& setup, const toolchain::Context& context) {
-  return record::watch({.path = setup.launcher},
-                       {.runner = setup.runner,
-                        .arguments = setup.arguments,
-                        .environment = context.environment,
-                        .timeout = setup.timeout,
-                        .tell = context.tell,
-                        .output = setup.owns_output ? host::Output::as_it_is : host::Output::with_errors,
-                        .checkpoint = checkpoints_for(setup, context.environment, nullptr)});
+record::WatchPlan plan_of_script(const Setup& setup, const toolchain::Context& context) {
+  return {.runner = setup.runner,
+          .arguments = setup.arguments,
+          .environment = context.environment,
+          .timeout = setup.timeout,
+          .tell = context.tell,
+          .output = setup.owns_output ? host::Output::as_it_is : host::Output::with_errors,
+          .checkpoint = checkpoints_for(setup, context.environment, nullptr)};
 }
 
 record::WatchPlan plan_of_run(const Investigation& facts, const Path& scratch) {

@@ -21,6 +21,7 @@ class CutTransfers {
   /// Takes each stop first. Unless it is under way, the thread still stands, with its call's result.
   Stop take_stop(pid_t thread, int wait_status);
   [[nodiscard]] bool has(pid_t thread) const { return transfers_.contains(thread); }
+  [[nodiscard]] bool is_empty() const { return transfers_.empty(); }
   void forget(pid_t thread) { transfers_.erase(thread); }
 
  private:

@@ -23,4 +23,10 @@ void prepare_heap() {
 #endif
 }
 
+void share_heap_among_threads() {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 }  // namespace fprofdoctor::host

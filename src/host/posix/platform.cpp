@@ -15,6 +15,7 @@
 #include "host/identity.hpp"
 #include "host/obstacle.hpp"
 #include "host/platform.hpp"
+#include "host/proc.hpp"
 #include "host/system.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): macOS does not declare it
@@ -53,6 +54,12 @@ std::string package_manager() {
 Strings program_arguments(int count, char** values) { return {values + std::min(count, 1), values + count}; }
 
 Path own_program() { return real_path("/proc/self/exe"); }
+
+std::vector<Strings> commands_of_ancestors() {
+  std::vector<Strings> commands;
+  for (int id = getppid(); id > 1; id = lineage_of(id).parent) commands.push_back(command_of(id));
+  return commands;
+}
 
 bool has_window_of_its_own() { return false; }
 

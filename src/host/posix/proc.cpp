@@ -43,6 +43,11 @@ std::string proc_text(const Path& file) {
   return std::move(text).str();
 }
 std::string proc_file(int id, const char* name) { return proc_text(proc_folder(id) / name); }
+Strings words_in(int id, const char* name) {
+  const std::string text = proc_file(id, name);
+  const std::vector<std::string_view> words = split(text, '\0');
+  return {words.begin(), words.end() - (text.ends_with('\0') || text.empty() ? 1 : 0)};
+}
 
 class OpenFile {
  public:
@@ -196,14 +201,8 @@ Lineage lineage_of(int thread) {
           static_cast<int>(number_in(parent_line.capture(text)))};
 }
 
-std::optional<std::string> process_variable(int id, std::string_view name) {
-  const std::string text = proc_file(id, "environ");
-  for (const std::string_view entry : split(text, '\0')) {
-    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('='))
-      return std::string(entry.substr(name.size() + 1));
-  }
-  return std::nullopt;
-}
+Strings process_variables(int id) { return words_in(id, "environ"); }
+Strings command_of(int id) { return words_in(id, "cmdline"); }
 
 std::vector<Mapping> code_mappings(int id) { return code_mappings_in(proc_file(id, "maps")); }
 

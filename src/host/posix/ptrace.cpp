@@ -48,6 +48,22 @@ std::optional<Untraced> Tracees::attach(pid_t process) {
   return Untraced::refused;
 }
 
+bool Tracees::join(pid_t thread) {
+  if (trace(request_seize, thread, 0, all_events) != 0) return false;
+  announce(thread);
+  listener_.on_found(thread);
+  return true;
+}
+
+void Tracees::stop_sampling() {
+  is_sampling_ = false;
+  for (const pid_t thread : known_) on_exiting(thread, {});
+}
+
+void Tracees::start_sampling(pid_t thread) {
+  if (is_sampling_) samplers_.start(thread);
+}
+
 void Tracees::on_exiting(pid_t thread, const Execution& ending) {
   samplers_.finish(thread);
   listener_.on_exiting(thread, ending);
@@ -62,7 +78,7 @@ void Tracees::forget(pid_t thread) {
 void Tracees::announce(pid_t child) {
   known_.insert(child);
   listener_.on_birth(child);
-  samplers_.start(child);
+  start_sampling(child);
 }
 
 /// A new thread's first stop, or one that was asked for.
@@ -83,7 +99,7 @@ void Tracees::on_exec(pid_t process) {
   // A thread that calls exec takes the id of its process.
   if (const pid_t former = event_message(process); former != process) forget(former);
   listener_.on_exec(process);
-  samplers_.start(process);
+  start_sampling(process);
 }
 
 int Tracees::on_signal(pid_t thread, int signal) {

@@ -4,7 +4,10 @@
 
 #include <poll.h>
 #include <sys/types.h>
+#include <sys/wait.h>
 
+#include <algorithm>
+#include <ctime>
 #include <set>
 
 #include "host/posix/cut_calls.hpp"
@@ -20,6 +23,19 @@ struct StopNews {
   bool is_suspended = false;  ///< As by Ctrl-Z.
 };
 
+#ifdef __WALL
+inline constexpr int threads_too = __WALL;
+#else
+inline constexpr int threads_too = 0;
+#endif
+
+/// Returns the seconds until the next look. With very many threads, a look is rarer.
+inline double look_around(TraceListener& listener) {
+  const std::clock_t before = std::clock();
+  listener.look_around();
+  return std::clamp(100.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC, 0.0237, 0.25);
+}
+
 #ifdef FPROFDOCTOR_CAN_TRACE
 
 class Tracees {
@@ -28,6 +44,13 @@ class Tracees {
 
   /// Nothing on success.
   std::optional<Untraced> attach(pid_t process);
+  /// A thread that is under way, which is not stopped for it. False if that is refused.
+  bool join(pid_t thread);
+  [[nodiscard]] bool has(pid_t thread) const { return known_.contains(thread); }
+  [[nodiscard]] bool is_empty() const { return known_.empty(); }
+  /// Takes no more samples. The threads can be let go once they are at ease.
+  void stop_sampling();
+  [[nodiscard]] bool are_at_ease() const { return transfers_.is_empty(); }
   /// Tells the listener what stopped the thread, and lets it go on.
   StopNews handle_stop(pid_t thread, int wait_status);
   void on_exiting(pid_t thread, const Execution& ending);
@@ -37,6 +60,7 @@ class Tracees {
 
  private:
   void announce(pid_t child);
+  void start_sampling(pid_t thread);
   void on_trap(pid_t thread);
   void on_exec(pid_t process);
   int on_signal(pid_t thread, int signal);
@@ -47,6 +71,7 @@ class Tracees {
   std::set<pid_t> known_;
   /// Those whose first stop came before their parent's.
   std::set<pid_t> early_;
+  bool is_sampling_ = true;
 };
 
 #else
@@ -54,6 +79,11 @@ class Tracees {
 struct Tracees {
   explicit Tracees(TraceListener& listener) : listener(listener) {}
   static std::optional<Untraced> attach(pid_t /*process*/) { return Untraced::unsupported_system; }
+  static bool join(pid_t /*thread*/) { return false; }
+  static bool has(pid_t /*thread*/) { return false; }
+  static bool is_empty() { return true; }
+  static void stop_sampling() {}
+  static bool are_at_ease() { return true; }
   static StopNews handle_stop(pid_t /*thread*/, int /*wait_status*/) { return {}; }
   void on_exiting(pid_t thread, const Execution& ending) const { listener.on_exiting(thread, ending); }
   static void forget(pid_t /*thread*/) {}

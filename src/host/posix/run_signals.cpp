@@ -62,7 +62,7 @@ bool RunSignals::has_just_had(pid_t process, int signal) const {
   return delivery != delivered_at_.end() && clock_.seconds() - delivery->second < 0.5;
 }
 
-void RunSignals::attend(pid_t program, bool is_untraced) {
+bool RunSignals::attend(pid_t program, bool is_untraced) {
   const double now = clock_.seconds();
   const std::uint64_t received = received_signals.exchange(0);
   for (const int signal : jobs_signals) {
@@ -79,9 +79,11 @@ void RunSignals::attend(pid_t program, bool is_untraced) {
   // Its other threads and processes get a moment to stop too.
   const bool has_stopped =
       suspended_at_ && *suspended_at_ > asked_to_stop_at_.value_or(now) - 0.5 && now - *suspended_at_ > 0.05;
-  if (!asked_to_stop_at_ || !(has_stopped || is_untraced)) return;
-  asked_to_stop_at_ = suspended_at_ = std::nullopt;
-  kill(getpid(), SIGSTOP);
+  if (asked_to_stop_at_ && (has_stopped || is_untraced)) {
+    asked_to_stop_at_ = suspended_at_ = std::nullopt;
+    kill(getpid(), SIGSTOP);
+  }
+  return (received & ~(std::uint64_t{1} << SIGTSTP)) != 0;
 }
 
 void RunSignals::note_delivery(pid_t thread, int signal) {

@@ -29,7 +29,8 @@ class RunSignals {
   /// The program has stopped, as after Ctrl-Z.
   void note_suspension() { suspended_at_ = clock_.seconds(); }
   /// Passes on those of the job's signals that only the doctor has got, and stops it when the program has stopped.
-  void attend(pid_t program, bool is_untraced);
+  /// Returns whether a scheduler's warning has just come.
+  bool attend(pid_t program, bool is_untraced);
   /// To these processes, the orphans, and all their descendants; but not to one that has just had it.
   void send(int signal, const std::vector<pid_t>& processes);
   /// Whether some of those that were sent a signal have yet to end, and deserve more time.

@@ -2,6 +2,7 @@
 
 #ifdef FPROFDOCTOR_CAN_TRACE
 
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
@@ -28,6 +29,8 @@ constexpr double longest_rest = 8 * period;
 /// then share one waking, and each thread is watched for half of the time, in shifts of about this many seconds.
 constexpr double shift_when_overcrowded = 0.2;
 constexpr double slack_when_overcrowded = period / 2;
+/// A perf event has room for twice as many.
+constexpr double longest_wait_of_sample = 3 * period;
 constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
@@ -51,10 +54,7 @@ Samplers::Samplers(TraceListener& listener, std::function<bool(pid_t)> interrupt
     : listener_(listener),
       interrupt_(std::move(interrupt)),
       events_(epoll_create1(EPOLL_CLOEXEC)),
-      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
-  epoll_event readable{.events = EPOLLIN};
-  for (const int descriptor : {alarm_, wakeup_descriptor()}) epoll_ctl(events_, EPOLL_CTL_ADD, descriptor, &readable);
-}
+      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {}
 
 Samplers::~Samplers() {
   close(alarm_);
@@ -70,6 +70,8 @@ void Samplers::start(pid_t id) {
   if (!std::exchange(has_started_, true))
     listener_.on_sampling(thread.clock ? Sampling::perf_events : Sampling::tracer);
   thread.is_interrupted = !thread.clock;
+  clocks_ += thread.clock ? 1 : 0;
+  urgent_until_ = clock_.seconds() + longest_wait_of_sample;
   epoll_event readable{.events = EPOLLIN | EPOLLET, .data = {.fd = id}};
   if (thread.clock) epoll_ctl(events_, EPOLL_CTL_ADD, thread.clock->descriptor(), &readable);
   if (!thread.clock || !thread.clock->sees_kernel()) schedule(id, thread, thread.last_look);
@@ -85,6 +87,7 @@ void Samplers::forget(pid_t id) {
   if (!ended) return;
   due_.erase({ended.mapped().due, id});
   note_core(ended.mapped(), std::nullopt);
+  clocks_ -= ended.mapped().clock ? 1 : 0;
 }
 
 void Samplers::note_core(Thread& thread, std::optional<unsigned> core) {
@@ -138,7 +141,19 @@ void Samplers::drain(pid_t id, Thread& thread) {
     wants_second_look = listener_.on_tick(tick, [] {});
     if (++thread.looks == first_samples) thread.clock->set_period(period);
   });
+  if (wants_second_look || thread.looks < first_samples) urgent_until_ = clock_.seconds() + longest_wait_of_sample;
   if (wants_second_look && !thread.request && interrupt_(id)) thread.request = {Tick::Source::second_look};
+}
+
+void Samplers::drain_all() {
+  std::array<epoll_event, 64> ready{};
+  for (std::size_t count = ready.size(); count == ready.size();) {
+    count = static_cast<std::size_t>(std::max(epoll_wait(events_, ready.data(), ready.size(), 0), 0));
+    for (const epoll_event& event : std::span(ready).first(count)) {
+      const pid_t id = event.data.fd;
+      if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
+    }
+  }
 }
 
 void Samplers::look_at(pid_t id, Thread& thread, double now) {
@@ -171,7 +186,10 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
 
 void Samplers::attend(double seconds) {
   wait_beside_next();
-  // epoll's own patience is in whole milliseconds.
+  // Being woken costs more than a sample does. So those of many threads are taken together, while nothing is urgent.
+  const bool lets_samples_wait = clocks_ > 1 && clock_.seconds() > urgent_until_;
+  if (lets_samples_wait) seconds = std::min(seconds, longest_wait_of_sample);
+  // poll's own patience is in whole milliseconds.
   const double slack = is_overcrowded() ? slack_when_overcrowded : 0;
   if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first + slack - clock_.seconds());
   const double ring_at = clock_.seconds() + std::clamp(seconds, 1e-6, 0.5);
@@ -180,13 +198,10 @@ void Samplers::attend(double seconds) {
     timerfd_settime(alarm_, 0, &alarm, nullptr);
     alarm_at_ = ring_at;
   }
-  std::array<epoll_event, 64> ready{};
-  const int count = epoll_wait(events_, ready.data(), ready.size(), -1);
-  for (const epoll_event& event : std::span(ready).first(static_cast<std::size_t>(std::max(count, 0)))) {
-    const pid_t id = event.data.fd;
-    if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
-  }
+  std::array<pollfd, 3> inputs{{{alarm_, POLLIN, 0}, {wakeup_descriptor(), POLLIN, 0}, {events_, POLLIN, 0}}};
+  poll(inputs.data(), inputs.size() - (lets_samples_wait ? 1 : 0), -1);
   const double now = clock_.seconds();
+  if (lets_samples_wait || inputs.back().revents != 0) drain_all();
   if (due_.empty() || due_.begin()->first + slack > now) return;
   while (!due_.empty() && due_.begin()->first <= now) {
     const pid_t id = due_.extract(due_.begin()).value().second;

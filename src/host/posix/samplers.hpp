@@ -62,6 +62,7 @@ class Samplers {
   };
 
   void drain(pid_t id, Thread& thread);
+  void drain_all();
   void look_at(pid_t id, Thread& thread, double now);
   void schedule(pid_t id, Thread& thread, double now);
   std::optional<Request> take_request(pid_t id);
@@ -80,6 +81,8 @@ class Samplers {
   std::set<std::pair<double, pid_t>> due_;
   OwnCore own_core_;
   std::size_t runnable_ = 0;
+  std::size_t clocks_ = 0;
+  double urgent_until_ = 0;
   double last_request_ = 0;  ///< Until it is answered.
   bool has_started_ = false;
 };

@@ -11,6 +11,7 @@
 
 #include "base/errors.hpp"
 #include "host/platform.hpp"
+#include "host/posix/child.hpp"
 #include "host/posix/heap.hpp"
 
 namespace fprofdoctor::host {
@@ -79,6 +80,15 @@ void end_by_signal(int signal) {
   std::signal(signal, SIG_DFL);
   std::raise(signal);
   std::_Exit(128 + signal);
+}
+
+void end_as(const Execution& program) {
+  if (program.ending == Execution::Ending::not_started) std::_Exit(program.reason.starts_with("there is no") ? 127 : 126);
+  if (program.ending == Execution::Ending::timed_out) std::_Exit(124);
+  // The doctor's core would take the place of the program's.
+  lower_limit(RLIMIT_CORE, 0);
+  if (program.ending == Execution::Ending::signalled) end_by_signal(program.code);
+  std::_Exit(program.code);
 }
 
 int wakeup_descriptor() {

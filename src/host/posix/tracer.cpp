@@ -16,6 +16,7 @@
 #include "host/execution.hpp"
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
+#include "host/posix/heap.hpp"
 #include "host/posix/ptrace.hpp"
 #include "host/posix/run_signals.hpp"
 #include "host/posix/signals.hpp"
@@ -29,13 +30,6 @@ namespace fprofdoctor::host {
 
 namespace {
 
-#ifdef __WALL
-constexpr int threads_too = __WALL;
-#else
-constexpr int threads_too = 0;
-#endif
-
-constexpr double seconds_between_looks = 0.0237;
 /// A program that stops without end must not keep the rest from its turn.
 constexpr int most_events = 64;
 
@@ -43,10 +37,7 @@ constexpr int most_events = 64;
 /// program can go on writing if the doctor dies.
 void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
   const pid_t doctor = getpid();
-  if (fork() != 0) {
-    to_doctor.close_write_end();
-    return;
-  }
+  if (fork() != 0) return;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) std::signal(signal, SIG_IGN);
   for (const int signal : jobs_signals) std::signal(signal, SIG_IGN);
   from_program.close_write_end();
@@ -82,14 +73,10 @@ class Tracer {
       events = 0;
       while (may_have_events && events < most_events && take_next_event()) ++events;
       if (const double start = clock_.seconds(); start > next_look) {
-        const std::clock_t cost = std::clock();
-        listener_.look_around();
-        // With very many threads, a look is rarer.
-        next_look = start + std::clamp(100.0 * static_cast<double>(std::clock() - cost) / CLOCKS_PER_SEC,
-                                       seconds_between_looks, 0.25);
+        next_look = start + look_around(listener_);
       }
       pass_on_interruption();
-      signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value());
+      if (signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value())) listener_.on_warning();
       enforce_deadline();
       if (finished()) return std::move(*this).result();
       tracees_.attend(events < most_events ? next_look - clock_.seconds() : 0);
@@ -136,6 +123,7 @@ class Tracer {
   void pass_on_interruption() {
     if (const std::optional<Interruption> interruption = take_interruption()) {
       interrupted_ = true;
+      listener_.on_warning();
       pending_signal_ = interruption->from_terminal && interruption->signal != SIGHUP ? 0 : interruption->signal;
       pending_since_ = clock_.seconds();
     }
@@ -217,9 +205,12 @@ std::string attend(std::jthread& tracer, const Pipe& finished, Pipe& errors) {
 TracedRun run_traced(const Command& command, std::optional<Untraced> objection, TraceListener& listener) {
   stop_if_interrupted();
   wakeup_descriptor();
+  share_heap_among_threads();
   Pipe program_errors;
   Pipe relayed_errors;
-  start_relay(program_errors, relayed_errors, listener);
+  const bool is_relayed = command.output != Output::untouched;
+  if (is_relayed) start_relay(program_errors, relayed_errors, listener);
+  relayed_errors.close_write_end();
   // The child says who it is, and waits before exec until the tracer has hold of it.
   Pipe hello;
   Pipe go;
@@ -227,7 +218,7 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   const auto in_child = [&] {
     if (command.output == Output::with_errors) dup2(STDERR_FILENO, STDOUT_FILENO);
     if (command.output == Output::dropped) dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    dup2(program_errors.write_end(), STDERR_FILENO);
+    if (is_relayed) dup2(program_errors.write_end(), STDERR_FILENO);
     const std::string id = std::to_string(getpid());
     write_all(hello.write_end(), id.data(), static_cast<ssize_t>(id.size()));
     go.close_write_end();

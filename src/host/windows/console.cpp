@@ -71,6 +71,15 @@ void end_by_signal(int /*signal*/) {
   ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
+void end_as(const Execution& program) {
+  constexpr UINT no_such_command = 9009;
+  restore_code_page();
+  if (program.ending == Execution::Ending::timed_out) ExitProcess(124);
+  ExitProcess(program.ending == Execution::Ending::not_started ? no_such_command : static_cast<UINT>(program.code));
+}
+
+std::vector<Strings> commands_of_ancestors() { return {}; }
+
 Strings program_arguments(int /*count*/, char** /*values*/) {
   int count = 0;
   wchar_t** values = CommandLineToArgvW(GetCommandLineW(), &count);

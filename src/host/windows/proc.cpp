@@ -86,7 +86,8 @@ ThreadTimes thread_times(int thread) { return {thread_status(thread).value_or(Pr
 
 // These serve only to tell MPI ranks apart, and to follow glibc's GMON_OUT_PREFIX.
 std::set<unsigned> allowed_cores(int /*id*/) { return {}; }
-std::optional<std::string> process_variable(int /*id*/, std::string_view /*name*/) { return std::nullopt; }
+Strings process_variables(int /*id*/) { return {}; }
+Strings command_of(int /*id*/) { return {}; }
 
 std::string read_memory(int id, std::uint64_t address, std::size_t size) {
   std::string bytes(size, '\0');

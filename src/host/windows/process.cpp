@@ -3,6 +3,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/process.hpp>
 
+#include "base/errors.hpp"
 #include "base/shell.hpp"
 #include "host/execution.hpp"
 #include "host/platform.hpp"
@@ -208,10 +209,11 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   SECURITY_ATTRIBUTES inheritable{sizeof(SECURITY_ATTRIBUTES), nullptr, TRUE};
   const auto nowhere =
       owned(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
-  HANDLE shown = GetStdHandle(command.output == Output::as_it_is ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  const bool is_untouched = command.output == Output::untouched;
+  HANDLE shown = GetStdHandle(command.output == Output::as_it_is || is_untouched ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
   if (!job.start(command,
                  {GetStdHandle(STD_INPUT_HANDLE), command.output == Output::dropped ? nowhere.get() : shown,
-                  errors.write_end()},
+                  is_untouched ? GetStdHandle(STD_ERROR_HANDLE) : errors.write_end()},
                  execution))
     return run;
   RuntimeMessages messages;
@@ -238,6 +240,11 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   run.interrupted = take_interruption();
   execution.errors = messages.text();
   return run;
+}
+
+void watch_running(int /*process*/, double /*seconds*/, TraceListener& /*listener*/) {
+  throw ErrorWithAdvice("--pid is for Linux. Windows would leave a thread suspended if the doctor were killed",
+                        "Record the next run from its start:\n  fprofdoctor record -- COMMAND");
 }
 
 }  // namespace fprofdoctor::host

@@ -16,6 +16,7 @@ enum : std::uint8_t {
   location = 4,
   function = 5,
   text = 6,
+  started = 9,
   duration = 10,
   period_type = 11,
   period = 12,
@@ -27,7 +28,7 @@ enum : std::uint8_t {
 };
 }
 namespace in_run {
-enum : std::uint8_t { command = 1, settings, sampler, failure, is_unfinished, replaced_modules, changed_sources };
+enum : std::uint8_t { command = 1, settings, sampler, failure, is_unfinished, replaced_modules, changed_sources, ranks, missing_ranks, unreadable, remote_starters };
 }
 namespace in_sample {
 enum : std::uint8_t { locations = 1, values = 2, label = 3, began = 100, ended = 101 };

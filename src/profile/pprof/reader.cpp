@@ -42,12 +42,7 @@ class PprofReader {
     for (const MessageReader& location : file_.parts(in_profile::location)) add_location(location);
     for (const MessageReader& sample : file_.parts(in_profile::sample)) add_sample(sample);
     profile_.remarks = texts(file_, in_profile::comment);
-    for (const MessageReader& run : file_.parts(in_profile::run)) {
-      profile_.run = {texts(run, in_run::command),          texts(run, in_run::settings),
-                      text(run.number(in_run::sampler)),    seconds_of(file_.number(in_profile::duration)),
-                      text(run.number(in_run::failure)),    run.number(in_run::is_unfinished) == 0,
-                      texts(run, in_run::replaced_modules), texts(run, in_run::changed_sources)};
-    }
+    for (const MessageReader& run : file_.parts(in_profile::run)) add_run(run);
     profile_.files = files_.values();
     profile_.stacks = stacks_.values();
     return std::move(profile_);
@@ -75,6 +70,28 @@ class PprofReader {
     return all;
   }
   static double seconds_of(std::uint64_t nanoseconds) { return static_cast<double>(nanoseconds) / 1e9; }
+
+  static int rank_from(std::uint64_t number) {
+    if (number > most_ranks) throw std::invalid_argument("it claims more ranks than any job has");
+    return static_cast<int>(number);
+  }
+
+  void add_run(const MessageReader& run) {
+    profile_.run = {.command = texts(run, in_run::command),
+                    .settings = texts(run, in_run::settings),
+                    .sampler = text(run.number(in_run::sampler)),
+                    .wall_seconds = seconds_of(file_.number(in_profile::duration)),
+                    .failure = text(run.number(in_run::failure)),
+                    .is_finished = run.number(in_run::is_unfinished) == 0,
+                    .replaced_modules = texts(run, in_run::replaced_modules),
+                    .changed_sources = texts(run, in_run::changed_sources),
+                    .ranks = rank_from(run.number(in_run::ranks)),
+                    .started = seconds_of(std::min(file_.number(in_profile::started), std::uint64_t{1} << 62U)),
+                    .unreadable = texts(run, in_run::unreadable),
+                    .remote_starters = texts(run, in_run::remote_starters)};
+    for (const std::uint64_t rank : run.numbers(in_run::missing_ranks))
+      profile_.run.missing_ranks.push_back(rank_from(rank));
+  }
 
   void add_function(const MessageReader& message) {
     Entry& entry = entries_.emplace_back(Entry{message.number(in_function::name)});

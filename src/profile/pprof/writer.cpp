@@ -57,9 +57,14 @@ class PprofWriter {
         .number(in_run::failure, text(run.failure))
         .number(in_run::is_unfinished, run.is_finished ? 0 : 1)
         .numbers(in_run::replaced_modules, texts(run.replaced_modules))
-        .numbers(in_run::changed_sources, texts(run.changed_sources));
+        .numbers(in_run::changed_sources, texts(run.changed_sources))
+        .number(in_run::ranks, static_cast<std::uint64_t>(run.ranks))
+        .numbers(in_run::missing_ranks, {run.missing_ranks.begin(), run.missing_ranks.end()})
+        .numbers(in_run::unreadable, texts(run.unreadable))
+        .numbers(in_run::remote_starters, texts(run.remote_starters));
     file_.numbers(in_profile::comment, texts(profile_.remarks))
         .part(in_profile::run, facts.bytes)
+        .number(in_profile::started, whole(1e9 * run.started))
         .number(in_profile::duration, whole(1e9 * run.wall_seconds))
         .part(in_profile::period_type, text_pair("cpu", "nanoseconds"))
         .number(in_profile::period, 1'000'000'000 / profile_.rate)

@@ -39,8 +39,16 @@ bool LoadedModule::is_users_code(const binary::Routine& routine) const {
 
 LoadedModules::LoadedModules(const CodeFiles& code, const binary::Module* program, ReadLibraries& libraries)
     : code_(code), libraries_(libraries) {
-  modules_.push_back(program != nullptr ? users_module(program->image().name(), *program)
-                                        : LoadedModule{code.named_program.filename().string()});
+  const auto named = std::ranges::find(code.files.values(), CodeFile::Area::named_program, &CodeFile::area);
+  const std::string_view interpreter =
+      program == nullptr ? "" : binary::interpreter_in(program->image(), code.named_program);
+  if (program != nullptr && interpreter.empty()) {
+    modules_.push_back(users_module(program->image().name(), *program));
+  } else if (named != code.files.values().end()) {
+    modules_.push_back(load(static_cast<std::uint32_t>(named - code.files.values().begin())));
+  } else {
+    modules_.push_back({code.named_program.filename().string()});
+  }
 }
 
 Language LoadedModules::language() const {
@@ -56,9 +64,13 @@ ReadLibrary LoadedModules::read_library(std::uint32_t file) const {
   if (host::try_read_file(path, code.first_page.size()) != code.first_page) return {.was_replaced = true};
   std::optional<binary::Image> image = binary::try_read_image(path);
   if (!image) return {};
-  binary::add_symbols_of_debug_file(*image);
   using Depth = binary::Module::Depth;
-  const bool is_installed = binary::is_installed(*image, code.path);
+  if (const std::string_view language = binary::interpreter_in(*image, code.path); !language.empty())
+    return {.is_installed = true, .interpreter = language};
+  binary::add_symbols_of_debug_file(*image);
+  // What the user has asked about is theirs, unless it is a tool of the system's such as env or sh.
+  const bool is_asked_for = code.area == CodeFile::Area::named_program && !starts_with_any(code.path, {"/bin/", "/usr/bin/"});
+  const bool is_installed = !is_asked_for && binary::is_installed(*image, code.path);
   ReadLibrary library{
       std::make_unique<binary::Module>(std::move(*image), is_installed ? Depth::symbols : Depth::everything),
       is_installed};
@@ -79,21 +91,24 @@ void LoadedModules::read_ahead(std::vector<std::uint32_t> libraries) {
   helper.get();
 }
 
-std::uint32_t LoadedModules::number_of(std::uint32_t file) {
+LoadedModule LoadedModules::load(std::uint32_t file) {
   const CodeFile& code = code_.files[file];
-  if (code.area == CodeFile::Area::named_program) return 0;
-  const auto [entry, is_new] = numbers_.try_emplace(file, modules_.size());
-  if (!is_new) return entry->second;
-  LoadedModule& loaded =
-      modules_.emplace_back(LoadedModule{code.path.empty() ? "unknown code" : std::string(base_name(code.path))});
-  if (code.area != CodeFile::Area::library && code.area != CodeFile::Area::executable) return entry->second;
+  LoadedModule loaded{code.path.empty() ? "unknown code" : std::string(base_name(code.path))};
+  if (code.area == CodeFile::Area::elsewhere || code.area == CodeFile::Area::kernel_helper) return loaded;
   if (!libraries_.contains(file)) libraries_[file] = read_library(file);
   const ReadLibrary& library = libraries_.at(file);
   if (library.was_replaced) add_once(replaced_, loaded.name);
-  if (!library.module) return entry->second;
+  loaded.interpreter = library.interpreter;
+  if (!library.module) return loaded;
   if (const std::string& name = library.module->image().loader.own_name; !name.empty()) loaded.name = name;
   loaded.module = library.module.get();
-  if (!library.is_installed) loaded = users_module(loaded.name, *library.module);
+  return library.is_installed ? loaded : users_module(loaded.name, *library.module);
+}
+
+std::uint32_t LoadedModules::number_of(std::uint32_t file) {
+  if (code_.files[file].area == CodeFile::Area::named_program) return 0;
+  const auto [entry, is_new] = numbers_.try_emplace(file, modules_.size());
+  if (is_new) modules_.push_back(load(file));
   return entry->second;
 }
 

@@ -19,6 +19,7 @@ struct LoadedModule {
   bool holds_static_libraries = false;
   std::vector<binary::InlinedStretch> library_copies;
   std::map<std::size_t, std::size_t> owners_of_regions;
+  std::string_view interpreter;  ///< The language, if it is one.
 
   [[nodiscard]] bool is_users_code(const binary::Routine& routine) const;
 };
@@ -26,7 +27,7 @@ struct LoadedModule {
 /// Reads each file of a run when it is first needed, unless it was read ahead.
 class LoadedModules {
  public:
-  /// `program` is null for a script, whose name then stands first.
+  /// `program` is null if the named one has not been read. A script has no code, but its name stands first too.
   LoadedModules(const CodeFiles& code, const binary::Module* program, ReadLibraries& libraries);
 
   /// Two at a time: a rank of an MPI program has dozens.
@@ -42,6 +43,8 @@ class LoadedModules {
 
  private:
   [[nodiscard]] ReadLibrary read_library(std::uint32_t file) const;
+
+  LoadedModule load(std::uint32_t file);
 
   const CodeFiles& code_;
   std::map<std::uint32_t, std::uint32_t> numbers_;

@@ -1,7 +1,9 @@
 #include "record/naming/stack_namer.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
+#include <utility>
 
 #include "base/pattern.hpp"
 #include "binary/attribute.hpp"
@@ -20,6 +22,11 @@ using profile::Profile;
 
 /// @@GLIBC_2.2.5, as a debug file has it after a name
 const Pattern symbol_version(R"(@@?[A-Z]+_[\w.]+$)");
+
+bool is_start_up_library(std::string_view path) {
+  return starts_with_any(lower(base_name(path)), {"libc.", "libc-", "libpthread", "ld-", "ntdll.", "kernel32.",
+                                                  "libwinpthread", "msvcrt.", "ucrtbase."});
+}
 
 /// Code from a system header belongs to the user's line that it was inlined in.
 std::pair<std::string, std::uint32_t> users_line(const LoadedModule& loaded, const binary::LineTable::Row& row,
@@ -109,10 +116,33 @@ Profile::Line StackNamer::line_of(const std::string& file, std::uint32_t number)
   return line;
 }
 
+StackNamer::Index StackNamer::location_of_interpreter(std::string_view language) {
+  const auto [entry, is_new] = interpreters_.try_emplace(language);
+  if (is_new) entry->second = location_of({add_function(0, "", {fmt::format("the {} interpreter", language)})});
+  return entry->second;
+}
+
+/// An interpreter's routines say nothing about the script. It is one frame, with what it needs of the system.
+std::vector<Frame> StackNamer::with_interpreter_folded(std::span<const Frame> frames) {
+  std::vector<Frame> kept;
+  bool is_inside = false;
+  for (const Frame& frame : frames | std::views::reverse) {
+    const CodeFile& file = samples_.code.files[frame.file];
+    const bool serves = file.area == CodeFile::Area::kernel_helper || is_start_up_library(file.path) ||
+                        starts_with_any(base_name(file.path), {"libffi", "libm.", "libm-", "libdl"});
+    if (is_inside && serves) continue;
+    const bool is_interpreter = !modules_[modules_.number_of(frame.file)].interpreter.empty();
+    if (!std::exchange(is_inside, is_interpreter) || !is_interpreter) kept.push_back(frame);
+  }
+  std::ranges::reverse(kept);
+  return kept;
+}
+
 StackNamer::Index StackNamer::location_at(const Frame& frame) {
   if (const auto known = frames_.find(frame); known != frames_.end()) return known->second;
   const std::uint32_t module = modules_.number_of(frame.file);
   const LoadedModule& loaded = modules_[module];
+  if (!loaded.interpreter.empty()) return frames_[frame] = location_of_interpreter(loaded.interpreter);
   if (loaded.module == nullptr) return frames_[frame] = location_of({function_of(module, std::nullopt)});
   const Address address = loaded.module->image().base + frame.offset;
   const binary::Place place = binary::attribute(*loaded.module, {address, address + 1}, 1, binary::Grain::lines).at(0);
@@ -159,7 +189,8 @@ std::optional<StackNamer::Index> StackNamer::skipped_callee(const Frame& caller,
     return called == profile_.locations[callee_location].function ? std::nullopt : std::optional(location_of({called}));
   }
   const Profile::Function callee = profile_.function_at(callee_location);
-  if (call.import.empty() || callee.users || callee.module == call.module || callee.symbol == call.import)
+  if (call.import.empty() || callee.users || callee.module == call.module ||
+      !modules_[callee.module].interpreter.empty() || callee.symbol == call.import)
     return std::nullopt;
   const auto [entry, is_new] = imports_.try_emplace({callee.module, call.import});
   if (is_new) {
@@ -175,10 +206,9 @@ std::span<const Frame> StackNamer::without_start_up(const Stack& stack) {
   const std::span<const Frame> frames = stack.frames;
   const auto is_start_up = [&](const Frame& frame) {
     const CodeFile& file = samples_.code.files[frame.file];
-    return file.area == CodeFile::Area::named_program || file.area == CodeFile::Area::executable
-               ? !profile_.function_at(location_at(frame)).users
-               : starts_with_any(lower(base_name(file.path)), {"libc.", "libc-", "libpthread", "ld-", "ntdll.",
-                                                               "kernel32.", "libwinpthread", "msvcrt.", "ucrtbase."});
+    if (file.area != CodeFile::Area::named_program && file.area != CodeFile::Area::executable)
+      return is_start_up_library(file.path);
+    return !profile_.function_at(location_at(frame)).users && modules_[modules_.number_of(frame.file)].interpreter.empty();
   };
   const auto outermost = std::ranges::find_if_not(frames.rbegin(), frames.rend(), is_start_up);
   return outermost == frames.rend() ? frames : frames.first(static_cast<std::size_t>(frames.rend() - outermost));
@@ -208,7 +238,7 @@ void StackNamer::read_ahead(const std::set<std::uint32_t>& stacks) {
 
 const std::vector<StackNamer::Index>& StackNamer::locations_of(std::uint32_t stack) {
   const auto [entry, is_new] = stacks_.try_emplace(stack);
-  if (is_new) entry->second = name(without_start_up(samples_.stacks[stack]));
+  if (is_new) entry->second = name(with_interpreter_folded(without_start_up(samples_.stacks[stack])));
   return entry->second;
 }
 

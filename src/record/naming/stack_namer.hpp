@@ -42,6 +42,8 @@ class StackNamer {
   Index location_of(const profile::Profile::Location& location);
   profile::Profile::Line line_of(const std::string& file, std::uint32_t number);
   Index location_at(const Frame& frame);
+  Index location_of_interpreter(std::string_view language);
+  std::vector<Frame> with_interpreter_folded(std::span<const Frame> frames);
   const Call& call_at(const Frame& frame);
   std::optional<Index> skipped_callee(const Frame& caller, Index callee_location);
   Index add_function(std::uint32_t module, std::string symbol, profile::Profile::Name name);
@@ -53,6 +55,7 @@ class StackNamer {
   std::map<std::pair<std::uint32_t, std::string_view>, Index> imports_;
   std::map<std::uint32_t, std::vector<Index>> stacks_;
   std::map<Unseen, Index> unseen_;
+  std::map<std::string_view, Index> interpreters_;
   std::map<Index, std::size_t> routines_;
   std::map<Frame, Index> frames_;
   std::map<Frame, Call> calls_;

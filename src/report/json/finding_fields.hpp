@@ -55,6 +55,7 @@ void describe(Fields& fields, Finding& finding) {
   fields.field("evidence", finding.evidence);
   fields.field("fixes", finding.fixes);
   fields.field("location", finding.location);
+  fields.left_out_if_empty("seconds", finding.seconds);
   fields.null_if_empty("test", finding.test.action);
   fields.left_out_if_empty("test_reading", finding.test.reading);
   fields.left_out_if_empty("answers", finding.is_answer);

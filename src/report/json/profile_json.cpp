@@ -110,6 +110,7 @@ void describe(Fields& fields, findings::JudgedProfile& judged) {
   fields.field("library_routines", table.library_routines);
   fields.field("tree", table.tree);
   fields.field("parts", table.parts);
+  fields.field("missing_ranks", table.missing_ranks);
   fields.field("remarks", table.remarks);
   fields.field("findings", judged.findings);
 }

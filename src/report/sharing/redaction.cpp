@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "report/forum/command_edits.hpp"
+#include "base/interned.hpp"
+#include "profile/ranks.hpp"
 #include "report/sharing/every_text.hpp"
 #include "report/sharing/names.hpp"
 #include "report/sharing/run_settings.hpp"
@@ -14,8 +16,9 @@ namespace {
 /// Most text in a profile is code, which must stay as it was written.
 struct ProfileEditor {
   const PrivateNames& names;
+  mutable Interned<std::string> hosts;
 
-  void edit(std::string& text) const { text = names.hidden(text, Reach::paths); }
+  void edit(std::string& text) const { text = names.hidden(profile::without_hosts(text), Reach::paths); }
   void edit(profile::ProfileTable::Line& line) const {
     const std::string source = std::exchange(line.text, "");
     EveryText{*this}.inside(line);
@@ -27,7 +30,9 @@ struct ProfileEditor {
     EveryText{*this}.inside(run);
   }
   void edit(profile::Profile::Part& part) const {
-    part.host = names.hidden(part.host, Reach::anywhere);
+    // The nodes of a cluster are not the machine that shows their recording.
+    if (const std::size_t number = hosts.number_of(part.host); !part.host.empty())
+      part.host = number == 0 ? "HOST" : fmt::format("HOST-{}", number + 1);
     edit(part.program);
   }
   void edit(std::map<profile::Profile::Line, std::string>& source) const {
@@ -42,7 +47,7 @@ struct ReportEditor {
   RunSettings settings;
   Shell shell;
 
-  void edit(std::string& text) const { text = names.hidden(settings.hidden_in_prose(text), Reach::anywhere); }
+  void edit(std::string& text) const { text = names.hidden(settings.hidden_in_prose(profile::without_hosts(text)), Reach::anywhere); }
   void edit(Fix& fix) const { edit_with_command(fix, fix.snippet); }
   void edit(Test& test) const { edit_with_command(test, test.action); }
   void edit(NextStep& step) const { edit_with_command(step, step.command); }
