@@ -54,7 +54,10 @@ Samplers::Samplers(TraceListener& listener, std::function<bool(pid_t)> interrupt
     : listener_(listener),
       interrupt_(std::move(interrupt)),
       events_(epoll_create1(EPOLL_CLOEXEC)),
-      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {}
+      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
+  epoll_event readable{.events = EPOLLIN};
+  for (const int descriptor : {alarm_, wakeup_descriptor()}) epoll_ctl(events_, EPOLL_CTL_ADD, descriptor, &readable);
+}
 
 Samplers::~Samplers() {
   close(alarm_);
@@ -145,10 +148,10 @@ void Samplers::drain(pid_t id, Thread& thread) {
   if (wants_second_look && !thread.request && interrupt_(id)) thread.request = {Tick::Source::second_look};
 }
 
-void Samplers::drain_all() {
+void Samplers::drain_all(bool waits) {
   std::array<epoll_event, 64> ready{};
   for (std::size_t count = ready.size(); count == ready.size();) {
-    count = static_cast<std::size_t>(std::max(epoll_wait(events_, ready.data(), ready.size(), 0), 0));
+    count = static_cast<std::size_t>(std::max(epoll_wait(events_, ready.data(), ready.size(), std::exchange(waits, false) ? -1 : 0), 0));
     for (const epoll_event& event : std::span(ready).first(count)) {
       const pid_t id = event.data.fd;
       if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);
@@ -189,7 +192,7 @@ void Samplers::attend(double seconds) {
   // Being woken costs more than a sample does. So those of many threads are taken together, while nothing is urgent.
   const bool lets_samples_wait = clocks_ > 1 && clock_.seconds() > urgent_until_;
   if (lets_samples_wait) seconds = std::min(seconds, longest_wait_of_sample);
-  // poll's own patience is in whole milliseconds.
+  // epoll's own patience is in whole milliseconds.
   const double slack = is_overcrowded() ? slack_when_overcrowded : 0;
   if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first + slack - clock_.seconds());
   const double ring_at = clock_.seconds() + std::clamp(seconds, 1e-6, 0.5);
@@ -198,10 +201,10 @@ void Samplers::attend(double seconds) {
     timerfd_settime(alarm_, 0, &alarm, nullptr);
     alarm_at_ = ring_at;
   }
-  std::array<pollfd, 3> inputs{{{alarm_, POLLIN, 0}, {wakeup_descriptor(), POLLIN, 0}, {events_, POLLIN, 0}}};
-  poll(inputs.data(), inputs.size() - (lets_samples_wait ? 1 : 0), -1);
+  std::array<pollfd, 2> inputs{{{alarm_, POLLIN, 0}, {wakeup_descriptor(), POLLIN, 0}}};
+  if (lets_samples_wait) poll(inputs.data(), inputs.size(), -1);
+  drain_all(!lets_samples_wait);
   const double now = clock_.seconds();
-  if (lets_samples_wait || inputs.back().revents != 0) drain_all();
   if (due_.empty() || due_.begin()->first + slack > now) return;
   while (!due_.empty() && due_.begin()->first <= now) {
     const pid_t id = due_.extract(due_.begin()).value().second;

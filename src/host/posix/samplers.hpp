@@ -62,7 +62,7 @@ class Samplers {
   };
 
   void drain(pid_t id, Thread& thread);
-  void drain_all();
+  void drain_all(bool waits);
   void look_at(pid_t id, Thread& thread, double now);
   void schedule(pid_t id, Thread& thread, double now);
   std::optional<Request> take_request(pid_t id);
