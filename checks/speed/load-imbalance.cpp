@@ -68,10 +68,15 @@ Outcome judge(const Facts& facts) {
   if (ranks.size() < 2) return skipped("the run has no ranks to compare");
   const RankTime& slowest = ranks[0];
   // A rank that only hands out work is not the measure of the others.
-  const double typical = ranks[std::max<std::size_t>(1, ranks.size() / 2)].work;
+  const RankTime& median = ranks[std::max<std::size_t>(1, ranks.size() / 2)];
+  const double typical = median.work;
   const double excess = slowest.work - typical;
-  const double error = std::sqrt((slowest.work + typical) / recorded.rate);
-  if (excess < 0.15 * slowest.work || excess < std::max(0.2, 4 * error)) return passed("no rank holds the others up");
+  // A rank's CPU time is exact. Only its division into work and waiting is sampled.
+  const auto variance = [&](const RankTime& rank) {
+    return rank.work * rank.waiting / std::max(rank.work + rank.waiting, 0.01) / recorded.rate;
+  };
+  const double error = std::sqrt(variance(slowest) + variance(median));
+  if (excess < 0.15 * slowest.work || excess < std::max(0.2, 5 * error)) return passed("no rank holds the others up");
 
   std::vector<RankTime> slow;
   std::set<int> numbers;

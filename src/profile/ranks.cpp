@@ -19,8 +19,9 @@ std::vector<RankTime> ranks_by_work(const Profile& profile) {
   }
   for (const Profile::Sample& sample : profile.samples) {
     const std::optional<int> rank = times.empty() ? std::nullopt : profile.parts[sample.part].rank;
-    if (rank && profile.runtime_of(profile.stacks[sample.stack]) == Profile::Runtime::other)
-      times[*rank].work += sample.weight / profile.rate;
+    if (!rank) continue;
+    const bool works = profile.runtime_of(profile.stacks[sample.stack]) == Profile::Runtime::other;
+    (works ? times[*rank].work : times[*rank].waiting) += sample.weight / profile.rate;
   }
   std::vector<RankTime> ranks;
   ranks.reserve(times.size());

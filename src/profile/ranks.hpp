@@ -10,6 +10,7 @@ struct RankTime {
   int rank = 0;
   std::string host;
   double work = 0;  ///< Seconds of CPU time outside MPI and the threading library.
+  double waiting = 0;  ///< The rest.
 };
 
 /// The one with the most work first.

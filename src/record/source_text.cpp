@@ -21,7 +21,8 @@ const Pattern fixed_form_continuation(R"(^     [^ 0])");
 const Pattern open_end(R"(&\s*(?:!.*)?$)");
 constexpr std::size_t most_continuations = 20;
 
-/// A Fortran call has the number of its last line, which says little without the first.
+}  // namespace
+
 std::string statement_at(const std::vector<std::string_view>& source, std::size_t index, std::string_view file) {
   const bool fixed_form = ends_with_any(lower(file), {".f", ".for", ".f77", ".ftn"});
   const auto continues = [&](std::size_t at) {
@@ -36,7 +37,16 @@ std::string statement_at(const std::vector<std::string_view>& source, std::size_
                      trim(text_of(index).substr(fixed_form || text_of(index).starts_with('&') ? 1 : 0)));
 }
 
-}  // namespace
+SourceFile read_source(const std::string& file, const binary::Image& image) {
+  const Path path = host::is_file(file) || Path(file).is_absolute() ? Path(file) : host::folder_of(image.path) / file;
+  const std::optional<std::string> text = host::try_read_file(path, largest_text);
+  // A file that was put back from a copy has an old date, but the system knows when it came.
+  if (!text || is_newer(host::changed_time(path), std::max(image.modified, host::changed_time(image.path))))
+    return {.was_edited = text.has_value()};
+  // A lone carriage return ends a line for a C compiler, and not for a Fortran compiler.
+  const bool is_fortran = source_language(file) == Language::fortran && contains(*text, "\n");
+  return {decoded_text(is_fortran ? replace_all(replace_all(*text, "\r\n", "\n"), "\r", " ") : *text)};
+}
 
 void add_source_text(profile::Profile& profile, profile::Profile::Index module, const binary::Image& image) {
   std::map<profile::Profile::Index, std::set<std::uint32_t>> lines_of;
@@ -48,18 +58,12 @@ void add_source_text(profile::Profile& profile, profile::Profile::Index module, 
   Strings edited;
   for (const auto& [index, numbers] : lines_of) {
     const std::string& file = profile.files[index];
-    const Path path = host::is_file(file) || Path(file).is_absolute() ? Path(file) : host::folder_of(image.path) / file;
-    const std::optional<std::string> text = host::try_read_file(path, largest_text);
-    // A file that was put back from a copy has an old date, but the system knows when it came.
-    if (!text || is_newer(host::changed_time(path), std::max(image.modified, host::changed_time(image.path)))) {
-      (text ? edited : absent).emplace_back(base_name(file));
+    const SourceFile read = read_source(file, image);
+    if (!read.text) {
+      (read.was_edited ? edited : absent).emplace_back(base_name(file));
       continue;
     }
-    // A lone carriage return ends a line for a C compiler, and not for a Fortran compiler.
-    const bool is_fortran = source_language(file) == Language::fortran && contains(*text, "\n");
-    const std::string decoded =
-        decoded_text(is_fortran ? replace_all(replace_all(*text, "\r\n", "\n"), "\r", " ") : *text);
-    const std::vector<std::string_view> source = split_lines(decoded);
+    const std::vector<std::string_view> source = split_lines(*read.text);
     for (const std::uint32_t number : numbers) {
       if (number > 0 && number <= source.size())
         profile.source_text[{index, number}] = statement_at(source, number - 1, file);

@@ -12,12 +12,12 @@ test_a_batch_script_from_the_manual() {
   lopsided
   awk '/^    #!/ { on = 1 } on && !/^    / { exit } on { print substr($0, 5) }' "$root/docs/clusters.md" >job.sh
   touch input.dat
-  PATH=$(dirname "$doctor"):$PATH SLURM_MPI_TYPE=pmix "$cluster" sbatch --wait --ntasks-per-node=1 job.sh
+  PATH=$(dirname "$doctor"):$PATH SLURM_MPI_TYPE=pmix "$cluster" sh -c 'sbatch job.sh; while squeue -h | grep -q .; do sleep 0.2; done'
   prints '^finished$' cat slurm-1.out
   equal "$(grep -c fprofdoctor slurm-1.out)" 1
   rm app
   profile "($hosts) == [[0, \"n1\"], [1, \"n2\"]] and .missing_ranks == []" run
-  profile 'any(.lines[]; .line == 11 and (.library_routines[0].name | test("allreduce"; "i")))' run
+  profile 'any(.lines[]; (.text // "" | test("mpi_waitall.pending")) and .library_seconds > 0.2)' run
   "$doctor" profile run >shown.txt
   prints '2 ranks on 2 hosts' head -8 shown.txt
   prints 'Rank 1 \(host n2\) works for' head -8 shown.txt

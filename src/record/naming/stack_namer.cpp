@@ -156,7 +156,9 @@ StackNamer::Index StackNamer::location_at(const Frame& frame) {
   }
   if (place.line != nullptr) {
     const auto [file, number] = users_line(loaded, *place.line, address);
-    location.line = line_of(file, number);
+    const bool is_fortran = source_language(file) == Language::fortran;
+    location.line =
+        line_of(file, is_fortran ? mpi_calls_.line_of(*loaded.module, *place.line, call_at(frame).import) : number);
   }
   return frames_[frame] = location_of(location);
 }

@@ -9,6 +9,7 @@
 #include "base/interned.hpp"
 #include "profile/profile.hpp"
 #include "record/naming/loaded_modules.hpp"
+#include "record/naming/mpi_call_lines.hpp"
 
 namespace fprofdoctor::record {
 
@@ -59,6 +60,7 @@ class StackNamer {
   std::map<Index, std::size_t> routines_;
   std::map<Frame, Index> frames_;
   std::map<Frame, Call> calls_;
+  MpiCallLines mpi_calls_;
   Interned<std::tuple<std::optional<Index>, std::optional<Index>, std::optional<profile::Profile::Line>,
                       std::optional<profile::Profile::Line>>>
       locations_;
