@@ -87,6 +87,13 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
   return all;
 }
 
+void mark_namesakes(std::vector<ProfileTable::Function>& rows) {
+  if (std::ranges::all_of(rows, [&](const ProfileTable::Function& row) { return row.module == rows[0].module; })) return;
+  std::map<std::string_view, std::set<std::string_view>> homes;
+  for (const ProfileTable::Function& row : rows) homes[row.name].insert(row.module);
+  for (ProfileTable::Function& row : rows) row.has_namesake = homes[row.name].size() > 1;
+}
+
 std::vector<ProfileTable::Part> parts_of(const Profile& profile) {
   std::vector<ProfileTable::Part> parts;
   for (const Profile::Part& part : profile.parts) parts.push_back({part});
@@ -129,6 +136,7 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
       return row.samples == 0 && !row.calls && row.recursive_calls == 0;
     });
   std::erase_if(table.routines, [](const ProfileTable::Function& row) { return !row.users; });
+  mark_namesakes(table.routines);
   std::ranges::stable_sort(table.functions, std::greater(), [](const ProfileTable::Function& row) {
     return std::tuple(row.samples, row.calls, row.total_seconds);
   });

@@ -34,6 +34,7 @@ struct ProfileTable {
     Strings also_named;  ///< Routines that the compiler folded into this one.
     std::string module;
     bool users = false;
+    bool has_namesake = false;  ///< In another program or library of the user's.
     std::uint64_t samples = 0;
     std::optional<std::uint64_t> calls;  ///< Nothing if its calls are not counted.
     std::uint64_t recursive_calls = 0;

@@ -138,7 +138,9 @@ class BareRun {
   /// Whatever goes wrong here, the program's own ending stands.
   void save(Samples samples, host::Sampling way, const host::Execution& execution, bool is_finished) {
     const Rank& rank = plan_.launch.rank;
-    for (SampledThread& thread : samples.threads) thread.rank = rank.number ? rank.number : thread.rank;
+    for (SampledThread& thread : samples.threads) {
+      if (rank.number && !(plan_.process && thread.rank)) thread.rank = rank.number;
+    }
     if (rank.number) samples.ranks = 0;
     run_ = {.execution = execution,
             .trace = {.samples = std::move(samples), .sampling = way},

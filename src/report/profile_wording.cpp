@@ -48,7 +48,7 @@ Strings headline_of(const ProfileTable& table) {
 }
 
 std::string notes_on(const ProfileTable::Function& row) {
-  std::string text;
+  std::string text = row.has_namesake ? " [" + row.module + "]" : "";
   if (!row.part.empty()) text += " (" + row.part + ")";
   if (!row.pieces.empty()) text += " (with " + listed(row.pieces) + ")";
   if (!row.inlined_into.empty()) text += " (inlined into " + short_name(row.inlined_into, 30) + ")";

@@ -70,6 +70,7 @@ test_jobs_and_programs_in_one_folder_stay_apart() {
   # A copy has new dates, in any order.
   touch -d tomorrow run/app-70.0{,/*}
   profile '[.parts[] | [.rank, .program]] | unique == [[0, "app"], [1, "other"]]' run
+  prints 'toil \[other\]' "$doctor" profile run
   profile '.missing_ranks == [] and any(.remarks[]; test("newest of 2 runs.*profile run/app-70.0"))' run
   profile '([.parts[].rank] | unique) == [0, 1, 2] and .seconds > 1.1' run/app-70.0
   profile '.missing_ranks == [] and any(.remarks[]; test("other ranks are in other-71.0"))' run/app-71.0

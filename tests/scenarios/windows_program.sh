@@ -54,6 +54,17 @@ exe_profiles() {
   jq -e 'def row(name): first(.functions[] | select(.name == name)); '"$1" out.txt >/dev/null || { cat out.txt err.txt; false; }
 }
 
+test_record_keeps_the_status_and_saves_each_rank() {
+  "$win-gcc" -g -O1 -fno-inline "$src/windows_stacks.c" -o app.exe
+  PMI_RANK=1 PMI_SIZE=2 exe_runs record -o run -- ./app.exe deep
+  equal "$status" 0
+  exe_profiles 'row("descend").total_seconds > 0.3 and .parts[0].rank == 1 and .missing_ranks == [0]' run
+  exe_runs record -- cmd /c exit 5
+  equal "$status" 5
+  exe_runs record --pid 8 --seconds 1
+  prints 'is for Linux' cat err.txt
+}
+
 test_a_run_is_recorded() {
   "$win-gcc" -g -O1 -fno-inline "$src/windows_stacks.c" -o app.exe
   "$win-gcc" -g -O1 -shared -DKERNEL "$src/windows_stacks.c" -Wl,--image-base=0x30000000 -o kernel.dll
