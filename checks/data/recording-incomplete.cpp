@@ -14,8 +14,9 @@ struct Gap {
 
 std::vector<Gap> gaps_among_ranks(const Profile::Run& run) {
   std::vector<Gap> gaps;
-  const Fix record_each{"Put \"fprofdoctor record -o run --\" after srun or mpirun, in front of every rank's program. "
-                        "Every node must be able to write in that folder"};
+  const Fix record_each{
+      "Put \"fprofdoctor record -o run --\" after srun or mpirun, in front of every rank's program. "
+      "Every node must be able to write in that folder"};
   Strings ranks;
   for (const int rank : run.missing_ranks) ranks.push_back(std::to_string(rank));
   if (!ranks.empty()) {
@@ -27,10 +28,12 @@ std::vector<Gap> gaps_among_ranks(const Profile::Run& run) {
                     record_each});
   }
   if (!run.unreadable.empty()) {
-    gaps.push_back({run.unreadable[0] + (run.unreadable.size() > 1
-                                             ? fmt::format(". {} cannot be used either", counted(run.unreadable.size() - 1, "further file"))
-                                             : ""),
-                    {"If the job is still running, wait. Otherwise look at the disk's quota, or copy the folder again"}});
+    gaps.push_back(
+        {run.unreadable[0] +
+             (run.unreadable.size() > 1
+                  ? fmt::format(". {} cannot be used either", counted(run.unreadable.size() - 1, "further file"))
+                  : ""),
+         {"If the job is still running, wait. Otherwise look at the disk's quota, or copy the folder again"}});
   }
   return gaps;
 }
@@ -88,7 +91,8 @@ Outcome judge(const Facts& facts) {
   }
   finding.evidence = all;
   const Strings& unreadable = facts.need<RecordedRun>().profile->run.unreadable;
-  for (std::size_t i = 1; i < std::min<std::size_t>(unreadable.size(), 20); ++i) finding.evidence.push_back(unreadable[i] + ".");
+  for (std::size_t i = 1; i < std::min<std::size_t>(unreadable.size(), 20); ++i)
+    finding.evidence.push_back(unreadable[i] + ".");
   finding.profile_remark = join(all);
   return finding;
 }

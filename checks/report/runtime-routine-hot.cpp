@@ -1,8 +1,9 @@
+#include <functional>
+
 #include "binary/library_routines.hpp"
 #include "binary/runtime_work.hpp"
 #include "checks/rule.hpp"
 #include "facts/questions.hpp"
-#include "profile/table.hpp"
 #include "profile/totals.hpp"
 
 namespace fprofdoctor::checks::runtime_routine_hot {
@@ -11,20 +12,24 @@ namespace {
 
 using Shares = std::vector<std::pair<std::string, double>>;
 
+Shares shares_in(const profile::Profile& recorded) {
+  const profile::Totals totals = profile::totals_of(recorded);
+  Shares shares;
+  for (std::size_t i = 0; i < recorded.functions.size(); ++i) {
+    if (!recorded.functions[i].users && totals.samples[i] >= 3)
+      shares.emplace_back(gprof::row_name(recorded.functions[i].symbol), totals.fraction(totals.samples[i]));
+  }
+  std::ranges::stable_sort(shares, std::greater(), &Shares::value_type::second);
+  return shares;
+}
+
 Shares shares_of_rows(const Facts& facts) {
   Shares shares;
   if (const std::optional<PrintedTable> table = timed_table(facts)) {
     for (const gprof::FlatRow& row : table->flat.rows) shares.emplace_back(row.name, row.percent / 100);
     return shares;
   }
-  if (const auto* recorded = facts.find<RecordedRun>()) {
-    const profile::ProfileTable table = profile::table_of(*recorded->profile, false);
-    for (const profile::ProfileTable::Function& row : table.functions) {
-      if (!row.users && row.samples >= 3)
-        shares.emplace_back(gprof::row_name(row.symbol), row.seconds / table.seconds());
-    }
-    return shares;
-  }
+  if (const auto* recorded = facts.find<RecordedRun>()) return shares_in(*recorded->profile);
   const auto& totals = facts.need<profile::Totals>();
   const auto& map = facts.need<binary::CodeMap>();
   for (const std::size_t i : routines_where(facts, [](const binary::Routine& routine) { return !routine.users; })) {

@@ -20,7 +20,8 @@ struct Contrast {
   std::size_t depth = 0;
 };
 
-std::map<Profile::Index, Contrast> contrasts_in(const Profile& recorded, const std::set<int>& slow, std::size_t others) {
+std::map<Profile::Index, Contrast> contrasts_in(const Profile& recorded, const std::set<int>& slow,
+                                                std::size_t others) {
   std::map<Profile::Index, Contrast> contrasts;
   for (const Profile::Sample& sample : recorded.samples) {
     const std::optional<int> rank = recorded.parts[sample.part].rank;
@@ -45,7 +46,9 @@ std::optional<Contrast> culprit_among(const std::map<Profile::Index, Contrast>& 
   const auto excess = [](const Contrast& each) { return each.in_slow - each.in_others; };
   double greatest = 0;
   for (const auto& [function, each] : contrasts) greatest = std::max(greatest, excess(each));
-  const auto merit = [](const Contrast& each) { return std::pair(-std::round(10 * each.in_others / each.in_slow), each.depth); };
+  const auto merit = [](const Contrast& each) {
+    return std::pair(-std::round(10 * each.in_others / each.in_slow), each.depth);
+  };
   std::optional<Contrast> culprit;
   for (const auto& [function, each] : contrasts) {
     if (greatest > 0 && excess(each) >= 0.7 * greatest && (!culprit || merit(each) > merit(*culprit))) culprit = each;
@@ -57,9 +60,11 @@ void add_culprit(Finding& finding, const Profile& recorded, const Contrast& culp
   const std::string& name = recorded.names.at(culprit.function).name;
   const bool is_theirs_alone = culprit.in_others < 0.05 * culprit.in_slow;
   finding.location = Location{.function = name};
-  finding.summary += fmt::format(". The difference is in {}: {:.2f} s, against {:.2f} s", short_name(name), culprit.in_slow, culprit.in_others);
-  finding.fixes = {{is_theirs_alone ? fmt::format("Share the work of {} among all ranks, or do it less often", short_name(name))
-                                    : "Divide the data by its cost. If the slow ranks share a host, also try without that host"}};
+  finding.summary += fmt::format(". The difference is in {}: {:.2f} s, against {:.2f} s", short_name(name),
+                                 culprit.in_slow, culprit.in_others);
+  finding.fixes = {{is_theirs_alone
+                        ? fmt::format("Share the work of {} among all ranks, or do it less often", short_name(name))
+                        : "Divide the data by its cost. If the slow ranks share a host, also try without that host"}};
 }
 
 Outcome judge(const Facts& facts) {
@@ -93,7 +98,8 @@ Outcome judge(const Facts& facts) {
                   .fixes = {{"Divide the work more evenly"}},
                   .seconds = lost};
   finding.summary[0] = 'R';
-  if (const std::optional<Contrast> culprit = culprit_among(contrasts_in(recorded, numbers, ranks.size() - slow.size())))
+  if (const std::optional<Contrast> culprit =
+          culprit_among(contrasts_in(recorded, numbers, ranks.size() - slow.size())))
     add_culprit(finding, recorded, *culprit);
   finding.evidence.push_back(fmt::format("Even shares could save at most {} of the time.", percent(lost, longest)));
   finding.profile_remark = finding.summary + ". " + join(finding.evidence);

@@ -5,9 +5,9 @@
 #include "binary/runtime_code.hpp"
 #include "host/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
-#include <algorithm>
 
 namespace fprofdoctor::binary {
 
@@ -206,8 +206,9 @@ bool is_installed(const Image& image, const Path& place) {
   if (std::ranges::any_of(image.imports, is_hook_name, &Import::name)) return false;
   // A runtime or an interpreter is known by what it offers, wherever it lies and whoever built it.
   const bool is_runtime = image.is_library && std::ranges::any_of(image.symbols, [](const Symbol& symbol) {
-    return is_one_of(symbol.name, {"GOMP_parallel", "_gfortran_st_write", "__cxa_throw", "__libc_start_main", "PMPI_Init"});
-  });
+                            return is_one_of(symbol.name, {"GOMP_parallel", "_gfortran_st_write", "__cxa_throw",
+                                                           "__libc_start_main", "PMPI_Init"});
+                          });
   if (is_runtime || !interpreter_in(image, place).empty()) return true;
   const std::string name = place.filename().string();
   const bool seems_installed =

@@ -125,7 +125,9 @@ Exit status: 0 no warning or error, 1 at least one, 2 wrong call or input, 3 a f
 
 CLI::App* add_profile(CLI::App& app, ProfileOptions& options) {
   CLI::App* profile = app.add_subcommand("profile", "Show where the time really went");
-  profile->add_option("inputs", options.inputs, "A program to run, recordings or their folder, or a program and its gmon.out files")
+  profile
+      ->add_option("inputs", options.inputs,
+                   "A program to run, recordings or their folder, or a program and its gmon.out files")
       ->type_name("FILE")
       ->required();
   add_run_options(*profile, options.run);

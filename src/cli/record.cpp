@@ -14,8 +14,8 @@ namespace {
 void tell_outcome(const record::BareResult& result, const record::Launch& launch, bool quiet) {
   Strings news = result.troubles;
   if (!result.saved_in.empty() && !quiet) {
-    news.push_back("to see the recording: " + command_text({"fprofdoctor", "profile", file_argument(result.saved_in.string())},
-                                                           host::host_shell));
+    news.push_back("to see the recording: " +
+                   command_text({"fprofdoctor", "profile", file_argument(result.saved_in.string())}, host::host_shell));
   }
   if (!news.empty() && launch.speaks()) host::print_message(join(news, "; "));
 }

@@ -33,7 +33,7 @@ struct Finding {
   std::vector<Fix> fixes;  ///< Best first.
   std::optional<Location> location;
   std::optional<double> seconds;  ///< Of a reason for slowness: the time that it concerns.
-  Test test;  ///< Of a guess. The check's usual one is filled in.
+  Test test;                      ///< Of a guess. The check's usual one is filled in.
 
   /// Changes that give the probe this fault, so that a fix for a build without sources can be tried there.
   std::optional<Changes> reproduction;

@@ -103,7 +103,7 @@ struct Profile {
     int ranks = 0;       ///< As its launcher gave them; 0 if it did not.
     double started = 0;  ///< In seconds since 1970.
     std::vector<int> missing_ranks;
-    Strings unreadable;      ///< Why each file of the job's that is left out could not be used.
+    Strings unreadable;       ///< Why each file of the job's that is left out could not be used.
     Strings remote_starters;  ///< Programs such as srun that it ran, whose ranks are not in it.
   };
   /// Counted calls.

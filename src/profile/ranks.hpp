@@ -9,7 +9,7 @@ namespace fprofdoctor::profile {
 struct RankTime {
   int rank = 0;
   std::string host;
-  double work = 0;  ///< Seconds of CPU time outside MPI and the threading library.
+  double work = 0;     ///< Seconds of CPU time outside MPI and the threading library.
   double waiting = 0;  ///< The rest.
 };
 

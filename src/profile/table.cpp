@@ -88,7 +88,8 @@ std::vector<ProfileTable::Function> rows_of(const Profile& profile, bool by_line
 }
 
 void mark_namesakes(std::vector<ProfileTable::Function>& rows) {
-  if (std::ranges::all_of(rows, [&](const ProfileTable::Function& row) { return row.module == rows[0].module; })) return;
+  if (std::ranges::all_of(rows, [&](const ProfileTable::Function& row) { return row.module == rows[0].module; }))
+    return;
   std::map<std::string_view, std::set<std::string_view>> homes;
   for (const ProfileTable::Function& row : rows) homes[row.name].insert(row.module);
   for (ProfileTable::Function& row : rows) row.has_namesake = homes[row.name].size() > 1;

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "binary/read_image.hpp"
 #include "host/files.hpp"
+#include "host/platform.hpp"
 #include "host/proc.hpp"
 #include "host/user_files.hpp"
 #include "profile/pprof/pprof.hpp"
@@ -67,7 +68,16 @@ class Destination {
 };
 
 /// Thousands of ranks must not read and write at the same moment.
-double first_checkpoint_of(const Launch& launch) { return 5 + 10 * std::fmod(0.618 * launch.rank.number.value_or(0), 1); }
+double first_checkpoint_of(const Launch& launch) {
+  return 5 + 10 * std::fmod(0.618 * launch.rank.number.value_or(0), 1);
+}
+
+/// A shell runs a script that lacks its #! line, and the kernel does not.
+bool is_bare_script(const Path& file) {
+  const std::string start = host::try_read_file(file, 128).value_or("");
+  return host::host_shell == Shell::sh && file.has_parent_path() && host::is_startable(file) && !start.empty() &&
+         !start.starts_with("#!") && !contains(start, std::string_view("\0", 1));
+}
 
 class BareRun {
  public:
@@ -76,7 +86,8 @@ class BareRun {
         environment_(plan.process ? host::Environment::of(host::process_variables(*plan.process))
                                   : host::Environment::current()),
         words_(plan.process ? host::command_of(*plan.process) : plan.command),
-        program_(plan.process ? host::executable_name(*plan.process) : environment_.find(words_.at(0)).value_or(words_[0])) {}
+        program_(plan.process ? host::executable_name(*plan.process)
+                              : environment_.find(words_.at(0)).value_or(words_[0])) {}
 
   BareResult run() && {
     try {
@@ -101,6 +112,8 @@ class BareRun {
   }
 
  private:
+  [[nodiscard]] Strings arguments() const { return {words_.begin() + (words_.empty() ? 0 : 1), words_.end()}; }
+
   bool join(int process, Recorder& recorder) {
     const host::Stopwatch clock;
     try {
@@ -119,12 +132,13 @@ class BareRun {
   }
 
   bool start(Recorder& recorder) {
-    const host::Command command{.words = words_,
-                                .environment = environment_,
-                                .deadline_seconds = plan_.seconds.value_or(std::numeric_limits<double>::infinity()),
-                                .output = host::Output::untouched};
-    const host::TracedRun traced = host::run_traced(
-        command, destination_ ? objection() : host::Untraced::would_disturb, recorder);
+    const host::Command command{
+        .words = is_bare_script(program_) ? Strings{"/bin/sh", program_.string()} + arguments() : words_,
+        .environment = environment_,
+        .deadline_seconds = plan_.seconds.value_or(std::numeric_limits<double>::infinity()),
+        .output = host::Output::untouched};
+    const host::TracedRun traced =
+        host::run_traced(command, destination_ ? objection() : host::Untraced::would_disturb, recorder);
     result_.execution = traced.execution;
     if (traced.execution.ending == host::Execution::Ending::not_started) {
       result_.troubles.push_back(fmt::format("{} {}", words_[0], traced.execution.how_it_ended()));
@@ -147,8 +161,7 @@ class BareRun {
             .is_finished = is_finished,
             .libraries = run_.libraries};
     try {
-      const Strings arguments(words_.begin() + (words_.empty() ? 0 : 1), words_.end());
-      Recording recording = make_recording(run_, nullptr, nullptr, {plan_.with_source, arguments, environment_});
+      Recording recording = make_recording(run_, nullptr, nullptr, {plan_.with_source, arguments(), environment_});
       if (rank.number) recording.profile.run.ranks = rank.of;
       // One process of a job that is under way is all that was asked for.
       if (plan_.process) recording.profile.run.missing_ranks.clear();

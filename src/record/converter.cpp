@@ -35,7 +35,8 @@ double seconds_of(const SampledThread& thread) {
 /// The samples are stretched to the clock, as far as chance explains the difference. The rest was not seen.
 void fit_to_clock(SampledThread& thread, double seconds) {
   const Cost total = total_of(thread);
-  const double each = std::max(one_sample, total.seconds / static_cast<double>(std::max<std::uint64_t>(total.samples, 1)));
+  const double each =
+      std::max(one_sample, total.seconds / static_cast<double>(std::max<std::uint64_t>(total.samples, 1)));
   const double by_chance = 0.05 * total.seconds + 3 * std::sqrt(each * total.seconds) + 2 * each;
   const double seen = total.seconds > 0 && seconds <= total.seconds + by_chance ? seconds : total.seconds;
   for (auto& [place, cost] : thread.costs) {
@@ -64,7 +65,8 @@ void Converter::take(const ThreadBegan& event) {
 }
 
 void Converter::take(const ThreadFound& event) {
-  if (const auto found = running_.find(event.thread); found != running_.end()) found->second.clock_at_start = event.clock;
+  if (const auto found = running_.find(event.thread); found != running_.end())
+    found->second.clock_at_start = event.clock;
 }
 
 void Converter::take(const ThreadEnded& event) {

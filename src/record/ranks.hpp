@@ -18,8 +18,8 @@ Rank rank_in(const host::Environment& variables);
 /// How a process was started.
 struct Launch {
   Rank rank;
-  std::string job;  ///< The same for all ranks of a job, and fit for a file's name. Empty outside one.
-  bool is_batch = false;  ///< Nobody is there to try again.
+  std::string job;              ///< The same for all ranks of a job, and fit for a file's name. Empty outside one.
+  bool is_batch = false;        ///< Nobody is there to try again.
   bool is_one_of_many = false;  ///< It is a rank, or a task of an array.
 
   [[nodiscard]] bool speaks() const { return rank.number.value_or(0) == 0; }

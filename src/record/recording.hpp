@@ -23,7 +23,8 @@ struct RecordingOptions {
 
 /// The program may be rebuilt while it runs, so what will name its addresses is read first.
 void read_before_the_run(const binary::Module& program);
-/// `program` is null for a script, or if it has not been read. `counted` is the run's gmon.out, if it wrote one, for its calls.
+/// `program` is null for a script, or if it has not been read. `counted` is the run's gmon.out, if it wrote one, for
+/// its calls.
 Recording make_recording(const RunRecord& run, const binary::Module* program, const profile::Profile* counted,
                          const RecordingOptions& options);
 /// Over the run's checkpoint, if that is still there. Returns the bytes. A failure becomes a notice: the report is

@@ -122,13 +122,15 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   return false;
 }
 
-StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memory, const History& history) {
+StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memory, const History& history,
+                                      bool is_last_try) {
   Result result;
   met_unknown_code_ = false;
   result.chain.add({tick.address});
   // Without a table libdw follows the frame pointer, which may be a caller's, and would then skip that caller.
   const bool found = !unwinder_->has_table_for(tick.address) && search_for_caller(result, tick, memory, history);
   if (!found) extend(result, tick, memory, history);
+  if (met_unknown_code_ && !is_last_try) return result;
   for (int searches = 0; searches < 3 && !result.whole && search_for_caller(result, tick, memory, history);) ++searches;
   return result;
 }
@@ -137,14 +139,15 @@ bool StackTaker::is_out_of_date(const Result& result, int thread) {
   std::set<const AddressSpace::Area*> areas;
   for (const CallStep& step : result.chain.steps()) areas.insert(space_.area_at(step.address));
   const bool left_known_code = areas.erase(nullptr) > 0;
-  return std::ranges::any_of(areas, [&](const AddressSpace::Area* area) { return !space_.still_holds(*area, thread); }) ||
+  return std::ranges::any_of(areas,
+                             [&](const AddressSpace::Area* area) { return !space_.still_holds(*area, thread); }) ||
          left_known_code || !result.whole || met_unknown_code_;
 }
 
 StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {
   History& history = histories_[tick.thread];
   StackMemory memory(tick);
-  if (!unwinder_) reload(tick.thread);
+  if (!unwinder_ || space_.area_at(tick.address) == nullptr) reload(tick.thread);
   if (tick.stack && history.top > tick.stack_pointer + tick.stack->size() && space_.area_at(tick.address) != nullptr) {
     resume();
     // The thread may be on another stack by now, so its next sample is tried again unless the second look comes.
@@ -153,8 +156,10 @@ StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<v
   }
   const bool is_copied = memory.copy(history.top);
   if (is_copied) resume();
-  Result result = unwind(tick, memory, history);
-  if (is_out_of_date(result, tick.thread) && reload(tick.thread)) result = unwind(tick, memory, history = {});
+  Result result = unwind(tick, memory, history, false);
+  const bool has_changed = is_out_of_date(result, tick.thread) && reload(tick.thread);
+  if (has_changed) history = {};
+  if (has_changed || (met_unknown_code_ && !result.whole)) result = unwind(tick, memory, history, true);
   if (!is_copied) resume();
 
   const bool needs_more = !result.whole && memory.ran_out();

@@ -37,7 +37,7 @@ class StackTaker {
   };
 
   bool reload(int thread);
-  Result unwind(const host::Tick& tick, StackMemory& memory, const History& history);
+  Result unwind(const host::Tick& tick, StackMemory& memory, const History& history, bool is_last_try);
   void extend(Result& result, const host::Tick& start, StackMemory& memory, const History& history);
   bool search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory, const History& history);
   bool passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code, int thread);

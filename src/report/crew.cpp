@@ -38,9 +38,10 @@ std::string spread_of(const std::vector<Worker>& ranks) {
   }
   const auto [least, most] = std::ranges::minmax_element(ranks, {}, &Worker::work);
   const std::string longest = most->name + (hosts.size() > 1 ? " on " + most->host : "");
-  return fmt::format("{} on {} work for {:.2f} to {:.2f} s each, {} the longest{}.", counted(ranks.size(), "rank"),
-                     counted(hosts.size(), "host"), least->work(), most->work(), longest,
-                     waiting > 0.01 * all ? fmt::format("; {} of the time is in MPI or OpenMP", percent(waiting, all)) : "");
+  return fmt::format(
+      "{} on {} work for {:.2f} to {:.2f} s each, {} the longest{}.", counted(ranks.size(), "rank"),
+      counted(hosts.size(), "host"), least->work(), most->work(), longest,
+      waiting > 0.01 * all ? fmt::format("; {} of the time is in MPI or OpenMP", percent(waiting, all)) : "");
 }
 
 }  // namespace

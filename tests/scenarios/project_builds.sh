@@ -10,6 +10,10 @@ test_make_with_a_shared_library_that_is_already_built() {
   builds 'my model' heat
   equal "$(level "$built" stencil.f90) $(level "$built" heat.f90)" '-O3 -O2'
   report '.verdict == "healthy" and (.programs | length == 1) and (.next[0].command | test("profile .*heat.* --run"))'
+  report 'any(.next[]; .command | test("^fprofdoctor record -o run -- .*heat"))'
+  mkdir job
+  (cd job; eval "$(jq -r '.next[] | select(.why | test("for gprof")).command' ../report.json)")
+  prints '^gmon.out.[0-9]+$' ls job
   recipe_builds 'my model'
 }
 

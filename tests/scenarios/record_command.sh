@@ -23,6 +23,11 @@ test_the_command_behaves_as_it_does_alone() {
   exits 127 record -- no-such-program
   prints 'no program named no-such-program' cat err.txt
   not test -e no-such-program.pprof
+  echo 'sh -c "exit $1"' >no-first-line.sh
+  exits 126 record -- ./no-first-line.sh
+  chmod +x no-first-line.sh
+  exits 8 record -- ./no-first-line.sh 8
+  test -s no-first-line.sh.pprof
 }
 
 test_an_unusable_place_is_refused_but_not_in_a_batch_job() {
@@ -109,7 +114,9 @@ test_a_running_process_goes_on() {
   profile 'all(.functions[]; .name != "not seen" or .seconds < 0.3)' app.pprof
   "$doctor" record --pid $program --seconds 60 -o killed.pprof &
   wait_for is_traced $program
+  kill -TSTP $!
   refused "process $program cannot be watched.*already watches it" record --pid $program --seconds 1 -o second
+  not grep -q '^State:.T' /proc/$!/status
   kill -KILL $!
   wait $program || status=$?
   equal "$status $(cat result)" '6 0 file'

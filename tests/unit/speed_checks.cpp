@@ -19,10 +19,12 @@ TEST_CASE("load-imbalance") {
   job->samples.push_back({2, 7, 900});
   check.is_quiet();
   job->samples.push_back({1, 42, 400});
-  check.fires(Severity::note, "Rank 42 (host n4) works for 9.42 s, and a typical rank for 5.24 s. The difference is in write_all");
+  check.fires(Severity::note,
+              "Rank 42 (host n4) works for 9.42 s, and a typical rank for 5.24 s. The difference is in write_all");
   job->samples.pop_back();
   for (Profile::Index rank = 90; rank < 100; ++rank) job->samples[rank].weight *= 2;
-  check.fires(Severity::note, "and 7 more (host n9) work for up to 10.98 s, and a typical rank for 5.24 s. The difference is in solve");
+  check.fires(Severity::note,
+              "and 7 more (host n9) work for up to 10.98 s, and a typical rank for 5.24 s. The difference is in solve");
 }
 
 }  // namespace fprofdoctor::testing

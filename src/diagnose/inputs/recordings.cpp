@@ -122,7 +122,8 @@ profile::Profile read_run_folder(const Path& run) {
   if (ranks.empty()) throw ErrorWithAdvice(unreadable.at(0), job.remark);
   profile::Profile sum = std::move(merger).merged();
   if (const Strings others = add_ranks_of_other_programs(run, sum.run.ranks, ranks); !others.empty())
-    sum.remarks.push_back(fmt::format("The job's other ranks are in {}. Name the folder above to see them all.", listed(others)));
+    sum.remarks.push_back(
+        fmt::format("The job's other ranks are in {}. Name the folder above to see them all.", listed(others)));
   if (const std::optional<int> last = job.files.back().rank)
     sum.run.missing_ranks = profile::ranks_other_than(ranks, std::max(sum.run.ranks, *last + 1));
   sum.run.unreadable = std::move(unreadable);

@@ -1,6 +1,7 @@
 // Watches a process that someone else has started. Nothing is put into it, so however the doctor ends, it goes on.
 #include <unistd.h>
 
+#include <csignal>
 #include <future>
 #include <utility>
 
@@ -86,7 +87,7 @@ void follow_running(pid_t process, double seconds, TraceListener& listener) {
   for (double next_look = 0; clock.seconds() < seconds && !tracees.is_empty() && !take_interruption();) {
     tracees.attend(std::min(next_look, seconds) - clock.seconds());
     take_events(tracees);
-    if (const double now = clock.seconds(); now > next_look) next_look = now + look_around(listener);
+    if (const double now = clock.seconds(); now > next_look) next_look = look_around(listener, now);
   }
   tracees.stop_sampling();
   for (const Stopwatch since; since.seconds() < seconds_to_settle || !tracees.are_at_ease(); take_events(tracees))
@@ -97,6 +98,8 @@ void follow_running(pid_t process, double seconds, TraceListener& listener) {
 
 void watch_running(int process, double seconds, TraceListener& listener) {
   wakeup_descriptor();
+  // A doctor that was stopped by Ctrl-Z would hold the program at its next signal.
+  std::signal(SIGTSTP, SIG_IGN);
   // The end of the thread lets them all go.
   std::async(std::launch::async, follow_running, process_of_thread(process), seconds, std::ref(listener)).get();
 }

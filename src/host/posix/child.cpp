@@ -117,7 +117,9 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   execution.command = command.words;
   const std::optional<Path> program = command.environment.find(command.words.at(0));
   if (!program) {
-    execution.reason = fmt::format("there is no program named {}", command.words[0]);
+    execution.reason = contains(command.words[0], "/") && is_file(command.words[0])
+                           ? "it is not marked as executable: chmod +x"
+                           : fmt::format("there is no program named {}", command.words[0]);
     return std::nullopt;
   }
   const Strings entries = command.environment.entries();

@@ -29,11 +29,12 @@ inline constexpr int threads_too = __WALL;
 inline constexpr int threads_too = 0;
 #endif
 
-/// Returns the seconds until the next look. With very many threads, a look is rarer.
-inline double look_around(TraceListener& listener) {
+/// Returns the moment of the next look. In a long run, or with very many threads, a look is rarer.
+inline double look_around(TraceListener& listener, double moment) {
   const std::clock_t before = std::clock();
   listener.look_around();
-  return std::clamp(100.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC, 0.0237, 0.25);
+  const double cost = static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
+  return moment + std::clamp(100 * cost, std::clamp(moment / 50, 0.0237, 0.0427), 0.25);
 }
 
 #ifdef FPROFDOCTOR_CAN_TRACE

@@ -29,8 +29,8 @@ constexpr double longest_rest = 8 * period;
 /// then share one waking, and each thread is watched for half of the time, in shifts of about this many seconds.
 constexpr double shift_when_overcrowded = 0.2;
 constexpr double slack_when_overcrowded = period / 2;
-/// A perf event has room for twice as many.
-constexpr double longest_wait_of_sample = 3 * period;
+/// A perf event has room for seven.
+constexpr double longest_wait_of_sample = 4.5 * period;
 constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
@@ -151,7 +151,8 @@ void Samplers::drain(pid_t id, Thread& thread) {
 void Samplers::drain_all(bool waits) {
   std::array<epoll_event, 64> ready{};
   for (std::size_t count = ready.size(); count == ready.size();) {
-    count = static_cast<std::size_t>(std::max(epoll_wait(events_, ready.data(), ready.size(), std::exchange(waits, false) ? -1 : 0), 0));
+    count = static_cast<std::size_t>(
+        std::max(epoll_wait(events_, ready.data(), ready.size(), std::exchange(waits, false) ? -1 : 0), 0));
     for (const epoll_event& event : std::span(ready).first(count)) {
       const pid_t id = event.data.fd;
       if (const auto found = threads_.find(id); found != threads_.end()) drain(id, found->second);

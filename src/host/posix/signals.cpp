@@ -83,7 +83,8 @@ void end_by_signal(int signal) {
 }
 
 void end_as(const Execution& program) {
-  if (program.ending == Execution::Ending::not_started) std::_Exit(program.reason.starts_with("there is no") ? 127 : 126);
+  if (program.ending == Execution::Ending::not_started)
+    std::_Exit(program.reason.starts_with("there is no") ? 127 : 126);
   if (program.ending == Execution::Ending::timed_out) std::_Exit(124);
   // The doctor's core would take the place of the program's.
   lower_limit(RLIMIT_CORE, 0);

@@ -72,9 +72,7 @@ class Tracer {
       const bool may_have_events = drain_wakeups() || events == most_events;
       events = 0;
       while (may_have_events && events < most_events && take_next_event()) ++events;
-      if (const double start = clock_.seconds(); start > next_look) {
-        next_look = start + look_around(listener_);
-      }
+      if (const double now = clock_.seconds(); now > next_look) next_look = look_around(listener_, now);
       pass_on_interruption();
       if (signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value())) listener_.on_warning();
       enforce_deadline();

@@ -210,7 +210,8 @@ TracedRun run_traced(const Command& command, std::optional<Untraced> objection, 
   const auto nowhere =
       owned(CreateFileW(L"NUL", GENERIC_WRITE, FILE_SHARE_WRITE, &inheritable, OPEN_EXISTING, 0, nullptr));
   const bool is_untouched = command.output == Output::untouched;
-  HANDLE shown = GetStdHandle(command.output == Output::as_it_is || is_untouched ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  HANDLE shown =
+      GetStdHandle(command.output == Output::as_it_is || is_untouched ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
   if (!job.start(command,
                  {GetStdHandle(STD_INPUT_HANDLE), command.output == Output::dropped ? nowhere.get() : shown,
                   is_untouched ? GetStdHandle(STD_ERROR_HANDLE) : errors.write_end()},

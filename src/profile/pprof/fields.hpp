@@ -28,7 +28,19 @@ enum : std::uint8_t {
 };
 }
 namespace in_run {
-enum : std::uint8_t { command = 1, settings, sampler, failure, is_unfinished, replaced_modules, changed_sources, ranks, missing_ranks, unreadable, remote_starters };
+enum : std::uint8_t {
+  command = 1,
+  settings,
+  sampler,
+  failure,
+  is_unfinished,
+  replaced_modules,
+  changed_sources,
+  ranks,
+  missing_ranks,
+  unreadable,
+  remote_starters
+};
 }
 namespace in_sample {
 enum : std::uint8_t { locations = 1, values = 2, label = 3, began = 100, ended = 101 };

@@ -69,7 +69,8 @@ ReadLibrary LoadedModules::read_library(std::uint32_t file) const {
     return {.is_installed = true, .interpreter = language};
   binary::add_symbols_of_debug_file(*image);
   // What the user has asked about is theirs, unless it is a tool of the system's such as env or sh.
-  const bool is_asked_for = code.area == CodeFile::Area::named_program && !starts_with_any(code.path, {"/bin/", "/usr/bin/"});
+  const bool is_asked_for =
+      code.area == CodeFile::Area::named_program && !starts_with_any(code.path, {"/bin/", "/usr/bin/"});
   const bool is_installed = !is_asked_for && binary::is_installed(*image, code.path);
   ReadLibrary library{
       std::make_unique<binary::Module>(std::move(*image), is_installed ? Depth::symbols : Depth::everything),

@@ -210,7 +210,8 @@ std::span<const Frame> StackNamer::without_start_up(const Stack& stack) {
     const CodeFile& file = samples_.code.files[frame.file];
     if (file.area != CodeFile::Area::named_program && file.area != CodeFile::Area::executable)
       return is_start_up_library(file.path);
-    return !profile_.function_at(location_at(frame)).users && modules_[modules_.number_of(frame.file)].interpreter.empty();
+    return !profile_.function_at(location_at(frame)).users &&
+           modules_[modules_.number_of(frame.file)].interpreter.empty();
   };
   const auto outermost = std::ranges::find_if_not(frames.rbegin(), frames.rend(), is_start_up);
   return outermost == frames.rend() ? frames : frames.first(static_cast<std::size_t>(frames.rend() - outermost));

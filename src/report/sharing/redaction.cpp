@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "report/forum/command_edits.hpp"
 #include "base/interned.hpp"
 #include "profile/ranks.hpp"
+#include "report/forum/command_edits.hpp"
 #include "report/sharing/every_text.hpp"
 #include "report/sharing/names.hpp"
 #include "report/sharing/run_settings.hpp"
@@ -47,7 +47,9 @@ struct ReportEditor {
   RunSettings settings;
   Shell shell;
 
-  void edit(std::string& text) const { text = names.hidden(settings.hidden_in_prose(profile::without_hosts(text)), Reach::anywhere); }
+  void edit(std::string& text) const {
+    text = names.hidden(settings.hidden_in_prose(profile::without_hosts(text)), Reach::anywhere);
+  }
   void edit(Fix& fix) const { edit_with_command(fix, fix.snippet); }
   void edit(Test& test) const { edit_with_command(test, test.action); }
   void edit(NextStep& step) const { edit_with_command(step, step.command); }

@@ -16,7 +16,8 @@ void add_table(ProfilePage& page, const Crew& crew) {
   const bool waits = std::ranges::any_of(workers, [](const Worker& worker) { return worker.waiting > 0; });
   page.share_heading(fmt::format("{}, the busiest first", crew.title), waits ? "  working  in MPI or OpenMP" : "");
   const std::size_t shown = page.shown(workers, 8).size();
-  const bool has_hosts = std::ranges::any_of(workers, [&](const Worker& worker) { return worker.host != workers[0].host; });
+  const bool has_hosts =
+      std::ranges::any_of(workers, [&](const Worker& worker) { return worker.host != workers[0].host; });
   for (std::size_t i = 0; i < workers.size(); ++i) {
     const Worker& worker = workers[i];
     if (i + 1 < shown || i + 1 == workers.size())
