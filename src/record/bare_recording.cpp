@@ -1,6 +1,5 @@
 #include "record/bare_recording.hpp"
 
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -67,11 +66,6 @@ class Destination {
   std::string last_saved_;
 };
 
-/// Thousands of ranks must not read and write at the same moment.
-double first_checkpoint_of(const Launch& launch) {
-  return 5 + 10 * std::fmod(0.618 * launch.rank.number.value_or(0), 1);
-}
-
 /// A shell runs a script that lacks its #! line, and the kernel does not.
 bool is_bare_script(const Path& file) {
   const std::string start = host::try_read_file(file, 128).value_or("");
@@ -100,8 +94,7 @@ class BareRun {
       save(std::move(samples), way, {.wall_seconds = moment}, false);
     };
     Recorder recorder(plan_.process ? program_ : host::absolute_path(program_),
-                      destination_ && destination_->takes_checkpoints() ? checkpoint : nullptr,
-                      first_checkpoint_of(plan_.launch));
+                      destination_ && destination_->takes_checkpoints() ? checkpoint : nullptr, {plan_.launch.rank});
     const bool was_watched = plan_.process ? join(*plan_.process, recorder) : start(recorder);
     if (was_watched) {
       save(recorder.finish(result_.execution.cpu_seconds()), recorder.way(), result_.execution, true);

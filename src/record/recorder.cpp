@@ -140,7 +140,7 @@ void Recorder::look_around() {
   }
   const bool is_saving = saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
   if (!checkpoint_ || now < next_checkpoint_ || is_saving) return;
-  next_checkpoint_ = now + std::clamp(now / 4, 10.0, 300.0);
+  next_checkpoint_ = times_.after(now);
   saving_ = std::async(std::launch::async, checkpoint_, snapshot(0), now, way_);
 }
 

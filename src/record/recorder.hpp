@@ -5,6 +5,7 @@
 
 #include "host/stopwatch.hpp"
 #include "host/tracer.hpp"
+#include "record/checkpoint_times.hpp"
 #include "record/converter.hpp"
 #include "record/stack_taker.hpp"
 
@@ -15,8 +16,8 @@ class Recorder final : public host::TraceListener {
  public:
   /// It is called now and then, in a thread of its own, with the run up to that moment.
   using Checkpoint = std::function<void(Samples samples, double moment, host::Sampling way)>;
-  Recorder(const Path& named_program, Checkpoint checkpoint, double first_checkpoint = 5)
-      : samples_{{named_program}}, next_checkpoint_(first_checkpoint), checkpoint_(std::move(checkpoint)) {}
+  Recorder(const Path& named_program, Checkpoint checkpoint, CheckpointTimes times = {})
+      : samples_{{named_program}}, times_(times), next_checkpoint_(times.first()), checkpoint_(std::move(checkpoint)) {}
 
   void on_sampling(host::Sampling way) override { way_ = way; }
   void on_exec(int process) override;
@@ -61,6 +62,7 @@ class Recorder final : public host::TraceListener {
   std::map<int, Process> processes_;
   std::map<int, Thread> threads_;
   double last_look_ = 0;
+  CheckpointTimes times_;
   double next_checkpoint_;
   Checkpoint checkpoint_;
   std::future<void> saving_;

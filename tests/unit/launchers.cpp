@@ -1,5 +1,7 @@
+#include <map>
 #include <set>
 
+#include "record/checkpoint_times.hpp"
 #include "record/ranks.hpp"
 #include "support.hpp"
 
@@ -59,6 +61,19 @@ TEST_CASE("any variables give a rank in range, and a job that is one file name")
     REQUIRE(launch.rank.number.value_or(0) >= 0);
     REQUIRE(launch.job.find_first_of("/-~") == std::string::npos);
   }
+}
+
+TEST_CASE("the ranks of a large job take turns to save") {
+  constexpr int ranks = 100000;
+  std::map<int, int> saves_in_second;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const record::CheckpointTimes times{{rank, ranks}};
+    for (double moment = times.first(); moment < 1500;) {
+      ++saves_in_second[static_cast<int>(moment)];
+      moment = times.after(moment);
+    }
+  }
+  for (const auto& [second, saves] : saves_in_second) REQUIRE(saves < 520);
 }
 
 TEST_CASE("only a runner that may leave this machine needs a recorder in each rank") {
