@@ -161,7 +161,7 @@ std::optional<Instruction> decode(InstructionSet set, std::string_view bytes, Ad
   };
   // A handle for each thread would crash on Windows: MinGW frees a thread_local before it runs its destructor.
   static std::mutex turn;
-  const std::lock_guard mine(turn);
+  const std::scoped_lock mine(turn);
   switch (set) {
     case InstructionSet::x86: return with(read_as<CS_ARCH_X86, CS_MODE_32>(bytes, address), from_x86);
     case InstructionSet::x86_64: return with(read_as<CS_ARCH_X86, CS_MODE_64>(bytes, address), from_x86);
