@@ -71,6 +71,7 @@ Outcome judge(const Facts& facts) {
   const Profile& recorded = *facts.need<RecordedRun>().profile;
   const std::vector<RankTime> ranks = profile::ranks_by_work(recorded);
   if (ranks.size() < 2) return skipped("the run has no ranks to compare");
+  if (profile::ranks_saved_at_odd_moments(recorded)) return unknown("the ranks last saved at different moments");
   const RankTime& slowest = ranks[0];
   // A rank that only hands out work is not the measure of the others.
   const RankTime& median = ranks[std::max<std::size_t>(1, ranks.size() / 2)];

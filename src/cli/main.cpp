@@ -167,7 +167,7 @@ CLI::App* add_record(CLI::App& app, RecordOptions& options) {
   const auto is_a_time = CLI::Range(0.001, 1e9).description("");
   record
       ->add_option("-o,--output", options.output,
-                   "A file that ends in .pprof, or a folder. Default: PROGRAM.pprof, and for ranks PROGRAM.run")
+                   "A file that ends in .pprof, or a folder. Default: PROGRAM.pprof, and in a job PROGRAM.run")
       ->type_name("PATH");
   CLI::Option* pid = record->add_option("--pid", options.process, "Record this running process, which then goes on")
                          ->type_name("PID")

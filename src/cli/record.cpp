@@ -10,14 +10,15 @@ namespace fprofdoctor::cli {
 
 namespace {
 
-/// One line, and only from rank 0.
+/// One line, and only from rank 0, unless a node lacks the program.
 void tell_outcome(const record::BareResult& result, const record::Launch& launch, bool quiet) {
   Strings news = result.troubles;
   if (!result.saved_in.empty() && !quiet) {
     news.push_back("to see the recording: " +
                    command_text({"fprofdoctor", "profile", file_argument(result.saved_in.string())}, host::host_shell));
   }
-  if (!news.empty() && launch.speaks()) host::print_message(join(news, "; "));
+  const bool has_started = result.execution.ending != host::Execution::Ending::not_started;
+  if (!news.empty() && (launch.speaks() || !has_started)) host::print_message(join(news, "; "));
 }
 
 }  // namespace

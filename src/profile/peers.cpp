@@ -1,9 +1,11 @@
 #include "profile/peers.hpp"
 
+#include "profile/ranks.hpp"
+
 namespace fprofdoctor::profile {
 
 std::set<Profile::Index> peers_of(const Profile& profile) {
-  if (profile.parts.empty()) return {};
+  if (profile.parts.empty() || ranks_saved_at_odd_moments(profile)) return {};
   std::vector<double> weights(profile.parts.size());
   for (const Profile::Sample& sample : profile.samples) weights.at(sample.part) += sample.weight;
   const Profile::Part& busiest =

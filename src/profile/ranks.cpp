@@ -30,6 +30,15 @@ std::vector<RankTime> ranks_by_work(const Profile& profile) {
   return ranks;
 }
 
+bool ranks_saved_at_odd_moments(const Profile& profile) {
+  if (profile.run.is_finished) return false;
+  std::map<int, double> ends;
+  for (const Profile::Part& part : profile.parts) {
+    if (part.rank) ends[*part.rank] = std::max(ends[*part.rank], part.ended);
+  }
+  return std::ranges::any_of(ends, [&](const auto& end) { return end.second < 0.9 * profile.run.wall_seconds; });
+}
+
 std::string ranks_with_hosts(const std::vector<RankTime>& ranks) {
   Strings numbers;
   Strings hosts;

@@ -16,6 +16,9 @@ struct RankTime {
 /// The one with the most work first.
 std::vector<RankTime> ranks_by_work(const Profile& profile);
 
+/// The ranks of a job that is under way, or was killed without warning, have each saved a different length of it.
+bool ranks_saved_at_odd_moments(const Profile& profile);
+
 /// "ranks 3 and 7 (host n12)". A page or post drops what is in the brackets.
 std::string ranks_with_hosts(const std::vector<RankTime>& ranks);
 std::string without_hosts(std::string_view text);

@@ -24,10 +24,9 @@ class Destination {
  public:
   /// Throws InputError.
   Destination(const BarePlan& plan, const Path& program) : file_(plan.place) {
-    const bool is_one_of_many = plan.launch.is_one_of_many;
-    if (file_.empty()) file_ = is_one_of_many ? usual_run_folder_of(program) : usual_recording_of(program);
+    if (file_.empty()) file_ = plan.launch.is_batch ? usual_run_folder_of(program) : usual_recording_of(program);
     std::error_code error;
-    is_claimed_ = is_one_of_many || host::is_folder(file_) ||
+    is_claimed_ = plan.launch.is_one_of_many || host::is_folder(file_) ||
                   (file_.extension() != ".pprof" && !std::filesystem::exists(file_, error));
     if (is_claimed_) {
       file_ = claim_rank_file(file_, program.filename().string(), plan.launch);

@@ -90,7 +90,7 @@ Rank rank_in(const host::Environment& variables) {
 
 Launch launch_in(const host::Environment& variables, const std::vector<Strings>& ancestors) {
   Launch launch{any_rank_in(variables, is_in_slurm_step(variables)), batch_job_in(variables)};
-  launch.is_batch = !launch.job.empty() || launch.rank.number;
+  launch.is_batch = !launch.job.empty() || launch.rank.number || is_in_array(variables);
   if (launch.rank.of == 1) launch.rank = {};
   launch.is_one_of_many = launch.rank.number || is_in_array(variables);
   // A rank that was started over ssh may not know the batch job, so a token stands alone.

@@ -82,7 +82,9 @@ test_jobs_and_programs_in_one_folder_stay_apart() {
   as_rank 70 0 3 "$doctor" record -o run -- ./app 0.05
   profile '.missing_ranks == [1, 2] and .seconds < 0.3' run
   for rank in 1 2; do SLURM_ARRAY_JOB_ID=80 SLURM_ARRAY_TASK_ID=$rank "$doctor" record -- ./app 0.05; done
-  equal "$(echo app.run/*/*)" 'app.run/app-80_1/no-rank.pprof app.run/app-80_2/no-rank.pprof'
+  SLURM_JOB_ID=81 "$doctor" record -- ./app 0.05
+  equal "$(echo app.run/*/*)" "$(echo app.run/app-{80_1,80_2,81}/no-rank.pprof)"
+  prints 'no program named absent' as_rank 82 1 2 "$doctor" record -- absent
 }
 
 test_missing_and_cut_files_are_named() {

@@ -21,6 +21,9 @@ TEST_CASE("load-imbalance") {
   job->samples.push_back({1, 42, 400});
   check.fires(Severity::note,
               "Rank 42 (host n4) works for 9.42 s, and a typical rank for 5.24 s. The difference is in write_all");
+  job->run = {.wall_seconds = 15, .is_finished = false};
+  check.cannot_tell();
+  job->run = {};
   job->samples.pop_back();
   for (Profile::Index rank = 90; rank < 100; ++rank) job->samples[rank].weight *= 2;
   check.fires(Severity::note,
