@@ -111,6 +111,7 @@ void add_unnamed_routines(const Image& image, CodeMap& map, std::vector<Range> r
 }
 
 void add_stubs(const Image& image, CodeMap& map) {
+  const Address stub_alignment = image.format == Format::elf && image.machine == Machine::x86_64 ? 8 : 4;
   std::map<Address, std::string_view> import_at;
   for (const Import& import : image.imports) {
     for (const Address slot : import.slots) import_at[slot] = import.name;
@@ -126,7 +127,7 @@ void add_stubs(const Image& image, CodeMap& map) {
     const auto in_section = [&](const Routine& routine) { return section.range.holds(routine.range.start); };
     if (std::ranges::any_of(map.routines, in_section)) continue;
     std::vector<Routine> stubs{{.range = section.range, .kind = Routine::Kind::stub}};
-    for (Address at = section.range.start; at - section.range.start < section.bytes.size(); at += 4) {
+    for (Address at = section.range.start; at - section.range.start < section.bytes.size(); at += stub_alignment) {
       const auto import = import_at.find(stub_slot(image, at).value_or(0));
       if (import == import_at.end() || import->second == stubs.back().symbol) continue;
       stubs.back().range.end = at;
