@@ -7,6 +7,8 @@
 #include <mutex>
 #include <span>
 
+#include "base/bytes.hpp"
+
 namespace fprofdoctor::binary {
 
 namespace {
@@ -151,6 +153,24 @@ Instruction from_s390x(const cs_insn& read) {
   }
 }
 
+/// A large program has a hundred thousand of these two, and Capstone would take most of a check's time over them.
+std::optional<Instruction> plain_call_of_x86_64(std::string_view bytes, Address address) {
+  const bool is_direct = bytes.starts_with('\xe8');
+  const std::size_t size = is_direct ? 5 : 6;
+  if (bytes.size() < size || !(is_direct || bytes.starts_with("\xff\x15"))) return std::nullopt;
+  Instruction call{InstructionKind::call, address + size};
+  const Address place = call.end + static_cast<Address>(static_cast<std::int32_t>(ByteView{bytes}.u32(size - 4)));
+  call.first = is_direct ? constant(place) : in_memory(0, place);
+  return call;
+}
+
+/// On x86, the opcode of a call comes after at most two prefixes.
+bool can_be_x86_call(std::string_view bytes) {
+  const std::size_t opcode = bytes.find_first_of("\xe8\xff");
+  if (opcode > 2) return false;
+  return bytes[opcode] == '\xe8' ? bytes.size() - opcode == 5 : (ByteView{bytes}.u8(opcode + 1) & 0x38U) == 0x10;
+}
+
 }  // namespace
 
 const unsigned host_link_register = X86_REG_R10;
@@ -159,6 +179,8 @@ std::optional<Instruction> decode(InstructionSet set, std::string_view bytes, Ad
   const auto with = [](const cs_insn* read, const auto& convert, auto... details) {
     return read == nullptr ? std::nullopt : std::optional(convert(*read, details...));
   };
+  if (const auto call = set == InstructionSet::x86_64 ? plain_call_of_x86_64(bytes, address) : std::nullopt)
+    return call;
   // A handle for each thread would crash on Windows: MinGW frees a thread_local before it runs its destructor.
   static std::mutex turn;
   const std::scoped_lock mine(turn);
@@ -177,6 +199,7 @@ std::optional<Instruction> decode_call_before(InstructionSet set, std::string_vi
   // The commonest first.
   for (const std::size_t size : {5U, 6U, 4U, 3U, 2U, 7U}) {
     if (size > bytes.size() || (set > InstructionSet::x86_64 && size % 2 != 0)) continue;
+    if (set <= InstructionSet::x86_64 && !can_be_x86_call(bytes.substr(bytes.size() - size))) continue;
     const std::optional<Instruction> call = decode(set, bytes.substr(bytes.size() - size), end - size);
     if (call && call->kind == InstructionKind::call && call->end == end) return call;
   }

@@ -2,6 +2,7 @@
 #include "binary/code.hpp"
 #include "binary/code_map.hpp"
 #include "binary/image.hpp"
+#include "binary/instruction.hpp"
 #include "binary/machine_code.hpp"
 #include "binary/pe_records.hpp"
 #include "support.hpp"
@@ -29,6 +30,21 @@ TEST_CASE("random bytes, read as code, lead only into the code") {
     });
     CHECK(calls > 0);
     CHECK(!stub_slot(image, code.end));
+  }
+}
+
+TEST_CASE("the commonest calls lead where Capstone says") {
+  Dice dice(64);
+  for (int round = 0; round < 500; ++round) {
+    std::string call = dice.pick({"\xe8", "\xff\x15"});
+    for (int i = 0; i < 4; ++i) call += static_cast<char>(dice.below(256));
+    constexpr Address start = 0x555500001000;
+    // A prefix that changes nothing keeps it from the short way.
+    const Instruction slow = decode(InstructionSet::x86_64, "\x48" + call, start - 1).value_or(Instruction());
+    const Instruction quick = decode(InstructionSet::x86_64, call, start).value_or(Instruction());
+    REQUIRE(slow.kind == Instruction::Kind::call);
+    REQUIRE(std::tie(quick.kind, quick.end, quick.first.type, quick.first.base, quick.first.value) ==
+            std::tie(slow.kind, slow.end, slow.first.type, slow.first.base, slow.first.value));
   }
 }
 
