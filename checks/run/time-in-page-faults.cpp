@@ -14,8 +14,9 @@ Outcome judge(const Facts& facts) {
   const double seen = ledger.seconds_of(record::Ledger::Kind::seen);
   // The kernel's own accounts move in hundredths of a second, and watching adds a little.
   if (seconds < 0.045 || seconds < 0.02 * seen) return passed("gprof's rows hold next to no kernel time");
+  // On a busy machine, a few samples fall in the kernel by chance.
   return Finding{
-      .severity = warning_if(seconds >= 0.05 * seen),
+      .severity = warning_if(seconds >= std::max(0.12, 0.05 * seen)),
       .confidence = Confidence::likely,
       .summary = fmt::format("{} of the time in gprof's rows is really the operating system's",
                              percent(std::min(seconds, seen), seen)),

@@ -131,6 +131,8 @@ TEST_CASE("time-in-page-faults") {
   check.is_quiet_and_needs<Ledger>();
   check.edit<Ledger>().kernel_in_rows = {{"heavy", 0.5}};
   check.fires(Severity::warning, "heavy: 0.50 s");
+  check.edit<Ledger>().kernel_in_rows = {{"heavy", 0.11}};
+  check.fires(Severity::note, "heavy: 0.11 s");
 }
 
 TEST_CASE("time-off-cpu") {
