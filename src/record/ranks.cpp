@@ -80,7 +80,7 @@ Rank any_rank_in(const host::Environment& variables, bool slurm_counts) {
 
 Rank rank_in(const host::Environment& variables) {
   static const host::Environment own = host::Environment::current();
-  const Rank rank = any_rank_in(variables, is_in_slurm_step(variables));
+  const Rank rank = any_rank_in(variables, is_in_slurm_step(variables) || !own.has("SLURM_PROCID"));
   // All that a shell on a node starts inherit its number.
   const Rank inherited = any_rank_in(own, is_in_slurm_step(own));
   const bool is_inherited = rank.number == inherited.number && rank.of == inherited.of &&
