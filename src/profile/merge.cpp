@@ -25,8 +25,9 @@ void Merger::add_code(const Profile& more, Translation& to) {
   }
   std::map<Index, std::string> homes;
   for (const Profile::Location& location : more.locations) {
-    if (location.function && location.line && !location.inlined)
-      homes.try_emplace(*location.function, more.files[location.line->file]);
+    // One rank may have seen a routine only in code that was inlined in it.
+    const std::optional<Profile::Line>& own = location.inlined ? location.host_line : location.line;
+    if (location.function && own) homes.try_emplace(*location.function, more.files[own->file]);
   }
   // Static routines may share a symbol, and without lines only their order tells them apart.
   std::map<std::tuple<Index, std::string, std::string>, unsigned> namesakes;
@@ -35,6 +36,9 @@ void Merger::add_code(const Profile& more, Translation& to) {
     function.module = modules[function.module];
     const Profile::Name& name = more.names.at(i);
     const std::string key = function.symbol + " " + name.text();
+    // One that was only jumped through has no line, so the first file of each name counts as none.
+    if (!homes[i].empty() && first_homes_.try_emplace({function.module, key}, homes[i]).first->second == homes[i])
+      homes[i].clear();
     to.functions.push_back(
         functions_.number_of({function.module, key, homes[i], namesakes[{function.module, key, homes[i]}]++}));
     if (to.functions.back() < sum_.functions.size()) continue;

@@ -25,6 +25,7 @@ class Merger {
   Interned<std::pair<std::string, std::string>> modules_;
   Interned<std::tuple<Index, std::string, std::string, unsigned>> functions_;
   Interned<std::pair<std::string, std::string>> copies_;
+  std::map<std::pair<Index, std::string>, std::string> first_homes_;
   Interned<std::string> files_;
   Interned<std::tuple<std::optional<Index>, std::optional<Index>, std::optional<Profile::Line>,
                       std::optional<Profile::Line>>>

@@ -1,6 +1,24 @@
 #include "example.hpp"
+#include "profile/merge.hpp"
 
 namespace fprofdoctor::testing {
+
+TEST_CASE("a routine that one rank saw only in inlined code, or without a line, is the same routine in all ranks") {
+  Profile rank{.modules = {"app"}, .functions = {{"step"}}, .names = {{0, {"step"}}}, .files = {"step.c"}};
+  rank.locations = {{.function = 0, .line = Profile::Line{0, 5}}};
+  profile::Merger merger;
+  merger.add(rank);
+  rank.inlined_copies = {{"force", "step"}};
+  rank.locations = {{.function = 0, .inlined = 0, .line = Profile::Line{0, 40}, .host_line = Profile::Line{0, 6}}};
+  merger.add(rank);
+  rank.locations = {{.function = 0}};
+  merger.add(rank);
+  CHECK(profile::Merger(merger).merged().functions.size() == 1);
+  rank.files = {"namesake.c"};
+  rank.locations = {{.function = 0, .line = Profile::Line{0, 5}}};
+  merger.add(rank);
+  CHECK(std::move(merger).merged().functions.size() == 2);
+}
 
 TEST_CASE("load-imbalance") {
   Example check(id::load_imbalance, Example::program);
