@@ -17,7 +17,7 @@ TEST_CASE("a routine that one rank saw only in inlined code, or without a line, 
   rank.files = {"namesake.c"};
   rank.locations = {{.function = 0, .line = Profile::Line{0, 5}}};
   merger.add(rank);
-  CHECK(std::move(merger).merged().functions.size() == 2);
+  CHECK(profile::Merger(merger).merged().functions.size() == 2);
 }
 
 TEST_CASE("load-imbalance") {
