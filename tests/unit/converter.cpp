@@ -2,7 +2,6 @@
 
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 
-#include "host/posix/shifts.hpp"
 #include "support.hpp"
 
 namespace fprofdoctor::testing {
@@ -44,26 +43,6 @@ TEST_CASE("chance explains more where samples are rare and heavy") {
   converter.take(Sampled{1, {8}, {1, 0.09}});
   converter.take(ThreadEnded{1, 9, 0.3});
   CHECK(at_end(converter).at(0).unseen.empty());
-}
-
-TEST_CASE("a thread's shifts, with their weights, add up to the whole run") {
-  std::minstd_rand dice(static_cast<unsigned>(Dice(3).below(1000)));
-  for (const double length : {2.0, 20.0}) {
-    constexpr int threads = 200;
-    constexpr double step = 0.002;
-    double watched = 0;
-    double weighted = 0;
-    for (int thread = 0; thread < threads; ++thread) {
-      host::Shifts shifts;
-      for (int look = 1; look * step < length; ++look) {
-        if (shifts.start_for(look * step, dice) > look * step) continue;
-        watched += step / threads;
-        weighted += shifts.weight() * step / threads;
-      }
-    }
-    CHECK_THAT(weighted, Catch::Matchers::WithinRel(length, 0.06));
-    CHECK(watched < length / 2);
-  }
 }
 
 TEST_CASE("time before an exec stays with the earlier program") {

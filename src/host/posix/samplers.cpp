@@ -18,23 +18,17 @@ namespace fprofdoctor::host {
 
 namespace {
 
-/// No round number, so that no loop of the program's keeps step with it.
-constexpr double period = 0.009618;
-/// A thread may live for a few milliseconds only, so its first samples come sooner, at moments of its own. Each gap is
-/// as long as its life so far: after a sudden change of pace, its start would have to speak for its end.
-constexpr double first_period = period / 10;
+using pace::first_period;
+using pace::period;
+
 constexpr double shortest_period = first_period / 4;
-constexpr unsigned first_samples = 6;
-constexpr double longest_rest = 8 * period;
-/// With many more threads than cores, several looks share one waking, and a new thread soon has its first rest.
-constexpr unsigned first_samples_when_overcrowded = 3;
+/// With many more threads than cores, several looks share one waking.
 constexpr double slack_when_overcrowded = period / 2;
 /// If a perf event has had no room for one or two samples by then, the next speaks for them.
 constexpr double longest_wait_of_sample = 4.5 * period;
 /// Threads that share cores have this much CPU time at most between two wakings, and can wait longer.
 constexpr double time_of_rare_samples = 3.5 * period;
 constexpr double longest_wait_of_rare_sample = 8.5 * period;
-constexpr double seconds_between_choices = 0.03;
 /// A thread that had waited longer for a core was not running when it was interrupted.
 constexpr double longest_wait_when_running = 0.0003;
 
@@ -94,14 +88,14 @@ void Samplers::start(pid_t id, bool awaits_clock) {
           : nullptr;
   forget(id);
   Thread& thread =
-      threads_[id] = {.clock = std::move(clock), .awaits_clock = awaits_clock, .last_look = clock_.seconds()};
+      threads_[id] = {.clock = std::move(clock), .awaits_clock = awaits_clock, .slot = {.last_look = clock_.seconds()}};
   if (thread.clock && !std::exchange(has_had_clock_, true)) listener_.on_sampling(Sampling::perf_events);
   thread.is_interrupted = !thread.clock;
   clocks_ += thread.clock ? 1 : 0;
   urgent_until_ = clock_.seconds() + longest_wait_of_sample;
   epoll_event readable{.events = EPOLLIN | EPOLLET, .data = {.fd = id}};
   if (thread.clock) epoll_ctl(events_, EPOLL_CTL_ADD, thread.clock->descriptor(), &readable);
-  if (!thread.clock || !thread.clock->sees_kernel()) schedule(id, thread, thread.last_look);
+  if (!thread.clock || !thread.clock->sees_kernel()) schedule(id, thread, thread.slot.last_look);
   // epoll swallows the news of the samples so far, and a ring that they have filled would give no more.
   drain(id, thread);
 }
@@ -109,7 +103,7 @@ void Samplers::start(pid_t id, bool awaits_clock) {
 void Samplers::finish(pid_t id) {
   if (const auto found = threads_.find(id); found != threads_.end()) {
     drain(id, found->second);
-    unsampled_in_a_row_ = found->second.looks == 0 ? unsampled_in_a_row_ + 1 : 0;
+    unsampled_in_a_row_ = found->second.slot.looks == 0 ? unsampled_in_a_row_ + 1 : 0;
   }
   forget(id);
 }
@@ -117,7 +111,7 @@ void Samplers::finish(pid_t id) {
 void Samplers::forget(pid_t id) {
   const auto ended = threads_.extract(id);
   if (!ended) return;
-  due_.erase({ended.mapped().due, id});
+  due_.erase({ended.mapped().slot.due, id});
   note_core(ended.mapped(), std::nullopt);
   clocks_ -= ended.mapped().clock ? 1 : 0;
 }
@@ -137,24 +131,11 @@ void Samplers::wait_beside_next() {
 }
 
 void Samplers::schedule(pid_t id, Thread& thread, double now) {
-  double mean = std::ldexp(first_period, static_cast<int>(std::clamp(thread.looks, 1U, first_samples)) - 2);
-  if (thread.looks >= first_samples || (is_overcrowded() && thread.core)) mean = period;
-  if (thread.awaits_clock) mean = first_period;
-  if (!thread.is_interrupted) mean = seconds_between_choices;
-  mean = std::min(longest_rest * (is_overcrowded() ? 2 : 1), mean * std::pow(1.25, std::min(thread.looks_asleep, 32U)));
-  // The looks that it has missed keep their places, or the next would be in step with its turns on a core.
-  for (thread.due = thread.last_look; thread.due <= now;) {
-    thread.last_look = thread.due;
-    thread.due += mean * std::uniform_real_distribution(0.5, 1.5)(dice_);
-  }
-  thread.weight = 1;
-  if (is_overcrowded() && thread.core && thread.looks >= first_samples_when_overcrowded) {
-    const double start = thread.shifts.start_for(thread.due, dice_);
-    thread.weight = thread.shifts.weight();
-    thread.is_resting = start > thread.due;
-    if (thread.is_resting) thread.due = std::max(thread.due, start - period / 2);
-  }
-  due_.emplace(thread.due, id);
+  using enum Timetable::Purpose;
+  const Timetable::Purpose without_clock = thread.awaits_clock ? opening_clock : sample;
+  const Timetable::Purpose purpose = thread.is_interrupted ? without_clock : choosing_way;
+  timetable_.plan(thread.slot, {purpose, thread.core.has_value(), is_overcrowded()}, now);
+  due_.emplace(thread.slot.due, id);
 }
 
 /// A thread is not looked at while it has yet to stop for a sample.
@@ -176,7 +157,7 @@ void Samplers::drain(pid_t id, Thread& thread) {
     if (thread.is_interrupted) return;
     wants_second_look = listener_.on_tick(tick, [] {});
     wants_a_burst = tick.kernel_seconds == 0 && wants_steps(tick);
-    ++thread.looks;
+    ++thread.slot.looks;
   });
   const bool is_young = thread.clock->period() < period;
   const double batch = thread.clock->last_reading() - reading_before;
@@ -200,43 +181,42 @@ void Samplers::drain_all(bool waits) {
   }
 }
 
-/// Since the last look. Its clocks tell that for a part of what its state and a stop would cost.
-bool Samplers::has_had_no_core(pid_t id, Thread& thread) const {
-  const bool is_likely = thread.core ? is_overcrowded() : thread.looks_asleep > 0;
-  if (!is_likely || thread.request) return false;
-  const ThreadTimes times = thread_times(id);
-  return std::exchange(thread.times_seen, times) == times && times.running > 0;
+/// A thread's clocks tell whether it has had a core, for a part of what its state and a stop would cost.
+bool Samplers::is_likely_without_core(const Thread& thread) const {
+  return !thread.request && (thread.core ? is_overcrowded() : thread.slot.looks_asleep > 0);
 }
 
 void Samplers::look_at(pid_t id, Thread& thread, double now) {
-  const double seconds = now - std::exchange(thread.last_look, now);
+  const double seconds = now - std::exchange(thread.slot.last_look, now);
   // The look before a shift only reads the clocks.
-  const bool is_starting_shift = std::exchange(thread.is_resting, false);
-  if (has_had_no_core(id, thread) && !is_starting_shift) {
-    thread.looks_asleep += thread.core ? 0 : 1;
+  const bool is_starting_shift = std::exchange(thread.slot.is_resting, false);
+  const std::optional<ThreadTimes> times =
+      is_likely_without_core(thread) ? std::optional(thread_times(id)) : std::nullopt;
+  if (times && std::exchange(thread.times_seen, *times) == *times && times->running > 0 && !is_starting_shift) {
+    thread.slot.looks_asleep += thread.core ? 0 : 1;
     schedule(id, thread, now);
     return;
   }
   const ProcessStatus status = thread_status(id).value_or(ProcessStatus());
-  thread.looks_asleep = status.is_runnable ? 0 : thread.looks_asleep + 1;
+  thread.slot.looks_asleep = status.is_runnable ? 0 : thread.slot.looks_asleep + 1;
   note_core(thread, thread.is_interrupted && status.is_runnable ? std::optional(status.core) : std::nullopt);
   // A perf event that does not see the kernel serves only while the thread is seldom there.
   const double in_kernel = status.system_seconds - thread.status.system_seconds;
   const bool is_often_in_kernel = in_kernel > 0.015;
   if (thread.clock && (is_often_in_kernel || status.cpu_seconds() - thread.status.cpu_seconds() > 0.15)) {
     if (thread.clock->period() < period) thread.clock->set_period(period);
-    thread.looks = first_samples;
+    thread.slot.looks = pace::first_samples;
     thread.status = status;
     if (std::exchange(thread.is_interrupted, is_often_in_kernel) != is_often_in_kernel)
       thread.kernel_at_sample = status.system_seconds - std::min(in_kernel, 0.01);
   }
   if (thread.is_interrupted && status.is_runnable && !thread.request && !is_starting_shift) {
-    const ThreadTimes times = thread_times(id);
-    const double weight = std::min(seconds, 2 * longest_rest) * thread.weight;
-    ++thread.looks;
+    const ThreadTimes before = times ? *times : thread_times(id);
+    const double weight = std::min(seconds, 2 * pace::longest_rest) * thread.slot.weight;
+    ++thread.slot.looks;
     if (interrupt_(id)) {
       last_request_ = now;
-      thread.request = {Tick::Source::sample, now, weight, times, status.system_seconds};
+      thread.request = {Tick::Source::sample, now, weight, before, status.system_seconds};
       return;
     }
   }

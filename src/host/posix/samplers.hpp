@@ -13,8 +13,8 @@
 
 #include "host/posix/own_core.hpp"
 #include "host/posix/perf_clock.hpp"
-#include "host/posix/shifts.hpp"
 #include "host/posix/single_steps.hpp"
+#include "host/posix/timetable.hpp"
 #include "host/proc.hpp"
 #include "host/stopwatch.hpp"
 
@@ -58,13 +58,7 @@ class Samplers {
     std::unique_ptr<PerfClock> clock;
     bool awaits_clock = false;    ///< Until its first look, since opening one takes longer than a brief thread lives.
     bool is_interrupted = false;  ///< It has no perf event, or one that misses much of its time.
-    unsigned looks = 0;
-    unsigned looks_asleep = 0;
-    double last_look = 0;
-    double due = 0;
-    Shifts shifts;
-    double weight = 1;  ///< Of the next look.
-    bool is_resting = false;
+    Timetable::Slot slot;
     ThreadTimes times_seen;
     std::optional<unsigned> core;  ///< If it was runnable at the last look.
     std::optional<Request> request;
@@ -77,7 +71,7 @@ class Samplers {
   void start(pid_t id, bool awaits_clock);
   void drain(pid_t id, Thread& thread);
   void drain_all(bool waits);
-  bool has_had_no_core(pid_t id, Thread& thread) const;
+  [[nodiscard]] bool is_likely_without_core(const Thread& thread) const;
   void look_at(pid_t id, Thread& thread, double now);
   void schedule(pid_t id, Thread& thread, double now);
   std::optional<Request> take_request(pid_t id);
@@ -94,6 +88,7 @@ class Samplers {
   double alarm_at_ = 0;
   Stopwatch clock_;
   std::minstd_rand dice_{std::random_device()()};
+  Timetable timetable_{static_cast<unsigned>(dice_())};
   std::map<pid_t, Thread> threads_;
   std::set<std::pair<double, pid_t>> due_;
   OwnCore own_core_;
