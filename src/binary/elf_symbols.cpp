@@ -86,4 +86,9 @@ void add_dynamic_elf_names(const ElfSymbolTable& table, Image& image) {
   }
 }
 
+bool is_elf_library(const Image& image, std::uint64_t more_flags, bool has_interpreter) {
+  constexpr std::uint64_t marks_a_program = 0x8000000;
+  return image.movable && (more_flags & marks_a_program) == 0 && (!has_interpreter || !image.loader.own_name.empty());
+}
+
 }  // namespace fprofdoctor::binary

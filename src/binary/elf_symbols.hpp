@@ -24,5 +24,7 @@ Symbol defined_elf_symbol(const ElfSymbol& entry, std::string_view name, const I
 void add_elf_symbols(const ElfSymbolTable& table, Image& image);
 /// From .dynsym: the names of the imports, and the symbols of a file that is stripped.
 void add_dynamic_elf_names(const ElfSymbolTable& table, Image& image);
+/// Once it has its own name. `more_flags` is DT_FLAGS_1.
+bool is_elf_library(const Image& image, std::uint64_t more_flags, bool has_interpreter);
 
 }  // namespace fprofdoctor::binary

@@ -84,15 +84,13 @@ bool read_base(const ElfFile& file, Image& image) {
 void read_own_name(const ElfFile& file, Image& image) {
   const std::size_t section = number_of_section(image, ".dynamic");
   Elf_Data* entries = elf_getdata(elf_getscn(file.handle(), section), nullptr);
-  constexpr std::uint64_t pie_flag = 0x8000000;
-  bool marked_as_program = false;
+  std::uint64_t more_flags = 0;
   GElf_Dyn entry{};
   for (int i = 0; gelf_getdyn(entries, i, &entry) != nullptr; ++i) {
     if (entry.d_tag == DT_SONAME) image.loader.own_name = ByteView{file.linked_strings(section)}.text(entry.d_un.d_val);
-    if (entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & pie_flag) != 0) marked_as_program = true;
+    if (entry.d_tag == DT_FLAGS_1) more_flags = entry.d_un.d_val;
   }
-  image.is_library =
-      image.movable && !marked_as_program && (image.section(".interp") == nullptr || !image.loader.own_name.empty());
+  image.is_library = is_elf_library(image, more_flags, image.section(".interp") != nullptr);
 }
 
 }  // namespace

@@ -36,19 +36,17 @@ void read_elf_header(const elf::Binary& file, Image& image) {
 
 void read_elf_dynamic(const elf::Binary& file, Image& image) {
   using Tag = elf::DynamicEntry::TAG;
-  constexpr std::uint64_t pie_flag = 0x8000000;
-  bool marked_as_program = false;
+  std::uint64_t more_flags = 0;
   for (const elf::DynamicEntry& entry : file.dynamic_entries()) {
     if (const auto* library = entry.cast<elf::DynamicEntryLibrary>()) image.libraries.push_back(library->name());
     if (const auto* name = entry.cast<elf::DynamicSharedObject>()) image.loader.own_name = name->name();
     if (const auto* path = entry.cast<elf::DynamicEntryRunPath>()) image.loader.run_path = path->runpath();
     if (const auto* path = entry.cast<elf::DynamicEntryRpath>()) image.loader.old_run_path = path->rpath();
     if (entry.tag() == Tag::PLTGOT) image.offset_table = entry.value();
-    if (entry.tag() == Tag::FLAGS_1 && (entry.value() & pie_flag) != 0) marked_as_program = true;
+    if (entry.tag() == Tag::FLAGS_1) more_flags = entry.value();
   }
   // A separate debug file keeps the header for the interpreter, and not its name.
-  image.is_library =
-      image.movable && !marked_as_program && (!file.has(elf::Segment::TYPE::INTERP) || !image.loader.own_name.empty());
+  image.is_library = is_elf_library(image, more_flags, file.has(elf::Segment::TYPE::INTERP));
   for (const elf::Segment& segment : file.segments()) {
     if (segment.is_load() && !segment.has(elf::Segment::FLAGS::W)) {
       image.segment_ends.push_back(segment.virtual_address() + segment.virtual_size());
