@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "checks/rule.hpp"
+#include "checks/shared/costs.hpp"
 #include "facts/questions.hpp"
 #include "gprof/gmon/gmon.hpp"
 
@@ -8,15 +9,28 @@ namespace fprofdoctor::checks::few_samples {
 
 namespace {
 
+constexpr double enough_samples = 100;
+
+Outcome judge_recording(const Profile& recorded) {
+  const double samples = std::round(cpu_seconds_of(recorded) * recorded.rate);
+  if (samples >= enough_samples) return passed("there are enough samples");
+  Finding finding{.severity = Severity::note,
+                  .summary = "With so few samples the shares are rough",
+                  .fixes = {{"Give the program work for ten seconds or more"}}};
+  finding.remark_with_fix();
+  return finding;
+}
+
 Outcome judge(const Facts& facts) {
+  if (facts.find<RecordedRun>() != nullptr) return judge_recording(need_recording(facts));
   if (has_known_answer(facts)) return skipped("the test program is short on purpose");
   const auto* profiles = facts.find<gprof::GmonFiles>();
   const auto samples = static_cast<std::uint64_t>(std::min(yield_of(facts).samples.value.value_or(0), 1e18));
   if (samples == 0 || (profiles != nullptr && profiles->first_damaged() != nullptr))
     return skipped("there are no samples to count");
   skip_if_foreign(facts);
-  if (samples >= 100) return passed(counted(samples, "sample"));
   const auto count = static_cast<double>(samples);
+  if (count >= enough_samples) return passed(counted(samples, "sample"));
   return Finding{.severity = warning_if(samples < 20),
                  .summary = fmt::format("With {}, the percentages are rough", counted(samples, "sample")),
                  .evidence = {fmt::format(

@@ -1,6 +1,7 @@
 #include "binary/code.hpp"
 #include "binary/runtime_code.hpp"
 #include "checks/rule.hpp"
+#include "checks/shared/costs.hpp"
 #include "facts/optimisation.hpp"
 #include "facts/questions.hpp"
 #include "profile/totals.hpp"
@@ -79,7 +80,19 @@ Cost cost_in_table(const Facts& facts, const gprof::FlatTable& flat) {
   return cost_of(flat.seconds_of_whole(), in_hooks, calls);
 }
 
+Outcome judge_recording(const Profile& recorded) {
+  const double whole = cpu_seconds_of(recorded);
+  const double seconds = recorded.seconds_in_hooks();
+  if (seconds <= 0.02 + 0.05 * whole) return passed("little of the time is spent counting calls");
+  Finding finding{.severity = Severity::note,
+                  .summary = fmt::format("{} of the CPU time is -pg's counting of calls", percent(seconds, whole)),
+                  .fixes = {{"A recording needs no -pg: build without it for the true shares", {remove_flag("-pg")}}}};
+  finding.remark_with_fix();
+  return finding;
+}
+
 Outcome judge(const Facts& facts) {
+  if (facts.find<RecordedRun>() != nullptr) return judge_recording(need_recording_with_facts(facts));
   need_users_code(facts);
   const std::optional<PrintedTable> table = timed_table(facts);
   auto [seconds, whole, measured] = table ? cost_in_table(facts, table->flat) : cost_in_profile(facts);

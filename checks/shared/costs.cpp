@@ -18,6 +18,12 @@ const Profile& need_recording(const Facts& facts) {
   return recorded;
 }
 
+const Profile& need_recording_with_facts(const Facts& facts) {
+  const Profile& recorded = need_recording(facts);
+  if (recorded.run.command.empty()) not_applicable("a recording of an earlier release has its own remark on this");
+  return recorded;
+}
+
 double cpu_seconds_of(const Profile& recorded) {
   double weight = 0;
   for (const Profile::Sample& sample : recorded.samples) weight += sample.weight;

@@ -11,6 +11,8 @@ using profile::Profile;
 
 /// Throws MissingFact for a gmon.out.
 const Profile& need_recording(const Facts& facts);
+/// For what an earlier release wrote as a remark, which must not be said twice.
+const Profile& need_recording_with_facts(const Facts& facts);
 double cpu_seconds_of(const Profile& recorded);
 
 /// All the samples of one stack.

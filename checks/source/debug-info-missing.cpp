@@ -3,13 +3,31 @@
 #include "binary/link_inputs.hpp"
 #include "checks/rule.hpp"
 #include "checks/shared/advice.hpp"
+#include "checks/shared/costs.hpp"
 #include "facts/questions.hpp"
 
 namespace fprofdoctor::checks::debug_info_missing {
 
 namespace {
 
+Outcome judge_recording(const Profile& recorded) {
+  if (std::ranges::any_of(recorded.locations, [](const Profile::Location& place) { return place.line.has_value(); }))
+    return passed("your code has line information");
+  const auto lacks_information = [&](const Profile::Function& function) {
+    const auto build = recorded.builds.find(function.module);
+    return function.users && (build == recorded.builds.end() || build->second.compiler.empty());
+  };
+  if (std::ranges::none_of(recorded.functions, lacks_information)) return skipped("no line of your code has a sample");
+  Finding finding{
+      .severity = Severity::note,
+      .summary = "The recording has no lines",
+      .fixes = {{"Compile with -g to see them; it does not slow the program", {add_flag("-g", Step::compile)}}}};
+  finding.remark_with_fix();
+  return finding;
+}
+
 Outcome judge(const Facts& facts) {
+  if (facts.find<RecordedRun>() != nullptr) return judge_recording(need_recording_with_facts(facts));
   const auto [has_lines, source] = debug_flag(facts);
   if (has_lines) return passed("your code has line information");
   if (complaint_of(facts, {Symptom::build_fails}) && !are_lines_wanted(facts)) return skipped("the build fails first");

@@ -45,7 +45,17 @@ Fix source_path_fix(const Facts& facts) {
                   options.contains(facts.profiler()) ? options.at(facts.profiler()) : "")};
 }
 
+Outcome judge_recording(const profile::Profile::Run& run) {
+  if (run.absent_sources.empty()) return passed("no source file was found to be missing");
+  return Finding{
+      .severity = Severity::note,
+      .summary = fmt::format("No source text is shown for {}, which is not where it was when the program was built",
+                             listed(run.absent_sources)),
+      .fixes = {{"Put the source back there, or build again where it is now. Then profile again"}}};
+}
+
 Outcome judge(const Facts& facts) {
+  if (const auto* recorded = facts.find<RecordedRun>()) return judge_recording(recorded->profile->run);
   const Sign refusal = message_of(facts, MessageKind::no_source_file);
   const Sign moved =
       complaint_of(facts, {Symptom::no_source}) ? sign_of(facts, Trait::moved_from_sources) : std::nullopt;

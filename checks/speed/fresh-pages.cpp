@@ -14,6 +14,43 @@ Fix huge_pages_fix() {
           {set_variable("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")}};
 }
 
+/// Whether memory is freed and then touched again.
+enum class Reuse : std::uint8_t { none, unknown, seen };
+
+/// About 1 if each page is touched once, and 2 if it is read before it is written. A huge page has one fault in all.
+std::optional<double> faults_for_each_page(const Paging& paging) {
+  if (paging.peak_bytes == 0) return std::nullopt;
+  return static_cast<double>(paging.faulted_bytes) / static_cast<double>(paging.peak_bytes);
+}
+
+bool has_huge_pages(const Paging& paging) { return faults_for_each_page(paging).value_or(1) < 0.5; }
+
+/// Arrays that are freed at the end go back to the system too, so that alone shows nothing.
+Reuse reuse_in(const Paging& paging, double seconds, double seconds_giving_back) {
+  const std::optional<double> faults = faults_for_each_page(paging);
+  // Huge pages that are taken many times can give that count too, but take longer than any machine needs for one touch.
+  constexpr double least_bytes_a_second = 1e8;
+  const bool fits_one_touch = seconds < static_cast<double>(paging.peak_bytes) / least_bytes_a_second;
+  if (faults && *faults < 1.25 && !has_huge_pages(paging) && fits_one_touch) return Reuse::none;
+  return seconds_giving_back >= 0.02 * seconds || faults.value_or(0) > 2.5 ? Reuse::seen : Reuse::unknown;
+}
+
+void add_cures(Finding& finding, const Paging& paging, Reuse reuse) {
+  if (reuse == Reuse::none) {
+    finding.evidence.push_back(
+        fmt::format("The run takes its {} of memory only once, so keeping freed memory would not help.",
+                    size_text(paging.peak_bytes)));
+  } else if (faults_for_each_page(paging).value_or(0) > 1) {
+    finding.evidence.push_back(fmt::format("The run takes {} of new pages, and holds at most {} at once.",
+                                           size_text(paging.faulted_bytes), size_text(paging.peak_bytes)));
+  }
+  if (reuse == Reuse::seen) finding.fixes.push_back(keeping_fix());
+  if (!has_huge_pages(paging)) finding.fixes.push_back(huge_pages_fix());
+  finding.fixes.push_back({reuse == Reuse::none
+                               ? "If the arrays are larger than the problem needs, make them smaller"
+                               : "If the array is allocated again and again, allocate it once and keep it"});
+}
+
 /// Without many faults, huge pages can still shorten the processor's search for each page.
 Outcome judge_size_of_pages(const Facts& facts, const Profile& recorded) {
   const Costs costs(recorded, [](const StackTime& time) { return time.library.empty() ? time.seconds : 0; });
@@ -47,12 +84,11 @@ Outcome judge(const Facts& facts) {
   const Profile::Index line = costs.costliest_line();
   Finding finding = costs.reason(line, "is in the kernel, which clears each page of memory when it is first touched");
   finding.evidence = {costs.where()};
-  if (given_back.seconds() > 0)
+  const Reuse reuse = reuse_in(recorded.run.paging, costs.seconds(), given_back.seconds());
+  if (reuse != Reuse::none && given_back.seconds() > 0)
     finding.evidence.push_back(
         fmt::format("Memory goes back to the system at {}.", place_text(recorded, given_back.costliest_line())));
-  finding.fixes = {
-      keeping_fix(), huge_pages_fix(), {"If the array is allocated again and again, allocate it once and keep it"}};
-  if (given_back.seconds() < 0.02 * costs.seconds()) std::swap(finding.fixes[0], finding.fixes[1]);
+  add_cures(finding, recorded.run.paging, reuse);
   return finding;
 }
 

@@ -195,7 +195,7 @@ void add_lack_of_optimisation(JudgedProfile& judged, const BuiltRun& project) {
     reason->evidence.push_back(finding->fixes[0].summary + ".");
     return;
   }
-  finding->profile_remark = fmt::format("{}. {}", finding->summary, finding->fixes[0].summary);
+  finding->remark_with_fix();
   add_findings(judged, {*finding});
 }
 

@@ -57,6 +57,8 @@ struct Finding {
   bool is_answer = false;          ///< To the user's complaint, as its cause or as a candidate.
 
   [[nodiscard]] bool serious() const { return severity != Severity::note; }
+  /// A profile shows no fixes, so the first is made a part of its remark.
+  void remark_with_fix() { profile_remark = summary + ". " + fixes.at(0).summary; }
   [[nodiscard]] bool is_about_speed() const { return family == "speed"; }
   [[nodiscard]] bool has_test() const { return !test.action.empty(); }
 };

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/address.hpp"
+#include "base/paging.hpp"
 #include "base/path.hpp"
 
 namespace fprofdoctor::host {
@@ -21,12 +23,15 @@ struct ProcessStatus {
   std::uint64_t caught_signals = 0;  ///< A bit for each, from the lowest.
   unsigned core = 0;                 ///< Where it ran last.
   bool shuns_traps = false;          ///< It blocks or ignores SIGTRAP, which a single step would undo.
+  std::uint64_t page_faults = 0;     ///< Those that needed no disk.
 
   [[nodiscard]] double cpu_seconds() const { return user_seconds + system_seconds; }
 };
 /// The times are those of all of its threads.
 std::optional<ProcessStatus> process_status(int id);
 std::optional<ProcessStatus> thread_status(int thread);
+/// Of the thread's whole process.
+Paging paging_of(int thread);
 /// The cores that it may use.
 std::set<unsigned> allowed_cores(int id);
 /// Shorter than `size` where its memory ends.
@@ -61,6 +66,8 @@ struct Mapping {
   std::uint64_t end;
   std::uint64_t base;  ///< Where the loader put the file's first page.
   std::string file;
+
+  [[nodiscard]] bool holds(std::uint64_t address) const { return Range{start, end}.holds(address); }
   bool operator==(const Mapping&) const = default;
 };
 std::vector<Mapping> code_mappings(int id);

@@ -72,8 +72,10 @@ void Merger::add_run(const Profile& more) {
   if (run.failure.empty()) run.failure = more.run.failure;
   for (const std::string& name : more.run.replaced_modules) add_once(run.replaced_modules, name);
   for (const std::string& name : more.run.changed_sources) add_once(run.changed_sources, name);
+  for (const std::string& name : more.run.absent_sources) add_once(run.absent_sources, name);
   for (const std::string& name : more.run.remote_starters) add_once(run.remote_starters, name);
   for (const std::string& reason : more.run.unreadable) add_once(run.unreadable, reason);
+  if (recordings_ > 0) run.paging += more.run.paging;
   run.ranks = std::max(run.ranks, more.run.ranks);
   if (run.missing_ranks.empty()) run.missing_ranks = more.run.missing_ranks;
   // Each rank says much the same, with numbers and names of its own.

@@ -7,6 +7,7 @@
 
 #include "base/address.hpp"
 #include "base/awaited.hpp"
+#include "base/paging.hpp"
 #include "base/text.hpp"
 #include "profile/maybe_index.hpp"
 #include "profile/turn.hpp"
@@ -119,6 +120,7 @@ struct Profile {
     bool is_finished = true;
     Strings replaced_modules;
     Strings changed_sources;
+    Strings absent_sources;
     int ranks = 0;       ///< As its launcher gave them; 0 if it did not.
     double started = 0;  ///< In seconds since 1970.
     std::vector<int> missing_ranks;
@@ -126,6 +128,7 @@ struct Profile {
     Strings remote_starters;  ///< Programs such as srun that it ran, whose ranks are not in it.
     std::string processor;
     unsigned vector_bytes = 0;  ///< The widest that the processor has.
+    Paging paging;              ///< Of the processes that were often in the kernel.
   };
   /// Counted calls.
   struct Arc {
@@ -187,6 +190,15 @@ struct Profile {
   [[nodiscard]] std::optional<Index> library_entry(const std::vector<Index>& stack) const {
     const std::size_t users = users_frame(stack);
     return users == 0 ? std::nullopt : locations[stack[users == stack.size() ? 0 : users - 1]].function;
+  }
+  [[nodiscard]] bool is_in_hook(const Sample& sample) const {
+    const std::optional<Index> entry = library_entry(stacks[sample.stack]);
+    return entry && functions[*entry].is_hook;
+  }
+  [[nodiscard]] double seconds_in_hooks() const {
+    double weight = 0;
+    for (const Sample& sample : samples) weight += is_in_hook(sample) ? sample.weight : 0;
+    return weight / rate;
   }
   [[nodiscard]] const std::string& written_name(Index function) const {
     const Name& name = names.at(function);

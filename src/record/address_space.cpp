@@ -28,10 +28,6 @@ bool is_systems_library(const std::string& file) {
   return starts_with_any(file, {"/usr/lib", "/lib"}) && !starts_with_any(base_name(file), {"libc.", "ld-"});
 }
 
-bool holds(const host::Mapping& mapping, std::uint64_t address) {
-  return address >= mapping.start && address < mapping.end;
-}
-
 }  // namespace
 
 std::uint32_t AddressSpace::file_of(const host::Mapping& mapping, bool is_program, int thread) {
@@ -63,7 +59,7 @@ bool AddressSpace::reload(int thread, std::uint64_t needed) {
     const Area* known = area_at(mapping.start);
     const bool is_known = known != nullptr && known->mapping == mapping && !is_stale_;
     const bool is_program = mapping.file == program_name;
-    if (!is_known && !is_program && is_systems_library(mapping.file) && !holds(mapping, needed) &&
+    if (!is_known && !is_program && is_systems_library(mapping.file) && !mapping.holds(needed) &&
         !code_.libraries.contains(mapping.file)) {
       unused_.push_back(std::move(mapping));
       continue;
@@ -95,7 +91,7 @@ bool AddressSpace::add_area_at(std::uint64_t address, int thread) {
 bool AddressSpace::has_unused_code_at(std::uint64_t address) const {
   const auto found =
       std::ranges::partition_point(unused_, [&](const host::Mapping& each) { return each.end <= address; });
-  return found != unused_.end() && holds(*found, address);
+  return found != unused_.end() && found->holds(address);
 }
 
 bool AddressSpace::still_holds(const Area& area, int thread) {

@@ -101,9 +101,7 @@ bool Observer::on_tick(const host::Tick& tick, const std::function<void()>& /*re
       return each.file != name;
     });
   }
-  if (std::ranges::any_of(running->code, [&](const host::Mapping& each) {
-        return tick.address >= each.start && tick.address < each.end;
-      }))
+  if (std::ranges::any_of(running->code, [&](const host::Mapping& each) { return each.holds(tick.address); }))
     ++seen.ticks_in_program;
   return false;
 }

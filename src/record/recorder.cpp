@@ -49,7 +49,10 @@ void Recorder::end(int thread, bool goes_on) {
   Process& process = processes_.at(ended.mapped().process);
   process.stacks.forget(thread);
   process.threads.erase(thread);
-  if (process.threads.empty()) processes_.erase(ended.mapped().process);
+  if (!process.threads.empty()) return;
+  // After an exec, the peak is that of the new program.
+  if (!goes_on) samples_.paging += process.paging(thread);
+  processes_.erase(ended.mapped().process);
 }
 
 void Recorder::on_exec(int process) {
@@ -130,6 +133,7 @@ bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resu
   if (tick.source == host::Tick::Source::second_look) {
     converter_.take(Corrected{tick.thread, place});
   } else {
+    process.kernel_seconds += tick.kernel_seconds;
     bursts_.count_sample(stack.frames.at(0));
     converter_.take(Sampled{tick.thread, place, {1, tick.seconds, tick.kernel_seconds}, needs_more});
   }
@@ -197,6 +201,7 @@ void Recorder::look_around() {
 Samples Recorder::snapshot(double counted) {
   for (const auto& [id, thread] : threads_) note_cores(id);
   Samples samples = samples_;
+  for (const auto& [id, process] : processes_) samples.paging += process.paging(*process.threads.begin());
   samples.threads =
       converter_.threads(clock_.seconds(), [](int thread) { return host::thread_times(thread).running; }, counted);
   return samples;

@@ -45,6 +45,10 @@ class Recorder final : public host::TraceListener {
     std::optional<std::uint32_t> leader;  ///< What lay outside OpenMP at the main thread's last sample.
     std::optional<std::uint32_t> sleeping_leader;
     double leader_seen_at = -1;
+    double kernel_seconds = 0;
+
+    /// By one of its threads. It counts only if page faults can matter.
+    [[nodiscard]] Paging paging(int thread) const { return kernel_seconds < 0.03 ? Paging() : host::paging_of(thread); }
   };
   struct Thread {
     int process = 0;

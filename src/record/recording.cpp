@@ -11,7 +11,6 @@
 #include "host/user_files.hpp"
 #include "profile/pprof/pprof.hpp"
 #include "profile/ranks.hpp"
-#include "profile/totals.hpp"
 #include "record/naming/loaded_modules.hpp"
 #include "record/naming/named_samples.hpp"
 #include "record/source_text.hpp"
@@ -33,22 +32,10 @@ void add_calls(Profile& profile, const Profile& counted, StackNamer& namer) {
     profile.arcs.push_back({.count = count, .callee = ends.first, .caller = ends.second});
 }
 
-bool is_in_hook(const Profile& profile, const Profile::Sample& sample) {
-  const std::optional<Profile::Index> entry = profile.library_entry(profile.stacks[sample.stack]);
-  return entry && profile.functions[*entry].is_hook;
-}
-
-double seconds_in_hooks(const Profile& profile) {
-  double seconds = 0;
-  for (const Profile::Sample& sample : profile.samples)
-    seconds += is_in_hook(profile, sample) ? sample.weight / profile.rate : 0;
-  return seconds;
-}
-
 /// They would put routines that are called often above those that are slow.
 void leave_out_hooks(Profile& profile) {
-  const double seconds = seconds_in_hooks(profile);
-  std::erase_if(profile.samples, [&](const Profile::Sample& sample) { return is_in_hook(profile, sample); });
+  const double seconds = profile.seconds_in_hooks();
+  std::erase_if(profile.samples, [&](const Profile::Sample& sample) { return profile.is_in_hook(sample); });
   if (seconds >= 0.1)
     profile.remarks.push_back(fmt::format("Counting the calls took a further {:.2f} s, which is left out.", seconds));
 }
@@ -63,25 +50,14 @@ bool runs_users_code_in_threads(const Profile& profile) {
   });
 }
 
-Strings remarks_on(const RunRecord& run, const Profile& profile, const LoadedModules& modules, bool hooks_are_ours) {
+/// What a reader of the counted calls must know.
+Strings remarks_on_calls(const RunRecord& run, const Profile& profile) {
   Strings remarks;
-  const double cpu = static_cast<double>(profile::totals_of(profile).total) / profile.rate;
-  if (const double in_hooks = seconds_in_hooks(profile); !hooks_are_ours && in_hooks > 0.02 + 0.05 * cpu)
-    remarks.push_back(
-        fmt::format("{} of the CPU time is -pg's counting of calls. A recording needs no -pg: build without it for the "
-                    "true shares.",
-                    percent(in_hooks, cpu)));
   if (!profile.arcs.empty() && runs_users_code_in_threads(profile))
     remarks.emplace_back("With several threads, -pg counts too few calls.");
   if (!profile.arcs.empty() &&
       std::cmp_greater(std::ranges::count(run.trace.processes, false, &Trace::Process::forked), run.profiles.size()))
     remarks.emplace_back("The calls are those of one process, since all wrote the same gmon.out.");
-  const auto has_line = [](const Profile::Location& location) { return location.line.has_value(); };
-  const auto lacks_lines = [&](const Profile::Function& function) {
-    return function.users && modules[function.module].module->lines().rows.empty();
-  };
-  if (std::ranges::none_of(profile.locations, has_line) && std::ranges::any_of(profile.functions, lacks_lines))
-    remarks.emplace_back("Compile with -g to see the lines; it does not slow the program.");
   return remarks;
 }
 
@@ -118,7 +94,8 @@ Profile::Run facts_of(const RunRecord& run, const LoadedModules& modules, const 
           .missing_ranks = ranks_not_in(samples),
           .remote_starters = samples.remote_starters,
           .processor = processor.name,
-          .vector_bytes = processor.vector_bytes};
+          .vector_bytes = processor.vector_bytes,
+          .paging = samples.paging};
 }
 
 Profile::Build build_of(const LoadedModule& loaded) {
@@ -146,7 +123,7 @@ Recording make_recording(const RunRecord& run, const binary::Module* program, co
   profile.run = facts_of(run, modules, options);
   if (counted != nullptr) add_calls(profile, *counted, namer);
 
-  profile.remarks = remarks_on(run, profile, modules, options.hooks_are_ours);
+  profile.remarks = remarks_on_calls(run, profile);
   if (options.hooks_are_ours) leave_out_hooks(profile);
   for (std::uint32_t i = 0; i < modules.size(); ++i) {
     profile.modules.push_back(modules[i].name);

@@ -6,6 +6,7 @@
 
 #include "base/awaited.hpp"
 #include "base/interned.hpp"
+#include "base/paging.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "profile/turn.hpp"
@@ -93,6 +94,7 @@ struct Samples {
   Strings remote_starters;
   std::vector<SteppedLoop> loops;
   std::vector<SteppedCall> calls;
+  Paging paging;  ///< Of the processes that were often in the kernel.
 };
 
 }  // namespace fprofdoctor::record

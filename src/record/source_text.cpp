@@ -130,9 +130,7 @@ void add_source_text(profile::Profile& profile, profile::Profile::Index number, 
         profile.listing[{index, line}] = fmt::format("{:.{}}", source[line - 1], longest_listed_line);
     }
   }
-  if (!absent.empty())
-    profile.remarks.push_back(fmt::format(
-        "No source text is shown for {}, which is not where it was when the program was built.", listed(absent)));
+  profile.run.absent_sources += absent;
   profile.run.changed_sources += edited;
 }
 

@@ -14,7 +14,7 @@ SourceFile read_source(const std::string& file, const binary::Image& image);
 std::string statement_at(const std::vector<std::string_view>& source, std::size_t index, std::string_view file);
 
 /// Reads the text of one module's lines, and of its costliest routines. A file that was edited after the build would
-/// show the wrong text, so it shows none, and a remark says so.
+/// show the wrong text, so it shows none, and the profile says which.
 void add_source_text(profile::Profile& profile, profile::Profile::Index number, const binary::Module& module);
 
 }  // namespace fprofdoctor::record

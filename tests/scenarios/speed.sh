@@ -64,6 +64,14 @@ test_memory_habits() {
   habit pages
   note fresh-pages
   finding fresh-pages '.location.function == "habits::large_and_short_lived"'
+  prints MALLOC_TRIM snippet fresh-pages
+}
+
+test_pages_that_are_touched_once_are_not_worth_keeping() {
+  habits
+  habit once
+  prints 'large_and_touched_once' "$doctor" profile app.pprof
+  not grep MALLOC_ <("$doctor" check app.pprof)
 }
 
 test_library_habits() {

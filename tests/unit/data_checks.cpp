@@ -107,6 +107,31 @@ TEST_CASE("recording-incomplete") {
   check.fires(Severity::warning, "100% of the CPU time has no samples");
 }
 
+TEST_CASE("a recording is judged for its samples, lines, sources and hooks") {
+  const auto recorded =
+      std::make_shared<Profile>(Profile{.run = {.command = {"app"}}, .source = Profile::Source::recording});
+  const auto fires = [&](CheckId id) {
+    Example check(id, Example::program);
+    check.give(RecordedRun{recorded});
+    return check.outcome().finding.has_value();
+  };
+  recorded->functions = {{.symbol = "step", .users = true}, {.symbol = "mcount", .is_hook = true}};
+  recorded->locations = {{.function = 0}, {.function = 1}};
+  recorded->stacks = {{0}, {1, 0}};
+  recorded->samples = {{0, 0, 50}, {1, 0, 40}};
+  recorded->run.absent_sources = {"step.c"};
+  const std::array checks{id::few_samples, id::debug_info_missing, id::source_not_found, id::profiling_overhead};
+  CHECK(std::ranges::all_of(checks, fires));
+  // The first release with recordings wrote these as remarks.
+  recorded->run.command = {};
+  CHECK_FALSE(fires(id::debug_info_missing));
+  CHECK_FALSE(fires(id::profiling_overhead));
+  recorded->run = {.command = {"app"}};
+  recorded->samples[0].weight = 5000;
+  recorded->locations[0].line = {0, 3};
+  CHECK(std::ranges::none_of(checks, fires));
+}
+
 TEST_CASE("baseline-unlike") {
   Example check(id::baseline_unlike, Example::program);
   const auto before = std::make_shared<Profile>(Profile{.run = {.command = {"old", "200"}}});

@@ -151,6 +151,26 @@ TEST_CASE("fresh-pages") {
   slow.check.is_quiet();
 }
 
+TEST_CASE("fresh-pages advises keeping memory only where it is taken again, and huge pages only where it has none") {
+  Recorded slow(id::fresh_pages);
+  slow.run->samples[0].kernel_seconds = 1;
+  const auto advice_at = [&](std::uint64_t faulted_megabytes, std::uint64_t peak_megabytes = 1000) {
+    slow.run->run.paging = {faulted_megabytes << 20U, peak_megabytes << 20U};
+    std::string advice;
+    for (const Fix& fix : slow.check.outcome().finding.value_or(Finding()).fixes)
+      advice += fix.changes.empty() ? "source" : fix.changes[0].words[0].substr(0, 5) + " ";
+    return advice;
+  };
+  CHECK(advice_at(2000) == "GLIBC source");
+  CHECK(advice_at(9000) == "MALLO GLIBC source");
+  CHECK(advice_at(10) == "source");
+  slow.calls({"munmap", "free"});
+  CHECK(advice_at(1000) == "GLIBC source");
+  CHECK(advice_at(2000) == "MALLO GLIBC source");
+  CHECK(advice_at(10) == "MALLO source");
+  CHECK(advice_at(20, 20) == "MALLO GLIBC source");
+}
+
 TEST_CASE("costly-arithmetic") {
   Recorded slow(id::costly_arithmetic);
   slow.calls({"__ieee754_pow_fma", "pow@@GLIBC_2.29"});

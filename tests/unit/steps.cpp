@@ -69,8 +69,9 @@ TEST_CASE("a recording keeps what the speed checks need, also through a merge") 
   made.waits = {{made.add_stack({.function = 0, .line = Profile::Line{0, 4}}), 0, 2, Awaited::pipe}};
   made.loops = {{{0}, {.stride = 800, .vector_bytes = 16}}};
   made.powers = {{0, -2.5}};
-  made.run.processor = "Z80";
+  made.run = {.absent_sources = {"g.c"}, .processor = "Z80", .paging = {700, 30}};
   profile::Merger merger;
+  merger.add(read_pprof(write_pprof(made), "made"));
   merger.add(read_pprof(write_pprof(made), "made"));
   const Profile read = std::move(merger).merged();
   CHECK(read.listing == made.listing);
@@ -81,6 +82,9 @@ TEST_CASE("a recording keeps what the speed checks need, also through a merge") 
   CHECK(read.loops.at(0).turn.vector_bytes == 16);
   CHECK(read.powers.at(0).exponent == -2.5);
   CHECK(read.run.processor == "Z80");
+  CHECK(read.run.absent_sources == made.run.absent_sources);
+  CHECK(read.run.paging.faulted_bytes == 1400);
+  CHECK(read.run.paging.peak_bytes == 60);
 }
 
 }  // namespace fprofdoctor::testing

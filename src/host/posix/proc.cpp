@@ -105,6 +105,11 @@ std::vector<std::uint64_t> call_of(int thread) {
 
 std::uint64_t number_in(std::string_view text) { return std::strtoull(std::string(text).c_str(), nullptr, 10); }
 
+std::optional<std::uint64_t> number_after(std::string_view label, std::string_view text) {
+  const std::size_t at = text.find(label);
+  return at == std::string::npos ? std::nullopt : std::optional(number_in(text.substr(at + label.size(), 24)));
+}
+
 std::optional<ProcessStatus> status_in(std::string_view text) {
   // The name in brackets may hold anything. After it comes field 3 of proc(5).
   const std::vector<std::string_view> fields = split_fields(text.substr(text.rfind(')') + 1));
@@ -123,7 +128,8 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
                        fields[0] == "S" || fields[0] == "D",
                        field(34),
                        static_cast<unsigned>(field(39)),
-                       ((field(32) | field(33)) & trap) != 0};
+                       ((field(32) | field(33)) & trap) != 0,
+                       field(10)};
 }
 
 }  // namespace
@@ -243,11 +249,15 @@ Awaited awaited_by([[maybe_unused]] int sleeper) {
 
 Lineage lineage_of(int thread) {
   const std::string text = proc_file(thread, "status");
-  const auto number_after = [&](std::string_view label, int otherwise) {
-    const std::size_t at = text.find(label);
-    return at == std::string::npos ? otherwise : static_cast<int>(number_in(text.substr(at + label.size(), 16)));
-  };
-  return {number_after("\nTgid:", thread), number_after("\nPPid:", 0)};
+  return {static_cast<int>(number_after("\nTgid:", text).value_or(thread)),
+          static_cast<int>(number_after("\nPPid:", text).value_or(0))};
+}
+
+Paging paging_of(int thread) {
+  const std::optional<std::uint64_t> peak = number_after("\nVmHWM:", proc_file(thread, "status"));
+  const std::optional<ProcessStatus> status = process_status(thread);
+  if (!peak || !status) return {};
+  return {status->page_faults * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)), *peak * 1024};
 }
 
 Strings process_variables(int id) { return words_in(id, "environ"); }

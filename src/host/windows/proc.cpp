@@ -85,6 +85,7 @@ Path hold_file(int /*id*/, const std::string& file, bool /*is_program*/) { retur
 ThreadTimes thread_times(int thread) { return {thread_status(thread).value_or(ProcessStatus()).cpu_seconds()}; }
 
 // These serve only to tell MPI ranks apart, and to follow glibc's GMON_OUT_PREFIX.
+Paging paging_of(int /*thread*/) { return {}; }
 std::set<unsigned> allowed_cores(int /*id*/) { return {}; }
 Strings process_variables(int /*id*/) { return {}; }
 Strings command_of(int /*id*/) { return {}; }

@@ -49,7 +49,10 @@ enum : std::uint8_t {
   unreadable,
   remote_starters,
   processor,
-  vector_bytes
+  vector_bytes,
+  absent_sources,
+  faulted_bytes,
+  peak_bytes
 };
 }
 namespace in_sample {

@@ -88,12 +88,14 @@ class PprofReader {
                     .is_finished = run.number(in_run::is_unfinished) == 0,
                     .replaced_modules = texts(run, in_run::replaced_modules),
                     .changed_sources = texts(run, in_run::changed_sources),
+                    .absent_sources = texts(run, in_run::absent_sources),
                     .ranks = rank_from(run.number(in_run::ranks)),
                     .started = seconds_of(std::min(file_.number(in_profile::started), std::uint64_t{1} << 62U)),
                     .unreadable = texts(run, in_run::unreadable),
                     .remote_starters = texts(run, in_run::remote_starters),
                     .processor = text(run.number(in_run::processor)),
-                    .vector_bytes = static_cast<unsigned>(run.number(in_run::vector_bytes))};
+                    .vector_bytes = static_cast<unsigned>(run.number(in_run::vector_bytes)),
+                    .paging = {run.number(in_run::faulted_bytes), run.number(in_run::peak_bytes)}};
     for (const std::uint64_t rank : run.numbers(in_run::missing_ranks))
       profile_.run.missing_ranks.push_back(rank_from(rank));
   }

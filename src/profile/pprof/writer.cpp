@@ -67,7 +67,10 @@ class PprofWriter {
         .numbers(in_run::unreadable, texts(run.unreadable))
         .numbers(in_run::remote_starters, texts(run.remote_starters))
         .number(in_run::processor, text(run.processor))
-        .number(in_run::vector_bytes, run.vector_bytes);
+        .number(in_run::vector_bytes, run.vector_bytes)
+        .numbers(in_run::absent_sources, texts(run.absent_sources))
+        .number(in_run::faulted_bytes, run.paging.faulted_bytes)
+        .number(in_run::peak_bytes, run.paging.peak_bytes);
     file_.numbers(in_profile::comment, texts(profile_.remarks))
         .part(in_profile::run, facts.bytes)
         .number(in_profile::started, whole(1e9 * run.started))
