@@ -7,12 +7,13 @@
 #include <unistd.h>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
-#include <map>
 #include <sstream>
+#include <unordered_map>
 
 #ifdef __linux__
 #include <sched.h>
@@ -45,6 +46,8 @@ Strings words_in(int id, const char* name) {
   return {words.begin(), words.end() - (text.ends_with('\0') || text.empty() ? 1 : 0)};
 }
 
+using Line = std::array<char, 1024>;
+
 class OpenFile {
  public:
   explicit OpenFile(const std::string& name) : descriptor_(open(name.c_str(), O_RDONLY | O_CLOEXEC)) {}
@@ -52,8 +55,7 @@ class OpenFile {
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile() { close(descriptor_); }
 
-  [[nodiscard]] std::string line() const {
-    std::array<char, 1024> bytes{};
+  [[nodiscard]] std::string_view line(Line& bytes) const {
     const ssize_t size = pread(descriptor_, bytes.data(), bytes.size(), 0);
     return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
   }
@@ -64,25 +66,38 @@ class OpenFile {
 
 enum class ThreadFile : std::uint8_t { stat, schedstat, syscall };
 
-/// These are read at every tick, and opening one costs more than reading it.
-std::string line_of_thread(int thread, ThreadFile file) {
+/// These are read at every tick, and opening one costs more than reading it. The text lasts until the next call.
+std::string_view line_of_thread(int thread, ThreadFile file) {
   constexpr std::size_t most_open = 192;
   constexpr std::array names{"stat", "schedstat", "syscall"};
-  thread_local std::map<std::pair<int, ThreadFile>, OpenFile> open_files;
-  if (const auto kept = open_files.find({thread, file}); kept != open_files.end()) {
-    if (std::string text = kept->second.line(); !text.empty()) return text;
+  thread_local Line bytes;
+  thread_local std::unordered_map<std::size_t, OpenFile> open_files;
+  const std::size_t key = static_cast<std::size_t>(thread) * names.size() + static_cast<std::size_t>(file);
+  if (const auto kept = open_files.find(key); kept != open_files.end()) {
+    if (const std::string_view text = kept->second.line(bytes); !text.empty()) return text;
     // It may be that of an earlier thread with this id.
     open_files.erase(kept);
   }
   if (open_files.size() == most_open) open_files.clear();
   const std::string name = fmt::format("/proc/{0}/task/{0}/{1}", thread, names.at(static_cast<std::size_t>(file)));
-  return open_files.try_emplace({thread, file}, name).first->second.line();
+  return open_files.try_emplace(key, name).first->second.line(bytes);
+}
+
+/// The first fields of a line in which single blanks part them. Those that it lacks are empty.
+template <std::size_t Count>
+std::array<std::string_view, Count> first_fields(std::string_view line) {
+  std::array<std::string_view, Count> fields;
+  for (std::string_view& field : fields) {
+    field = {line.begin(), std::ranges::find(line, ' ')};
+    line.remove_prefix(std::min(line.size(), field.size() + 1));
+  }
+  return fields;
 }
 
 /// The number of the system call, its six arguments, the stack pointer and the address. A thread that waits for a page
 /// has -1 and no arguments.
 std::vector<std::uint64_t> call_of(int thread) {
-  const std::string text = line_of_thread(thread, ThreadFile::syscall);
+  const std::string_view text = line_of_thread(thread, ThreadFile::syscall);
   std::vector<std::uint64_t> words;
   for (const std::string_view field : split_fields(text))
     words.push_back(std::strtoull(std::string(field).c_str(), nullptr, 0));
@@ -103,18 +118,22 @@ std::vector<std::uint64_t> call_of(int thread) {
   return starts_with_any(name, {"/dev/tty", "/dev/pts/"}) ? Awaited::terminal : Awaited::unknown;
 }
 
-std::uint64_t number_in(std::string_view text) { return std::strtoull(std::string(text).c_str(), nullptr, 10); }
+std::uint64_t number_in(std::string_view text) {
+  std::uint64_t number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
 
 std::optional<std::uint64_t> number_after(std::string_view label, std::string_view text) {
   const std::size_t at = text.find(label);
-  return at == std::string::npos ? std::nullopt : std::optional(number_in(text.substr(at + label.size(), 24)));
+  return at == std::string::npos ? std::nullopt : std::optional(number_in(trim(text.substr(at + label.size(), 24))));
 }
 
 std::optional<ProcessStatus> status_in(std::string_view text) {
   // The name in brackets may hold anything. After it comes field 3 of proc(5).
-  const std::vector<std::string_view> fields = split_fields(text.substr(text.rfind(')') + 1));
-  if (fields.size() < 37) return std::nullopt;
-  const auto field = [&](std::size_t number) { return number_in(fields[number - 3]); };
+  const auto fields = first_fields<37>(trim(text.substr(text.rfind(')') + 1)));
+  if (fields.back().empty()) return std::nullopt;
+  const auto field = [&](std::size_t number) { return number_in(fields.at(number - 3)); };
   // Linux fixes both of these on every processor that the doctor can trace.
   constexpr double rate = 100;
   constexpr unsigned sigprof = 27;
@@ -186,10 +205,8 @@ std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*siz
 #endif
 
 ThreadTimes thread_times(int thread) {
-  const std::string text = line_of_thread(thread, ThreadFile::schedstat);
-  const std::vector<std::string_view> fields = split_fields(text);
-  if (fields.size() < 2) return {};
-  return {static_cast<double>(number_in(fields[0])) / 1e9, static_cast<double>(number_in(fields[1])) / 1e9};
+  const auto [running, queued] = first_fields<2>(line_of_thread(thread, ThreadFile::schedstat));
+  return {static_cast<double>(number_in(running)) / 1e9, static_cast<double>(number_in(queued)) / 1e9};
 }
 
 void look_at_sleeper(int thread, const std::function<void(const Tick&)>& look) {

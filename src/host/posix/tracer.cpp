@@ -2,6 +2,7 @@
 // library.
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -53,6 +54,14 @@ void start_relay(Pipe& from_program, Pipe& to_doctor, TraceListener& listener) {
   _exit(0);
 }
 
+Execution usage_of_ended_children() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  Execution sum;
+  record_usage(sum, usage);
+  return sum;
+}
+
 /// Follows one run to its end.
 class Tracer {
  public:
@@ -100,8 +109,8 @@ class Tracer {
     if (untraced_) listener_.on_exiting(root_, ending_of(news));
     tracees_.look_for_silent_end();
     int status = 0;
-    rusage usage{};
-    const pid_t id = wait4(untraced_ ? root_ : -1, &status, threads_too | WNOHANG, &usage);
+    // wait4 would add up the times of all threads at each stop.
+    const pid_t id = waitpid(untraced_ ? root_ : -1, &status, threads_too | WNOHANG);
     if (id <= 0) return false;
     if (WIFSTOPPED(status)) {
       const StopNews stop = tracees_.handle_stop(id, status);
@@ -111,9 +120,11 @@ class Tracer {
     }
     tracees_.on_exiting(id, ending_of(status));
     tracees_.forget(id);
+    const Execution before = std::exchange(ended_children_, usage_of_ended_children());
     if (id != root_) return true;
     record_ending(execution_, status);
-    record_usage(execution_, usage);
+    execution_.user_seconds = ended_children_.user_seconds - before.user_seconds;
+    execution_.system_seconds = ended_children_.system_seconds - before.system_seconds;
     root_ended_ = true;
     return true;
   }
@@ -155,6 +166,7 @@ class Tracer {
   double deadline_;
   Stopwatch clock_;
   Execution execution_;
+  Execution ended_children_ = usage_of_ended_children();
   std::optional<Untraced> untraced_;
   pid_t root_ = 0;
   int pending_signal_ = 0;
