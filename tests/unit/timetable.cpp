@@ -9,29 +9,57 @@ namespace fprofdoctor::testing {
 
 using host::Timetable;
 
-TEST_CASE("a thread's looks, with their weights, add up to each half of the run, crowded or not") {
-  Timetable timetable(static_cast<unsigned>(Dice(3).below(1000)));
-  constexpr int threads = 400;
-  for (const auto& [length, is_overcrowded] : {std::pair(2.0, true), std::pair(20.0, true), std::pair(2.0, false)}) {
-    std::array<double, 2> halves{};
-    double looks = 0;
-    for (int thread = 0; thread < threads; ++thread) {
-      for (Timetable::Slot slot; slot.due < length;) {
-        if (!std::exchange(slot.is_resting, false))
-          halves.at(slot.due < length / 2 ? 0 : 1) += (slot.due - slot.last_look) * slot.weight / threads;
+namespace {
+
+constexpr double tick = 0.004;
+
+struct Looks {
+  std::vector<double> seconds;  ///< That each thread's looks stand for.
+  std::size_t wakings = 0;
+  double shortest_lead = 1;
+};
+
+/// As the tracer attends to threads that never sleep. It is `late` for each waking.
+Looks looks_at(std::size_t threads, bool is_overcrowded, double length, double late) {
+  Timetable timetable(static_cast<unsigned>(Dice(3).below(1000)), tick);
+  std::vector<Timetable::Slot> slots(threads);
+  std::vector<double> read_at(threads, -1);
+  Looks looks{std::vector<double>(threads)};
+  for (double now = 0; now < length; now = std::ranges::min(slots, {}, &Timetable::Slot::due).due + late) {
+    ++looks.wakings;
+    for (std::size_t i = 0; i < threads; ++i) {
+      Timetable::Slot& slot = slots[i];
+      if (slot.due > now) continue;
+      if (slot.is_before_round) {
+        read_at[i] = now;
+      } else {
+        looks.seconds[i] += now - std::exchange(slot.last_look, now);
+        looks.shortest_lead = std::min(looks.shortest_lead, now - read_at[i]);
         ++slot.looks;
-        looks += 1.0 / threads;
-        slot.last_look = slot.due;
-        timetable.plan(slot, {.is_runnable = true, .is_overcrowded = is_overcrowded}, slot.due);
       }
+      timetable.plan(slot, {.is_runnable = true, .is_overcrowded = is_overcrowded}, now);
     }
-    for (const double half : halves) CHECK_THAT(half, Catch::Matchers::WithinRel(length / 2, 0.08));
-    CHECK((looks < 0.6 * length / host::pace::period) == is_overcrowded);
   }
+  return looks;
+}
+
+}  // namespace
+
+TEST_CASE("a thread's looks stand for the whole run, and a crowd's take few wakings") {
+  for (const double late : {0.0, 0.01}) {
+    const Looks crowded = looks_at(40, true, 10, late);
+    for (const double seconds : crowded.seconds) CHECK_THAT(seconds, Catch::Matchers::WithinAbs(10, 0.2));
+    CHECK(crowded.wakings < 400);
+    // Otherwise the clock of a thread that runs might not have moved.
+    CHECK(crowded.shortest_lead > tick);
+  }
+  const Looks alone = looks_at(1, false, 10, 0);
+  CHECK_THAT(alone.seconds[0], Catch::Matchers::WithinAbs(10, 0.02));
+  CHECK(alone.wakings > 1000);
 }
 
 TEST_CASE("threads that have slept for long share one waking, until they wake") {
-  Timetable timetable(static_cast<unsigned>(Dice(4).below(1000)));
+  Timetable timetable(static_cast<unsigned>(Dice(4).below(1000)), tick);
   std::set<double> moments;
   for (int thread = 0; thread < 20; ++thread) {
     Timetable::Slot slot{.last_look = 1, .looks = 9, .looks_asleep = 30};

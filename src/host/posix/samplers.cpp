@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <ctime>
 #include <set>
 #include <utility>
 
@@ -22,8 +23,6 @@ using pace::first_period;
 using pace::period;
 
 constexpr double shortest_period = first_period / 4;
-/// With many more threads than cores, several looks share one waking.
-constexpr double slack_when_overcrowded = period / 2;
 /// If a perf event has had no room for one or two samples by then, the next speaks for them.
 constexpr double longest_wait_of_sample = 4.5 * period;
 /// Threads that share cores have this much CPU time at most between two wakings, and can wait longer.
@@ -45,6 +44,12 @@ bool invites_scheduler(const SystemCall& call) {
   return calls.contains(call.number);
 }
 
+double kernels_tick() {
+  timespec tick{};
+  clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+  return static_cast<double>(tick.tv_nsec) / 1e9;
+}
+
 }  // namespace
 
 Samplers::Samplers(TraceListener& listener, SingleSteps* steps, std::function<bool(pid_t)> interrupt)
@@ -52,7 +57,8 @@ Samplers::Samplers(TraceListener& listener, SingleSteps* steps, std::function<bo
       steps_(steps),
       interrupt_(std::move(interrupt)),
       events_(epoll_create1(EPOLL_CLOEXEC)),
-      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)) {
+      alarm_(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)),
+      timetable_(static_cast<unsigned>(dice_()), kernels_tick()) {
   epoll_event readable{.events = EPOLLIN};
   for (const int descriptor : {alarm_, wakeup_descriptor()}) epoll_ctl(events_, EPOLL_CTL_ADD, descriptor, &readable);
 }
@@ -186,20 +192,30 @@ bool Samplers::is_likely_without_core(const Thread& thread) const {
   return !thread.request && (thread.core ? is_overcrowded() : thread.slot.looks_asleep > 0);
 }
 
+ProcessStatus Samplers::note_state(pid_t id, Thread& thread) {
+  const ProcessStatus status = thread_status(id).value_or(ProcessStatus());
+  thread.slot.looks_asleep = status.is_runnable ? 0 : thread.slot.looks_asleep + 1;
+  note_core(thread, thread.is_interrupted && status.is_runnable ? std::optional(status.core) : std::nullopt);
+  return status;
+}
+
+void Samplers::read_before_round(pid_t id, Thread& thread, double now) {
+  const ThreadTimes times = thread_times(id);
+  // With no turn since the last round, it may have gone to sleep, and then no longer crowds the others.
+  if (std::exchange(thread.times_seen, times) == times && thread.core) note_state(id, thread);
+  schedule(id, thread, now);
+}
+
 void Samplers::look_at(pid_t id, Thread& thread, double now) {
   const double seconds = now - std::exchange(thread.slot.last_look, now);
-  // The look before a shift only reads the clocks.
-  const bool is_starting_shift = std::exchange(thread.slot.is_resting, false);
   const std::optional<ThreadTimes> times =
       is_likely_without_core(thread) ? std::optional(thread_times(id)) : std::nullopt;
-  if (times && std::exchange(thread.times_seen, *times) == *times && times->running > 0 && !is_starting_shift) {
+  if (times && std::exchange(thread.times_seen, *times) == *times && times->running > 0) {
     thread.slot.looks_asleep += thread.core ? 0 : 1;
     schedule(id, thread, now);
     return;
   }
-  const ProcessStatus status = thread_status(id).value_or(ProcessStatus());
-  thread.slot.looks_asleep = status.is_runnable ? 0 : thread.slot.looks_asleep + 1;
-  note_core(thread, thread.is_interrupted && status.is_runnable ? std::optional(status.core) : std::nullopt);
+  const ProcessStatus status = note_state(id, thread);
   // A perf event that does not see the kernel serves only while the thread is seldom there.
   const double in_kernel = status.system_seconds - thread.status.system_seconds;
   const bool is_often_in_kernel = in_kernel > 0.015;
@@ -210,9 +226,9 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
     if (std::exchange(thread.is_interrupted, is_often_in_kernel) != is_often_in_kernel)
       thread.kernel_at_sample = status.system_seconds - std::min(in_kernel, 0.01);
   }
-  if (thread.is_interrupted && status.is_runnable && !thread.request && !is_starting_shift) {
+  if (thread.is_interrupted && status.is_runnable && !thread.request) {
     const ThreadTimes before = times ? *times : thread_times(id);
-    const double weight = std::min(seconds, 2 * pace::longest_rest) * thread.slot.weight;
+    const double weight = std::min(seconds, 2 * pace::longest_rest);
     ++thread.slot.looks;
     if (interrupt_(id)) {
       last_request_ = now;
@@ -232,8 +248,7 @@ void Samplers::attend(double seconds) {
   if (lets_samples_wait)
     seconds = std::min(seconds, are_samples_rare ? longest_wait_of_rare_sample : longest_wait_of_sample);
   // epoll's own patience is in whole milliseconds.
-  const double slack = is_overcrowded() ? slack_when_overcrowded : 0;
-  if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first + slack - clock_.seconds());
+  if (!due_.empty()) seconds = std::min(seconds, due_.begin()->first - clock_.seconds());
   const double ring_at = clock_.seconds() + std::clamp(seconds, 1e-6, 0.5);
   if (std::abs(ring_at - alarm_at_) > 1e-5) {
     const itimerspec alarm{.it_value = {0, static_cast<long>(1e9 * std::clamp(seconds, 1e-6, 0.5))}};
@@ -244,12 +259,14 @@ void Samplers::attend(double seconds) {
   if (lets_samples_wait) poll(inputs.data(), inputs.size(), -1);
   drain_all(!lets_samples_wait);
   const double now = clock_.seconds();
-  if (due_.empty() || due_.begin()->first + slack > now) return;
+  if (due_.empty() || due_.begin()->first > now) return;
   while (!due_.empty() && due_.begin()->first <= now) {
     const pid_t id = due_.extract(due_.begin()).value().second;
     Thread& thread = threads_.at(id);
     if (thread.awaits_clock) {
       start(id, false);
+    } else if (thread.slot.is_before_round) {
+      read_before_round(id, thread, now);
     } else {
       look_at(id, thread, now);
     }

@@ -72,6 +72,8 @@ class Samplers {
   void drain(pid_t id, Thread& thread);
   void drain_all(bool waits);
   [[nodiscard]] bool is_likely_without_core(const Thread& thread) const;
+  ProcessStatus note_state(pid_t id, Thread& thread);
+  void read_before_round(pid_t id, Thread& thread, double now);
   void look_at(pid_t id, Thread& thread, double now);
   void schedule(pid_t id, Thread& thread, double now);
   std::optional<Request> take_request(pid_t id);
@@ -88,7 +90,7 @@ class Samplers {
   double alarm_at_ = 0;
   Stopwatch clock_;
   std::minstd_rand dice_{std::random_device()()};
-  Timetable timetable_{static_cast<unsigned>(dice_())};
+  Timetable timetable_;
   std::map<pid_t, Thread> threads_;
   std::set<std::pair<double, pid_t>> due_;
   OwnCore own_core_;
