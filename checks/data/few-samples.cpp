@@ -9,16 +9,25 @@ namespace fprofdoctor::checks::few_samples {
 
 namespace {
 
-constexpr double enough_samples = 100;
+Outcome judge_count(std::uint64_t samples, Severity severity) {
+  if (samples >= 100) return passed(counted(samples, "sample"));
+  const auto count = static_cast<double>(samples);
+  return Finding{.severity = severity,
+                 .summary = fmt::format("With {}, the percentages are rough", counted(samples, "sample")),
+                 .evidence = {fmt::format(
+                     "A routine that is shown at 50% could be at {:.0f}% or {:.0f}% (two standard errors).",
+                     std::max(0.0, 50 - 100 / std::sqrt(count)), std::min(100.0, 50 + 100 / std::sqrt(count)))},
+                 .fixes = {{fmt::format("Run about {:.0f} times as long, to bring that within 3 points",
+                                        std::ceil(1100 / count))}}};
+}
 
+/// Its report shows each error, and says this at its foot. So it is no more than a note, with no remark.
 Outcome judge_recording(const Profile& recorded) {
-  const double samples = std::round(cpu_seconds_of(recorded) * recorded.rate);
-  if (samples >= enough_samples) return passed("there are enough samples");
-  Finding finding{.severity = Severity::note,
-                  .summary = "With so few samples the shares are rough",
-                  .fixes = {{"Give the program work for ten seconds or more"}}};
-  finding.remark_with_fix();
-  return finding;
+  const auto samples = static_cast<std::uint64_t>(std::round(cpu_seconds_of(recorded) * recorded.rate));
+  if (samples == 0) return skipped("there are no samples to count");
+  Outcome outcome = judge_count(samples, Severity::note);
+  if (outcome.finding) outcome.finding->profile_remark = "";
+  return outcome;
 }
 
 Outcome judge(const Facts& facts) {
@@ -29,15 +38,7 @@ Outcome judge(const Facts& facts) {
   if (samples == 0 || (profiles != nullptr && profiles->first_damaged() != nullptr))
     return skipped("there are no samples to count");
   skip_if_foreign(facts);
-  const auto count = static_cast<double>(samples);
-  if (count >= enough_samples) return passed(counted(samples, "sample"));
-  return Finding{.severity = warning_if(samples < 20),
-                 .summary = fmt::format("With {}, the percentages are rough", counted(samples, "sample")),
-                 .evidence = {fmt::format(
-                     "A routine that is shown at 50% could be at {:.0f}% or {:.0f}% (two standard errors).",
-                     std::max(0.0, 50 - 100 / std::sqrt(count)), std::min(100.0, 50 + 100 / std::sqrt(count)))},
-                 .fixes = {{fmt::format("Run about {:.0f} times as long, to bring that within 3 points",
-                                        std::ceil(1100 / count))}}};
+  return judge_count(samples, warning_if(samples < 20));
 }
 
 }  // namespace

@@ -79,6 +79,8 @@ Strings caveats_of(const ProfileTable& table) {
                                   counted(table.cut_samples, "sample"),
                                   percent(static_cast<double>(table.cut_samples), static_cast<double>(table.samples))));
   }
+  if (is_recorded(table) && table.samples < 100)
+    remarks.emplace_back("With so few samples the shares are rough. Give the program work for ten seconds or more.");
   if (is_recorded(table) && !table.by_line && table.inlined_seconds > 0.1 * table.seconds())
     remarks.push_back(
         fmt::format("{} of the time is in routines that were inlined in these. --lines gives them rows of their own.",
