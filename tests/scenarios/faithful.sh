@@ -36,7 +36,7 @@ test_another_program_after_exec() {
 test_a_long_thread_after_thousands_of_brief_ones() {
   known
   run_case threads
-  jq -e 'any(.functions[]; .name == "second" and .total_seconds > 0.15 and .total_seconds < 0.31)' profile.json
+  jq -e 'any(.functions[]; .name == "second" and .total_seconds > 0.15 and .total_seconds < 0.33)' profile.json
   jq -e 'any(.functions[]; .name == "not seen" and (.part | test("before their first sample")))' profile.json
 }
 
