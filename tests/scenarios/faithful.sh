@@ -24,6 +24,29 @@ test_samples_go_on_after_the_doctor_was_held_up() {
   share first '. > 0.6'
 }
 
+# keep_to_cores COUNT: this shell, and all that it starts.
+keep_to_cores() {
+  needs taskset
+  taskset -pc "$(taskset -pc $$ | sed 's/.*: //' | tr , '\n' | while IFS=- read -r from to; do seq "$from" "${to:-$from}"; done |
+    sed -n "1,$1p" | paste -sd,)" $BASHPID
+}
+
+# Otherwise the thread that is looked at is often found waiting for the one that the alarm has held up.
+test_the_alarm_rings_where_the_tracer_waits() {
+  known
+  keep_to_cores 2
+  gcc -shared -fPIC "$src/stale_alarm.c" -o stale_alarm.so
+  LD_PRELOAD=$PWD/stale_alarm.so run_case pair
+  not test -e stale
+}
+
+test_time_in_sched_yield_is_its_callers() {
+  known
+  keep_to_cores 1
+  run_case yields
+  jq -e '([.functions[] | select(.name == "gives_way") | .total_seconds] | add // 0) > 0.7 * (.seconds - 0.6) - 0.1' profile.json
+}
+
 test_another_program_after_exec() {
   known
   known later

@@ -29,11 +29,12 @@ OwnCore::OwnCore() : allowed_(allowed_cores(0)) {
   if (sched_getscheduler(0) == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &wish, 0);
 }
 
-void OwnCore::move_to(std::optional<unsigned> core) {
-  if (std::exchange(core_, core) == core) return;
+bool OwnCore::move_to(std::optional<unsigned> core) {
+  if (std::exchange(core_, core) == core) return false;
   cpu_set_t mask{};
   for (const unsigned each : core ? std::set{*core} : allowed_) CPU_SET(each, &mask);
   sched_setaffinity(0, sizeof mask, &mask);
+  return true;
 }
 
 }  // namespace fprofdoctor::host

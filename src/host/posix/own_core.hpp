@@ -12,8 +12,8 @@ class OwnCore {
   OwnCore();
 
   [[nodiscard]] std::size_t choices() const { return allowed_.size(); }
-  /// Without a core, it may use any again.
-  void move_to(std::optional<unsigned> core);
+  /// Without a core, it may use any again. False if it was there already.
+  bool move_to(std::optional<unsigned> core);
 
  private:
   std::set<unsigned> allowed_;

@@ -133,7 +133,9 @@ void Samplers::wait_beside_next() {
   // The thread that was displaced last is about to stop.
   if (clock_.seconds() - last_request_ < longest_wait_when_running) return;
   const bool is_crowded = runnable_ >= own_core_.choices() && !is_overcrowded();
-  own_core_.move_to(is_crowded && !due_.empty() ? threads_.at(due_.begin()->second).core : std::nullopt);
+  // The alarm rings on the core where it was set, and would hold up the thread there. So it is set anew.
+  if (own_core_.move_to(is_crowded && !due_.empty() ? threads_.at(due_.begin()->second).core : std::nullopt))
+    alarm_at_ = 0;
 }
 
 void Samplers::schedule(pid_t id, Thread& thread, double now) {
@@ -224,15 +226,16 @@ void Samplers::look_at(pid_t id, Thread& thread, double now) {
     thread.slot.looks = pace::first_samples;
     thread.status = status;
     if (std::exchange(thread.is_interrupted, is_often_in_kernel) != is_often_in_kernel)
-      thread.kernel_at_sample = status.system_seconds - std::min(in_kernel, 0.01);
+      thread.kernel.begin_at(status, std::min(in_kernel, 0.01));
   }
   if (thread.is_interrupted && status.is_runnable && !thread.request) {
     const ThreadTimes before = times ? *times : thread_times(id);
     const double weight = std::min(seconds, 2 * pace::longest_rest);
+    if (thread.slot.looks == 0) thread.kernel.begin_at(status, std::min(status.system_seconds, 0.01));
     ++thread.slot.looks;
     if (interrupt_(id)) {
       last_request_ = now;
-      thread.request = {Tick::Source::sample, now, weight, before, status.system_seconds};
+      thread.request = {Tick::Source::sample, now, weight, before, status};
       return;
     }
   }
@@ -290,20 +293,23 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
   const bool was_asleep = call && call->result <= -SystemCall::first_restart;
   const bool had_yielded = call && invites_scheduler(*call) && (!is_sample || queued > 0);
   const bool was_queued = is_sample && queued - (clock_.seconds() - request->asked_at) > longest_wait_when_running;
+  Tick tick = registers.as_tick(request->source);
   if (was_asleep || had_yielded || was_queued) {
-    resume();
+    if (is_sample && call && call->number == SYS_sched_yield)
+      tick.seconds = tick.kernel_seconds = thread.kernel.book_yield(request->status);
+    if (tick.seconds > 0) {
+      listener_.on_tick(tick, resume);
+    } else {
+      resume();
+    }
     return;
   }
 
-  Tick tick = registers.as_tick(request->source);
   if (is_sample) {
     // Some calls cannot be interrupted.
     tick.seconds = std::max(request->seconds, times.running - request->times.running);
-    const double kernel = call ? thread_status(id).value_or(ProcessStatus()).system_seconds : request->kernel_seconds;
-    // A page fault leaves no mark in the registers, so its time goes to the next sample.
-    tick.kernel_seconds = std::clamp(call ? tick.seconds : kernel - thread.kernel_at_sample, 0.0, tick.seconds);
-    thread.kernel_at_sample =
-        std::clamp(thread.kernel_at_sample + tick.kernel_seconds, kernel - 2 * period, kernel + 2 * period);
+    const ProcessStatus status = call ? thread_status(id).value_or(request->status) : request->status;
+    tick.kernel_seconds = thread.kernel.book_sample(status, tick.seconds, call.has_value());
   }
   const bool takes_steps = !call && wants_steps(tick);
   if (!takes_steps && !request->is_for_steps_alone) {
@@ -323,7 +329,9 @@ void Samplers::on_transfer_end(pid_t id, const Registers& registers, const std::
     return;
   }
   Tick tick = registers.as_tick(Tick::Source::sample);
-  tick.kernel_seconds = tick.seconds = thread_times(id).running - found->second.running_at_stop;
+  tick.seconds = thread_times(id).running - found->second.running_at_stop;
+  tick.kernel_seconds =
+      found->second.kernel.book_sample(thread_status(id).value_or(ProcessStatus()), tick.seconds, true);
   listener_.on_tick(tick, resume);
 }
 

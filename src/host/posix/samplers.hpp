@@ -11,6 +11,7 @@
 #include <random>
 #include <set>
 
+#include "host/posix/kernel_account.hpp"
 #include "host/posix/own_core.hpp"
 #include "host/posix/perf_clock.hpp"
 #include "host/posix/single_steps.hpp"
@@ -51,7 +52,7 @@ class Samplers {
     double asked_at = 0;
     double seconds = 0;
     ThreadTimes times;
-    double kernel_seconds = 0;
+    ProcessStatus status;
     bool is_for_steps_alone = false;
   };
   struct Thread {
@@ -64,7 +65,7 @@ class Samplers {
     std::optional<Request> request;
     ProcessStatus status;  ///< At the last sample, or the last choice of the way.
     double running_at_stop = 0;
-    double kernel_at_sample = 0;
+    KernelAccount kernel;
   };
 
   bool are_clocks_prompt();
