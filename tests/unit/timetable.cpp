@@ -25,7 +25,8 @@ Looks looks_at(std::size_t threads, bool is_overcrowded, double length, double l
   std::vector<Timetable::Slot> slots(threads);
   std::vector<double> read_at(threads, -1);
   Looks looks{std::vector<double>(threads)};
-  for (double now = 0; now < length; now = std::ranges::min(slots, {}, &Timetable::Slot::due).due + late) {
+  double now = 0;
+  while (now < length) {
     ++looks.wakings;
     for (std::size_t i = 0; i < threads; ++i) {
       Timetable::Slot& slot = slots[i];
@@ -39,6 +40,7 @@ Looks looks_at(std::size_t threads, bool is_overcrowded, double length, double l
       }
       timetable.plan(slot, {.is_runnable = true, .is_overcrowded = is_overcrowded}, now);
     }
+    now = std::ranges::min(slots, {}, &Timetable::Slot::due).due + late;
   }
   return looks;
 }
