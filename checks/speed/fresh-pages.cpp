@@ -28,11 +28,12 @@ bool has_huge_pages(const Paging& paging) { return faults_for_each_page(paging).
 /// Arrays that are freed at the end go back to the system too, so that alone shows nothing.
 Reuse reuse_in(const Paging& paging, double seconds, double seconds_giving_back) {
   const std::optional<double> faults = faults_for_each_page(paging);
-  // Huge pages that are taken many times can give that count too, but take longer than any machine needs for one touch.
+  // Huge pages have few faults however often they are taken. But no machine needs this long to clear them once.
   constexpr double least_bytes_a_second = 1e8;
-  const bool fits_one_touch = seconds < static_cast<double>(paging.peak_bytes) / least_bytes_a_second;
-  if (faults && *faults < 1.25 && !has_huge_pages(paging) && fits_one_touch) return Reuse::none;
-  return seconds_giving_back >= 0.02 * seconds || faults.value_or(0) > 2.5 ? Reuse::seen : Reuse::unknown;
+  const bool is_too_long_for_once = faults && seconds > static_cast<double>(paging.peak_bytes) / least_bytes_a_second;
+  if (is_too_long_for_once || faults.value_or(0) > 2.5) return Reuse::seen;
+  if (faults && *faults < 1.25 && !has_huge_pages(paging)) return Reuse::none;
+  return seconds_giving_back >= 0.02 * seconds ? Reuse::seen : Reuse::unknown;
 }
 
 void add_cures(Finding& finding, const Paging& paging, Reuse reuse) {

@@ -71,7 +71,7 @@ test_pages_that_are_touched_once_are_not_worth_keeping() {
   habits
   habit once
   prints 'large_and_touched_once' "$doctor" profile app.pprof
-  not grep MALLOC_ <("$doctor" check app.pprof)
+  not grep MALLOC_ <("$doctor" check app.pprof -v)
 }
 
 test_library_habits() {

@@ -164,6 +164,7 @@ TEST_CASE("fresh-pages advises keeping memory only where it is taken again, and 
   CHECK(advice_at(2000) == "GLIBC source");
   CHECK(advice_at(9000) == "MALLO GLIBC source");
   CHECK(advice_at(10) == "source");
+  CHECK(advice_at(1, 20) == "MALLO source");
   slow.calls({"munmap", "free"});
   CHECK(advice_at(1000) == "GLIBC source");
   CHECK(advice_at(2000) == "MALLO GLIBC source");
