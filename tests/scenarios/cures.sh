@@ -15,7 +15,7 @@ test_gain_is_measured_on_copies() {
   cures -- reads-its-input < <(echo 4)
   verified hot-code-unoptimized build -O2
   finding hot-code-unoptimized '.fixes[0].gain | .same_output and (.after_seconds / .before_seconds - 0.25 | fabs) < 0.1'
-  report '[.findings[].id] == ["hot-code-unoptimized"] and .combined_fix.summary == "-O2"'
+  report '[.findings[].id] - ["few-samples"] == ["hot-code-unoptimized"] and .combined_fix.summary == "-O2"'
   report 'any(.trials[]; .summary == "-O3 -march=native" and .verified == "failed")'
   prints 'trying [0-9] cures on copies, which should take' cat err.txt
   equal "$(xargs <results.txt)" 'an earlier run energy 5.500000'

@@ -144,8 +144,7 @@ test_daemon_does_not_hold_the_doctor() {
   known
   timeout 30 "$doctor" profile app --run -- daemon >/dev/null 2>&1
   touch enough
-  check app.pprof
-  quiet recording-incomplete
+  profile 'any(.functions[]; .name == "first") and all(.remarks[]; test("up to then") | not)' app.pprof
 }
 
 test_script_and_command_on_the_path() {

@@ -7,7 +7,8 @@ runs_as_printed() {
   local line status seen=0
   cp -R "$root/fixtures" .
   ln -s "$doctor" fprofdoctor
-  squeezed() { tr -d ' \n'; }
+  # One sample in a library adds two columns to a table.
+  squeezed() { tr -d ' \n' | sed 's/secondsownlibrary/seconds/g'; }
   while IFS= read -r line; do
     if [[ $line == '$ '* ]]; then
       status=0

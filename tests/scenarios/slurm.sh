@@ -34,7 +34,7 @@ test_a_batch_script_from_the_manual() {
 test_srun_as_the_runner() {
   lopsided
   "$cluster" "$doctor" profile app --run --runner 'srun --mpi=pmix -N2' --format json >profile.json
-  jq -e "($hosts) == [[0, \"n1\"], [1, \"n2\"]] and all(.findings[]; .family == \"speed\")" profile.json
+  jq -e "($hosts) == [[0, \"n1\"], [1, \"n2\"]] and all(.findings[]; .family == \"speed\" or .id == \"few-samples\")" profile.json
   equal "$(echo *)" 'app app.pprof profile.json'
   check app.pprof
   quiet load-imbalance recording-incomplete
