@@ -262,7 +262,6 @@ void Samplers::attend(double seconds) {
   if (lets_samples_wait) poll(inputs.data(), inputs.size(), -1);
   drain_all(!lets_samples_wait);
   const double now = clock_.seconds();
-  if (due_.empty() || due_.begin()->first > now) return;
   while (!due_.empty() && due_.begin()->first <= now) {
     const pid_t id = due_.extract(due_.begin()).value().second;
     Thread& thread = threads_.at(id);
