@@ -126,7 +126,7 @@ test_warning_to_the_job_is_the_programs() {
   sleep 0.6
   touch enough
   wait $!
-  profile 'all(.findings[]; .id != "recording-incomplete")' app.pprof
+  profile 'all(.findings[]; .family == "speed" or .id == "few-samples")' app.pprof
 }
 
 test_killed_doctor_leaves_a_checkpoint() {
