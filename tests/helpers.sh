@@ -138,3 +138,17 @@ profile() {
   jq -e "$1" profile.json >/dev/null || { cat profile.json; return 1; }
   jq -e '([.functions[].samples] | add // 0) == .samples' profile.json >/dev/null
 }
+
+# without CALL: prints the name of a program that runs its arguments with that system call refused.
+without() {
+  gcc -DREFUSED="SYS_$1" "$src/without_call.c" -o "without_$1"
+  echo "$PWD/without_$1"
+}
+lacks_ptrace() { [[ ${SAMPLER:-} =~ no_ptrace|hardened ]]; }
+# needs_perf_events [COMMAND...]: under that command. CI cannot install them, so it skips too.
+needs_perf_events() {
+  printf '%s\n' '#include <linux/perf_event.h>' '#include <sys/syscall.h>' '#include <unistd.h>' \
+    'struct perf_event_attr clock_event = {PERF_TYPE_SOFTWARE, sizeof clock_event, .exclude_kernel = 1};' \
+    'int main(void) { return syscall(SYS_perf_event_open, &clock_event, 0, -1, -1, 0) < 0; }' | gcc -xc - -o has_perf_events
+  "$@" ./has_perf_events || CI="" cannot_test "this system forbids perf events"
+}

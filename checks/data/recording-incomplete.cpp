@@ -52,6 +52,7 @@ std::vector<Gap> gaps_in(const Profile& recorded) {
   if (!run.failure.empty())
     gaps.push_back(
         {fmt::format("The program {}. This is the run up to then", run.failure), {"Record a run that ends well"}});
+  const bool lacked_ptrace = run.sampler == profile::perf_events_alone;
   double all = 0;
   double unseen = 0;
   double cut = 0;
@@ -63,12 +64,15 @@ std::vector<Gap> gaps_in(const Profile& recorded) {
   if (unseen >= std::max(5.0, 0.05 * all)) {
     gaps.push_back(
         {fmt::format("{} of the CPU time has no samples, and stands in the rows \"not seen\"", percent(unseen, all)),
-         {"Record on a machine with a free core, where perf events are allowed"},
+         {lacked_ptrace ? "Record a run from its start, without a sanitizer, on a machine that allows ptrace"
+                        : "Record on a machine with a free core, where perf events are allowed"},
          unseen >= 0.2 * all});
   }
   if (cut >= std::max(5.0, 0.05 * all)) {
     gaps.push_back({fmt::format("{} of the stacks are cut short, so callers lack that time", percent(cut, all)),
-                    {"Build without -fno-asynchronous-unwind-tables, and with -fno-omit-frame-pointer"},
+                    {lacked_ptrace ? "Without ptrace, only 32 kB of each stack are seen. Record on a machine that "
+                                     "allows it, or allocate large local arrays"
+                                   : "Build without -fno-asynchronous-unwind-tables, and with -fno-omit-frame-pointer"},
                     cut >= 0.2 * all});
   }
   if (!run.replaced_modules.empty()) {

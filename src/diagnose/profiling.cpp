@@ -96,7 +96,8 @@ void require_a_way_to_profile(const Investigation& facts) {
   if (image.is_library)
     throw InputError(fmt::format("{} is a library. Name the program that uses it", image.path.string()));
   const std::optional<host::Untraced> objection = record::objection_to_tracing(image, plan_of_run(facts, {}));
-  if (objection && facts.need<binary::Instrumentation>().linked == binary::Known::no) {
+  const bool is_hopeless = objection && (objection != host::Untraced::has_leak_checker || !host::allows_perf_events());
+  if (is_hopeless && facts.need<binary::Instrumentation>().linked == binary::Known::no) {
     throw InputError(fmt::format("{} cannot be recorded, since {}. Build it with -pg, and its gmon.out is read instead",
                                  image.path.string(), text_of(*objection)));
   }
@@ -115,7 +116,7 @@ Profiled record_script(const Setup& setup, const ProfileRequest& request, const 
   for (const std::string& notice : run.notices) host::print_message(notice);
   if (run.execution.ending == host::Execution::Ending::not_started)
     throw InputError(fmt::format("{} {}", setup.launcher.string(), run.execution.how_it_ended()));
-  if (run.trace.untraced)
+  if (!run.trace.recorded())
     throw InputError(fmt::format("{} has run, but could not be recorded, since {}", setup.launcher.string(),
                                  text_of(*run.trace.untraced)));
   record::Recording recording = recording_of(run, setup, context.environment, nullptr, nullptr);
@@ -144,7 +145,7 @@ Profiled run_and_record(Setup setup, const ProfileRequest& request, toolchain::C
   const auto& run = facts.need<record::RunRecord>();
   for (const std::string& notice : run.notices) host::print_message(notice);
   const std::optional<host::Untraced> untraced = run.trace.untraced;
-  if (untraced && facts.find<gprof::GmonFiles>() != nullptr) {
+  if (!run.trace.recorded() && facts.find<gprof::GmonFiles>() != nullptr) {
     Profiled loaded = from_gmon(facts, request);
     loaded.judged.table.remarks.insert(
         loaded.judged.table.remarks.begin(),

@@ -1,8 +1,8 @@
-#include <array>
 #include <charconv>
 #include <map>
 
 #include "base/text.hpp"
+#include "host/fields.hpp"
 #include "host/proc.hpp"
 
 namespace fprofdoctor::host {
@@ -15,13 +15,6 @@ std::uint64_t hexadecimal(std::string_view text) {
   return value;
 }
 
-/// Takes it off the line. A rank's list is read again for each library that it loads, so nothing is allocated.
-std::string_view next_field(std::string_view& line) {
-  const std::string_view field = line.substr(0, line.find(' '));
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ', field.size())));
-  return field;
-}
-
 }  // namespace
 
 std::vector<Mapping> code_mappings_in(std::string_view maps) {
@@ -30,8 +23,7 @@ std::vector<Mapping> code_mappings_in(std::string_view maps) {
   std::string_view file_in_front;
   for (std::string_view line : split_lines(maps)) {
     // 55d0c0de1000-55d0c0de2000 r-xp 00001000 fe:00 1234    /home/ann/my app
-    std::array<std::string_view, 5> fields;
-    for (std::string_view& field : fields) field = next_field(line);
+    const auto fields = take_fields<5>(line);
     if (fields[4].empty() || fields[1].size() != 4) continue;
     const std::string_view end = fields[0].substr(fields[0].find('-') + 1);
     const std::string_view rights = fields[1].substr(0, 3);
@@ -43,7 +35,7 @@ std::vector<Mapping> code_mappings_in(std::string_view maps) {
     // for a small segment of code.
     const bool is_first_page = hexadecimal(offset) == 0 && !(is_code && file == file_in_front);
     if (is_first_page || !bases.contains(file)) bases[file] = start;
-    if (is_code) mappings.push_back({start, hexadecimal(end), bases[file], std::string(file)});
+    if (is_code) mappings.push_back({start, hexadecimal(end), bases[file], std::string(file), hexadecimal(offset)});
     file_in_front = rights[1] == 'w' ? "" : file;
   }
   return mappings;

@@ -17,7 +17,8 @@ enum class Untraced : std::uint8_t {
   would_disturb,
   bare_script,
   started_elsewhere,
-  would_drop_rights
+  would_drop_rights,
+  has_leak_checker
 };
 
 inline std::string text_of(Untraced reason) {
@@ -26,7 +27,8 @@ inline std::string text_of(Untraced reason) {
                              "tracing would disturb this program",
                              "the command is a script without a #! line",
                              "the runner did not start the program as a process of its own here",
-                             "tracing would take away the rights of a setuid or setgid program"};
+                             "tracing would take away the rights of a setuid or setgid program",
+                             "the program's leak checker needs ptrace for itself"};
   return texts.at(static_cast<std::size_t>(reason));
 }
 
@@ -48,6 +50,7 @@ struct Tick {
   std::optional<std::string_view> stack;
   double seconds = 0;  ///< The CPU time that a sample stands for.
   double kernel_seconds = 0;
+  bool is_only_look = false;  ///< The thread cannot be stopped for a second one.
 };
 
 /// A thread that stands still, and can be moved on by one instruction at a time.
@@ -66,8 +69,12 @@ class Stepper {
   virtual bool step() = 0;
 };
 
-/// How the samples are taken.
-enum class Sampling : std::uint8_t { none, perf_events, tracer, suspension };
+/// How the samples are taken. With perf events alone no thread ever stands still, so each event is told a moment late,
+/// and those of a brief thread not at all.
+enum class Sampling : std::uint8_t { none, perf_events, tracer, suspension, perf_events_alone };
+
+/// CPU time for which no sample can speak.
+enum class Unsampled : std::uint8_t { start, kernel };
 
 /// Told of what happens to the processes and threads of a run, by their ids. None of these may throw.
 class TraceListener {
@@ -90,6 +97,9 @@ class TraceListener {
   /// Whether single steps from such a place would tell something new. The thread is then soon given to `on_steps`.
   [[nodiscard]] virtual bool wants_steps(const Tick& /*tick*/) const { return false; }
   virtual void on_steps(Stepper& /*thread*/) {}
+  virtual void on_unsampled(int /*thread*/, Unsampled /*what*/, double /*seconds*/) {}
+  /// Its whole CPU time, if it may be gone before its end is told.
+  virtual void on_last_clock(int /*thread*/, double /*seconds*/) {}
   /// While /proc still describes the thread, and its parent does not yet know. It may come again later.
   virtual void on_exiting(int thread, const Execution& ending) = 0;
   /// Some tens of times a second, for what no event reports.
@@ -100,6 +110,7 @@ class TraceListener {
   [[nodiscard]] virtual std::vector<int> running_processes() const { return {}; }
 };
 
+bool allows_perf_events();
 /// Shows `look` where a sleeping thread is, and does not wake it. Of its registers, only the address and the stack
 /// pointer may be known.
 void look_at_sleeper(int thread, const std::function<void(const Tick&)>& look);
@@ -109,8 +120,9 @@ Awaited awaited_by(int sleeper);
 
 struct TracedRun {
   Execution execution;
-  std::optional<Untraced> untraced;  ///< If set, the listener was told at most of the first process's start and end.
-  double tracer_seconds = 0;         ///< How long the program may have stood still for the tracer.
+  /// If set, the listener was told at most of the first process's start and end, unless perf events served alone.
+  std::optional<Untraced> untraced;
+  double tracer_seconds = 0;  ///< How long the program may have stood still for the tracer.
   bool interrupted = false;
   bool polled = false;  ///< As on Windows: there were no events, and no ticks of the program's own timer.
 };

@@ -16,6 +16,8 @@ namespace fprofdoctor::profile {
 
 /// The name of the rows for CPU time that has no stack. Their part is the reason.
 inline constexpr std::string_view not_seen = "not seen";
+/// The sampler of a run in which no thread could be stopped.
+inline constexpr std::string_view perf_events_alone = "perf events, without ptrace";
 
 /// The one form of "where the time went". gmon.out, a watched run, gprof's printed table and the prediction of that
 /// table all become one, and tables, comparisons and checks only read it. Its parts refer to each other by index.

@@ -10,10 +10,11 @@ namespace fprofdoctor::record {
 
 namespace {
 
+constexpr std::size_t page_size = 4096;
+
 /// The start of a library, as far as it is the same in memory as in its file. Windows writes its address into the
 /// header.
 std::string first_page_at(int thread, std::uint64_t base) {
-  constexpr std::size_t page_size = 4096;
   constexpr std::size_t address_in_pe_header = 48;
   const std::string page = host::read_memory(thread, base, page_size);
   return page.starts_with("MZ") ? page.substr(0, ByteView{page}.u32(0x3c) + address_in_pe_header) : page;
@@ -42,6 +43,9 @@ std::uint32_t AddressSpace::file_of(const host::Mapping& mapping, bool is_progra
     file = {kernel_helper, "vdso"};
   } else if (Path(mapping.file).is_absolute()) {
     file = {is_program ? executable : library, mapping.file, first_page_at(thread, mapping.base)};
+    if (file.first_page.empty())
+      file.first_page =
+          host::try_read_file(host::file_seen_by(thread, mapping.file, is_program), page_size).value_or("");
   }
   const std::uint32_t number = code_.files.number_of(file);
   const auto [held, is_new] = code_.held.try_emplace(number);
@@ -88,15 +92,27 @@ bool AddressSpace::add_area_at(std::uint64_t address, int thread) {
   return true;
 }
 
-bool AddressSpace::has_unused_code_at(std::uint64_t address) const {
+const host::Mapping* AddressSpace::unused_code_at(std::uint64_t address) const {
   const auto found =
       std::ranges::partition_point(unused_, [&](const host::Mapping& each) { return each.end <= address; });
-  return found != unused_.end() && found->holds(address);
+  return found != unused_.end() && found->holds(address) ? &*found : nullptr;
+}
+
+std::string AddressSpace::code_at(std::uint64_t address, std::size_t size, int thread) const {
+  if (std::string bytes = host::read_memory(thread, address, size); !bytes.empty()) return bytes;
+  if (const Area* area = area_at(address))
+    return host::read_source_of(area->mapping, readable_path(*area), address, size);
+  const host::Mapping* unused = unused_code_at(address);
+  return unused == nullptr
+             ? ""
+             : host::read_source_of(*unused, host::file_seen_by(thread, unused->file, false), address, size);
 }
 
 bool AddressSpace::still_holds(const Area& area, int thread) {
   const CodeFile& file = code_.files[area.file];
-  const bool holds = !can_be_unloaded(file) || first_page_at(thread, area.mapping.base) == file.first_page;
+  if (!can_be_unloaded(file)) return true;
+  const std::string page = first_page_at(thread, area.mapping.base);
+  const bool holds = page.empty() ? host::is_still_mapped(thread, area.mapping) : page == file.first_page;
   is_stale_ = is_stale_ || !holds;
   return holds;
 }

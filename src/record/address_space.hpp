@@ -25,15 +25,18 @@ class AddressSpace {
   bool add_area_at(std::uint64_t address, int thread);
   /// Code has been loaded since the last `reload`, and probably more than was added.
   [[nodiscard]] bool has_grown() const { return has_grown_; }
-  [[nodiscard]] bool has_unused_code_at(std::uint64_t address) const;
+  [[nodiscard]] bool has_unused_code_at(std::uint64_t address) const { return unused_code_at(address) != nullptr; }
   /// dlclose and dlopen can put another library in the same place.
   [[nodiscard]] bool still_holds(const Area& area, int thread);
   [[nodiscard]] const Area* area_at(std::uint64_t address) const;
   [[nodiscard]] const std::vector<Area>& areas() const { return areas_; }
   [[nodiscard]] const Path& readable_path(const Area& area) const { return code_.held.at(area.file); }
+  /// From its file, if the memory cannot be read.
+  [[nodiscard]] std::string code_at(std::uint64_t address, std::size_t size, int thread) const;
   Frame frame_at(std::uint64_t address);
 
  private:
+  [[nodiscard]] const host::Mapping* unused_code_at(std::uint64_t address) const;
   std::uint32_t file_of(const host::Mapping& mapping, bool is_program, int thread);
 
   CodeFiles& code_;

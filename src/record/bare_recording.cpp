@@ -136,9 +136,9 @@ class BareRun {
       result_.troubles.push_back(fmt::format("{} {}", words_[0], traced.execution.how_it_ended()));
       return false;
     }
-    if (traced.untraced && destination_)
-      result_.troubles.push_back("the run is not recorded, since " + text_of(*traced.untraced));
-    return !traced.untraced;
+    if (!traced.untraced || recorder.way() == host::Sampling::perf_events_alone) return true;
+    if (destination_) result_.troubles.push_back("the run is not recorded, since " + text_of(*traced.untraced));
+    return false;
   }
 
   /// Whatever goes wrong here, the program's own ending stands.

@@ -36,6 +36,10 @@ double seconds_of(const SampledThread& thread) {
 
 /// The samples are stretched to the clock, as far as chance explains the difference. The rest was not seen.
 void fit_to_clock(SampledThread& thread, double seconds, double heaviest_sample) {
+  for (auto& [reason, missed] : thread.unseen) {
+    missed = std::min(missed, seconds);
+    seconds -= missed;
+  }
   const Cost total = total_of(thread);
   const double each = std::max(one_sample, heaviest_sample);
   const double by_chance = 0.05 * total.seconds + 3 * std::sqrt(each * total.seconds) + 2 * each;
@@ -104,6 +108,11 @@ void Converter::take(const Sampled& event) {
   if (!event.awaits_second_look) awaiting.clear();
 }
 
+void Converter::take(const Missed& event) {
+  if (const auto found = running_.find(event.thread); found != running_.end())
+    found->second.thread.unseen[event.reason] += event.seconds;
+}
+
 void Converter::take(const Corrected& event) {
   const auto found = running_.find(event.thread);
   if (found == running_.end()) return;
@@ -139,7 +148,7 @@ void Converter::settle(Running running, double clock, double moment) {
 }
 
 std::vector<SampledThread> Converter::threads(double moment, const std::function<double(int thread)>& clock_of,
-                                              double counted) const {
+                                              double counted, Unseen rest) const {
   Converter at_end = *this;
   for (const auto& [id, running] : running_) at_end.settle(running, clock_of(id), moment);
   std::vector<SampledThread> all = std::move(at_end.ended_);
@@ -147,10 +156,10 @@ std::vector<SampledThread> Converter::threads(double moment, const std::function
   std::ranges::stable_sort(
       all, {}, [](const SampledThread& thread) { return std::tuple(thread.rank, thread.process, thread.began); });
   // A process frees its memory after its last event.
-  double rest = counted;
-  for (const SampledThread& thread : all) rest -= seconds_of(thread);
-  if (!all.empty() && rest > std::max(one_sample, 0.01 * counted))
-    std::ranges::max_element(all, {}, seconds_of)->unseen[Unseen::ending] = rest;
+  double left = counted;
+  for (const SampledThread& thread : all) left -= seconds_of(thread);
+  if (!all.empty() && left > std::max(one_sample, 0.01 * counted))
+    std::ranges::max_element(all, {}, seconds_of)->unseen[rest] = left;
   return all;
 }
 

@@ -43,6 +43,12 @@ struct Sampled {
   Cost cost;
   bool awaits_second_look = false;
 };
+/// The thread's samples must not be stretched over this time.
+struct Missed {
+  int thread = 0;
+  Unseen reason = Unseen::no_samples;
+  double seconds = 0;
+};
 /// The thread's last samples, as far as they await a second look, really belong here.
 struct Corrected {
   int thread = 0;
@@ -59,11 +65,13 @@ class Converter {
   void take(const CoresNoted& event);
   void take(const ThreadEnded& event);
   void take(const Sampled& event);
+  void take(const Missed& event);
   void take(const Corrected& event);
 
   /// As if the threads that still run ended now. `counted` is the kernel's count for the whole tree, if it is known.
+  /// What that has beyond the threads' clocks is put down to `rest`.
   [[nodiscard]] std::vector<SampledThread> threads(double moment, const std::function<double(int thread)>& clock_of,
-                                                   double counted = 0) const;
+                                                   double counted = 0, Unseen rest = Unseen::ending) const;
 
  private:
   struct Running {

@@ -23,9 +23,13 @@ class LedgerBuilder {
     ledger_.sampled = sampled;
     if (run_.trace.traced()) {
       for (const Trace::Process& process : run_.trace.processes) book_process(process);
+    } else {
+      book_whole_run();
+    }
+    if (run_.trace.recorded()) {
       book_samples();
     } else {
-      book_without_ticks();
+      book_without_samples();
     }
     for (const auto& [key, parts] : accounts_) {
       Ledger::Entry entry{key.first, key.second, 0, largest_parts(parts, key.first == EntryKind::mpi ? 64 : 4)};
@@ -57,15 +61,18 @@ class LedgerBuilder {
     book(EntryKind::waiting, idle - queued);
   }
 
-  void book_without_ticks() {
+  void book_whole_run() {
     ledger_.cpu = run_.execution.cpu_seconds();
     ledger_.kernel = run_.execution.system_seconds;
+    book_idle(ledger_.wall - ledger_.cpu, run_.trace.processes.empty() ? 0 : run_.trace.processes[0].queued_seconds);
+  }
+
+  void book_without_samples() {
     ledger_.blind_because = text_of(*run_.trace.untraced);
     // Windows samples by the clock, and so can count more than the CPU time.
     const double seen = std::min(ledger_.sampled, ledger_.cpu);
     book(EntryKind::seen, seen);
     book(EntryKind::unsampled, ledger_.cpu - seen);
-    book_idle(ledger_.wall - ledger_.cpu, run_.trace.processes.empty() ? 0 : run_.trace.processes[0].queued_seconds);
   }
 
   void book_process(const Trace::Process& process) {

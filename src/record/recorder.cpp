@@ -41,17 +41,24 @@ void Recorder::note_cores(int thread) {
   converter_.take(CoresNoted{thread, times.queued, {cores.begin(), cores.end()}});
 }
 
+void Recorder::note_cores_and_paging() {
+  for (const auto& [id, thread] : threads_) note_cores(id);
+  for (auto& [id, process] : processes_) process.note_paging(*process.threads.begin());
+}
+
 void Recorder::end(int thread, bool goes_on) {
   const auto ended = threads_.extract(thread);
   if (!ended) return;
   note_cores(thread);
-  converter_.take(ThreadEnded{thread, clock_.seconds(), host::thread_times(thread).running, goes_on});
+  const double clock = host::thread_times(thread).running;
+  converter_.take(ThreadEnded{thread, clock_.seconds(), clock > 0 ? clock : ended.mapped().last_clock, goes_on});
   Process& process = processes_.at(ended.mapped().process);
   process.stacks.forget(thread);
   process.threads.erase(thread);
   if (!process.threads.empty()) return;
   // After an exec, the peak is that of the new program.
-  if (!goes_on) samples_.paging += process.paging(thread);
+  if (!goes_on) process.note_paging(thread);
+  if (!goes_on) samples_.paging += process.paging;
   processes_.erase(ended.mapped().process);
 }
 
@@ -77,6 +84,14 @@ void Recorder::on_birth(int child) {
 
 void Recorder::on_found(int thread) { converter_.take(ThreadFound{thread, host::thread_times(thread).running}); }
 
+void Recorder::on_unsampled(int thread, host::Unsampled what, double seconds) {
+  converter_.take(Missed{thread, what == host::Unsampled::kernel ? Unseen::in_kernel : Unseen::no_samples, seconds});
+}
+
+void Recorder::on_last_clock(int thread, double seconds) {
+  if (const auto found = threads_.find(thread); found != threads_.end()) found->second.last_clock = seconds;
+}
+
 void Recorder::on_exiting(int thread, const host::Execution& /*ending*/) { end(thread, false); }
 
 /// The frames beyond the outermost of OpenMP's runtime, if the stack has one.
@@ -99,6 +114,7 @@ std::optional<std::uint32_t> Recorder::stack_of_sleeper(int id) {
   host::look_at_sleeper(id, [&](const host::Tick& tick) {
     thread.asleep_at = samples_.stacks.number_of(processes_.at(thread.process).stacks.take(tick, [] {}).stack);
   });
+  if (!thread.asleep_at && hears_late()) thread.asleep_at = samples_.stacks.number_of({});
   // If it has run meanwhile, the stack may be a mixture.
   if (!is_asleep(id) || host::thread_times(id).running != clock) thread.asleep_at.reset();
   return thread.asleep_at;
@@ -123,6 +139,12 @@ bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resu
   const int id = thread->second.process;
   Process& process = processes_.at(id);
   const auto [stack, needs_more] = process.stacks.take(tick, resume);
+  // The process was gone before its code could be looked up.
+  if (hears_late() && process.stacks.space().area_at(tick.address) == nullptr &&
+      host::executable_name(tick.thread).empty()) {
+    converter_.take(Missed{tick.thread, Unseen::no_samples, tick.seconds});
+    return false;
+  }
   Place place{samples_.stacks.number_of(stack)};
   const std::optional<std::uint32_t> outside = outside_openmp(place.stack);
   if (tick.thread == id) {
@@ -192,6 +214,11 @@ void Recorder::look_around() {
   const double seconds = now - std::exchange(last_look_, now);
   if (way_ == host::Sampling::none || seconds > longest_look) return;
   for (const int id : blocked_processes()) book_sleep(id, processes_.at(id), seconds);
+  // A thread will be gone by the time that its end is heard of.
+  if (hears_late() && now > next_notes_) {
+    next_notes_ = 1.1 * now;
+    note_cores_and_paging();
+  }
   const bool is_saving = saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
   if (!checkpoint_ || now < next_checkpoint_ || is_saving) return;
   next_checkpoint_ = times_.after(now);
@@ -199,11 +226,12 @@ void Recorder::look_around() {
 }
 
 Samples Recorder::snapshot(double counted) {
-  for (const auto& [id, thread] : threads_) note_cores(id);
+  note_cores_and_paging();
   Samples samples = samples_;
-  for (const auto& [id, process] : processes_) samples.paging += process.paging(*process.threads.begin());
-  samples.threads =
-      converter_.threads(clock_.seconds(), [](int thread) { return host::thread_times(thread).running; }, counted);
+  for (const auto& [id, process] : processes_) samples.paging += process.paging;
+  samples.threads = converter_.threads(
+      clock_.seconds(), [](int thread) { return host::thread_times(thread).running; }, counted,
+      hears_late() ? Unseen::brief_or_ending : Unseen::ending);
   return samples;
 }
 

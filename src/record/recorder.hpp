@@ -28,6 +28,8 @@ class Recorder final : public host::TraceListener {
   bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
   [[nodiscard]] bool wants_steps(const host::Tick& tick) const override;
   void on_steps(host::Stepper& thread) override;
+  void on_unsampled(int thread, host::Unsampled what, double seconds) override;
+  void on_last_clock(int thread, double seconds) override;
   void on_exiting(int thread, const host::Execution& ending) override;
   void look_around() override;
 
@@ -46,9 +48,13 @@ class Recorder final : public host::TraceListener {
     std::optional<std::uint32_t> sleeping_leader;
     double leader_seen_at = -1;
     double kernel_seconds = 0;
+    Paging paging;
 
     /// By one of its threads. It counts only if page faults can matter.
-    [[nodiscard]] Paging paging(int thread) const { return kernel_seconds < 0.03 ? Paging() : host::paging_of(thread); }
+    void note_paging(int thread) {
+      const Paging now = kernel_seconds < 0.03 ? Paging() : host::paging_of(thread);
+      if (now.peak_bytes > 0) paging = now;
+    }
   };
   struct Thread {
     int process = 0;
@@ -57,8 +63,10 @@ class Recorder final : public host::TraceListener {
     double clock_when_asleep = -1;
     double woke_at = 0;
     Awaited awaited = Awaited::unknown;
+    double last_clock = 0;
   };
 
+  [[nodiscard]] bool hears_late() const { return way_ == host::Sampling::perf_events_alone; }
   void begin(int process, int parent);
   void end(int thread, bool goes_on);
   std::optional<std::uint32_t> stack_of_sleeper(int id);
@@ -67,6 +75,7 @@ class Recorder final : public host::TraceListener {
   [[nodiscard]] std::set<int> blocked_processes() const;
   void book_sleep(int id, const Process& process, double seconds);
   void note_cores(int thread);
+  void note_cores_and_paging();
   Samples snapshot(double counted);
 
   Samples samples_;
@@ -77,6 +86,7 @@ class Recorder final : public host::TraceListener {
   std::map<int, Process> processes_;
   std::map<int, Thread> threads_;
   double last_look_ = 0;
+  double next_notes_ = 0;
   CheckpointTimes times_;
   double next_checkpoint_;
   Checkpoint checkpoint_;

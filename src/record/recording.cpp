@@ -78,13 +78,14 @@ std::vector<int> ranks_not_in(const Samples& samples) {
 }
 
 Profile::Run facts_of(const RunRecord& run, const LoadedModules& modules, const RecordingOptions& options) {
-  constexpr std::array samplers{"", "perf events", "the tracer", "suspending threads"};
+  constexpr std::array<std::string_view, 5> samplers{"", "perf events", "the tracer", "suspending threads",
+                                                     profile::perf_events_alone};
   const Samples& samples = run.trace.samples;
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   const host::Processor processor = host::this_processor();
   return {.command = Strings{modules[0].name} + options.arguments,
           .settings = thread_settings_in(options.environment),
-          .sampler = samplers.at(static_cast<std::size_t>(run.trace.sampling)),
+          .sampler = std::string(samplers.at(static_cast<std::size_t>(run.trace.sampling))),
           .wall_seconds = run.execution.wall_seconds,
           .failure = run.execution.succeeded() || !run.is_finished ? "" : run.execution.how_it_ended(),
           .is_finished = run.is_finished,

@@ -37,13 +37,13 @@ struct Frame {
 };
 
 struct Stack {
-  std::vector<Frame> frames;  ///< Innermost first.
+  std::vector<Frame> frames;  ///< Innermost first. None, if the system hides where a thread sleeps.
   bool cut = false;
   auto operator<=>(const Stack&) const = default;
 };
 
 /// Why CPU time has no stack.
-enum class Unseen : std::uint8_t { too_brief, no_samples, ending };
+enum class Unseen : std::uint8_t { too_brief, no_samples, ending, brief_or_ending, in_kernel, hidden_sleep };
 
 /// Where a thread was.
 struct Place {

@@ -34,19 +34,20 @@ bool add_outer_part(CallChain& chain, std::span<const CallStep> known, StackMemo
   return true;
 }
 
-/// In the memory of a living x86-64 process.
-std::optional<binary::Instruction> call_before(int thread, std::uint64_t address) {
+/// In an x86-64 process.
+std::optional<binary::Instruction> call_before(const AddressSpace& space, int thread, std::uint64_t address) {
   constexpr std::size_t longest_call = 7;
   return binary::decode_call_before(binary::InstructionSet::x86_64,
-                                    host::read_memory(thread, address - longest_call, longest_call), address);
+                                    space.code_at(address - longest_call, longest_call, thread), address);
 }
 
 /// A walk from an old return address meets other leftovers, such as pointers to routines, and may seem whole.
-bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, StackMemory& memory, int thread) {
+bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, StackMemory& memory,
+                         const AddressSpace& space, int thread) {
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
     // Where a signal came, the address is not that of a call.
     const bool is_return = step.slot > first_slot && memory.word_at(step.slot) == step.address + 1;
-    return is_return && !call_before(thread, step.address + 1);
+    return is_return && !call_before(space, thread, step.address + 1);
   });
 }
 
@@ -98,7 +99,7 @@ bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
     if (step.slot <= first_slot) return false;
     const binary::Instruction::Operand target =
-        call_before(thread, step.address + 1).value_or(binary::Instruction()).first;
+        call_before(space_, thread, step.address + 1).value_or(binary::Instruction()).first;
     return target.type == binary::Instruction::Operand::Type::constant && bare_code - target.value < widest_routine &&
            !unwinder_->has_table_for(target.value);
   });
@@ -114,9 +115,9 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
     const std::optional<std::uint64_t> word = memory.word_at(slot);
     if (!word) break;
-    if (space_.has_unused_code_at(*word) && call_before(tick.thread, *word)) unknown_code_.push_back(*word);
+    if (space_.has_unused_code_at(*word) && call_before(space_, tick.thread, *word)) unknown_code_.push_back(*word);
     // The first call of a library's routine leaves a whole chain of the loader's behind.
-    if (space_.area_at(*word) == nullptr || is_in_loader(*word) || !call_before(tick.thread, *word)) continue;
+    if (space_.area_at(*word) == nullptr || is_in_loader(*word) || !call_before(space_, tick.thread, *word)) continue;
     ++tries;
     host::Tick start = tick;
     start.registers[program_counter] = start.address = *word - 1;
@@ -129,7 +130,7 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
     if (unwinder_->has_table_for(start.address)) extend(trial, start, memory, history);
     const bool ends_in_bare_code =
         trial.chain.depth() > result.chain.depth() + 1 && !unwinder_->has_table_for(trial.chain.steps().back().address);
-    if ((!trial.whole && !ends_in_bare_code) || holds_stray_address(trial.chain, slot, memory, tick.thread) ||
+    if ((!trial.whole && !ends_in_bare_code) || holds_stray_address(trial.chain, slot, memory, space_, tick.thread) ||
         passes_true_caller(trial.chain, slot, result.chain.steps().back().address, tick.thread))
       continue;
     result = std::move(trial);
@@ -191,7 +192,8 @@ StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<v
   StackMemory memory(tick);
   if (space_.area_at(tick.address) == nullptr && !learn_code_at(tick.address, tick.thread))
     reload(tick.thread, tick.address);
-  if (tick.stack && history.top > tick.stack_pointer + tick.stack->size() && space_.area_at(tick.address) != nullptr) {
+  if (tick.stack && !tick.is_only_look && history.top > tick.stack_pointer + tick.stack->size() &&
+      space_.area_at(tick.address) != nullptr) {
     resume();
     // The thread may be on another stack by now, so its next sample is tried again unless the second look comes.
     history.top = 0;

@@ -40,7 +40,7 @@ struct Trace {
     }
   };
 
-  /// If set, there are no ticks, and at most the first process is known.
+  /// If set, there are no ticks, and only the first process's ending is known.
   std::optional<host::Untraced> untraced;
   std::vector<Process> processes;
   Samples samples;
@@ -51,6 +51,7 @@ struct Trace {
   bool polled = false;
 
   [[nodiscard]] bool traced() const { return !untraced; }
+  [[nodiscard]] bool recorded() const { return traced() || sampling == host::Sampling::perf_events_alone; }
   /// Every start and end, and the ticks of the program's own timer. Windows tells none of these.
   [[nodiscard]] bool saw_events() const { return traced() && !polled; }
 };

@@ -16,7 +16,7 @@ namespace fprofdoctor::record {
 
 namespace {
 
-/// Emulators, debuggers and the leak checker each need ptrace or SIGPROF for themselves.
+/// Emulators and debuggers need ptrace or SIGPROF for themselves.
 bool needs_ptrace(const std::string& word) {
   return starts_with_any(base_name(word), {"wine", "qemu", "valgrind", "gdb", "strace", "ltrace", "sudo"});
 }
@@ -32,6 +32,10 @@ class Listeners final : public host::TraceListener {
   void on_exiting(int thread, const host::Execution& ending) override {
     tell(&TraceListener::on_exiting, thread, ending);
   }
+  void on_unsampled(int thread, host::Unsampled what, double seconds) override {
+    tell(&TraceListener::on_unsampled, thread, what, seconds);
+  }
+  void on_last_clock(int thread, double seconds) override { tell(&TraceListener::on_last_clock, thread, seconds); }
   void on_warning() override { tell(&TraceListener::on_warning); }
   void look_around() override { tell(&TraceListener::look_around); }
   bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override {
@@ -57,12 +61,12 @@ class Listeners final : public host::TraceListener {
 
 std::optional<host::Untraced> objection_to_tracing(const binary::Image& image, const WatchPlan& plan) {
   if (plan.ranks_record_themselves) return host::Untraced::started_elsewhere;
-  if (!plan.is_native || std::ranges::any_of(plan.runner, needs_ptrace) || image.needs_library("libasan") ||
-      image.needs_library("liblsan") || image.symbol("__asan_init") != nullptr)
-    return host::Untraced::would_disturb;
+  if (!plan.is_native || std::ranges::any_of(plan.runner, needs_ptrace)) return host::Untraced::would_disturb;
   const std::optional<Path> runner = plan.runner.empty() ? std::nullopt : plan.environment.find(plan.runner[0]);
   if (host::gains_rights(image.path) || (runner && host::gains_rights(*runner)))
     return host::Untraced::would_drop_rights;
+  if (image.needs_library("libasan") || image.needs_library("liblsan") || image.symbol("__asan_init") != nullptr)
+    return host::Untraced::has_leak_checker;
   return std::nullopt;
 }
 
@@ -106,14 +110,16 @@ RunRecord watch(const binary::Image& program, const WatchPlan& plan) {
   run.checkpoint = std::move(so_far.checkpoint);
   run.libraries = so_far.libraries;
   run.trace.untraced = traced.untraced;
-  if (!traced.untraced && run.trace.processes.empty() && program.has_code_bytes())
-    run.trace.untraced = host::Untraced::started_elsewhere;
+  const bool was_followed = run.trace.traced() || (run.trace.recorded() && !plan.runner.empty());
+  if (was_followed && run.trace.processes.empty() && program.has_code_bytes())
+    std::tie(run.trace.untraced, run.trace.sampling) =
+        std::pair(host::Untraced::started_elsewhere, host::Sampling::none);
   run.trace.watcher_seconds = traced.tracer_seconds;
   run.trace.polled = traced.polled;
   run.trace.interrupted = traced.interrupted;
   keeper.collect(run);
   run.notices += so_far.notices;
-  if (!run.trace.lost_rights.empty())
+  if (!traced.untraced && !run.trace.lost_rights.empty())
     run.notices.push_back(
         fmt::format("{} ran without its setuid or setgid rights, unless you are root: recording takes them away",
                     listed(run.trace.lost_rights)));

@@ -167,7 +167,7 @@ TEST_CASE("a library starts where the loader put it, however else it is mapped")
       "8000-9000 r-xp 00000000 fe:00 2 /gold.so\n"
       "9000-a000 r--p 00000000 fe:00 3 /by lld.so\n"
       "a000-b000 r-xp 00000000 fe:00 3 /by lld.so\n");
-  CHECK(code == std::vector<host::Mapping>{{0x5000, 0x6000, 0x4000, "/bfd.so"},
+  CHECK(code == std::vector<host::Mapping>{{0x5000, 0x6000, 0x4000, "/bfd.so", 0x1000},
                                            {0x6000, 0x7000, 0x6000, "/gold.so"},
                                            {0x8000, 0x9000, 0x8000, "/gold.so"},
                                            {0xa000, 0xb000, 0x9000, "/by lld.so"}});

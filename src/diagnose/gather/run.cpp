@@ -41,7 +41,7 @@ record::Recording gather_recording(const Investigation& facts) {
   const auto& run = facts.need<record::RunRecord>();
   if (run.execution.ending == host::Execution::Ending::not_started)
     not_applicable("the program " + run.execution.how_it_ended());
-  if (!run.trace.traced()) not_known("the run could not be recorded, since " + text_of(*run.trace.untraced));
+  if (!run.trace.recorded()) not_known("the run could not be recorded, since " + text_of(*run.trace.untraced));
   facts.announce("naming the stacks");
   record::Recording recording = recording_of(run, facts.setup(), facts.environment(), &facts.need<binary::Module>(),
                                              facts.find<profile::Profile>());

@@ -9,6 +9,7 @@
 #include "base/pattern.hpp"
 #include "host/files.hpp"
 #include "host/posix/child.hpp"
+#include "host/posix/perf_follower.hpp"
 #include "host/posix/ptrace.hpp"
 #include "host/proc.hpp"
 #include "host/stopwatch.hpp"
@@ -54,8 +55,7 @@ void join_all(Tracees& tracees, pid_t root) {
     for (const pid_t process : tree_of(root)) {
       if (process == getpid()) continue;
       if (!tracees.has(process) && tracees.join(process)) found_more = true;
-      for (const std::string& name : names_in(fmt::format("/proc/{}/task", process))) {
-        const auto thread = static_cast<pid_t>(to_number(name).value_or(0));
+      for (const pid_t thread : threads_of(process)) {
         if (!tracees.has(thread) && tracees.join(thread)) found_more = true;
       }
     }
@@ -80,9 +80,24 @@ void take_events(Tracees& tracees) {
   wake_up();
 }
 
+void follow_without_ptrace(pid_t process, double seconds, TraceListener& listener) {
+  PerfFollower follower(listener);
+  if (!follower.join(process)) explain_refusal(process, seconds);
+  const Stopwatch clock;
+  for (double next_look = 0; clock.seconds() < seconds && !follower.is_empty() && !take_interruption();) {
+    follower.attend(std::min(next_look, seconds) - clock.seconds());
+    drain_wakeups();
+    if (const double now = clock.seconds(); now > next_look) next_look = look_around(listener, now);
+  }
+  follower.let_go();
+}
+
 void follow_running(pid_t process, double seconds, TraceListener& listener) {
   Tracees tracees(listener, Stepping::forbidden);
-  if (!tracees.join(process)) explain_refusal(process, seconds);
+  if (!tracees.join(process)) {
+    follow_without_ptrace(process, seconds, listener);
+    return;
+  }
   join_all(tracees, process);
   const Stopwatch clock;
   for (double next_look = 0; clock.seconds() < seconds && !tracees.is_empty() && !take_interruption();) {

@@ -70,6 +70,14 @@ double seconds_of(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
+std::vector<pid_t> ids_in(const Strings& numbers) {
+  std::vector<pid_t> ids;
+  for (const std::string& number : numbers) {
+    if (const auto id = static_cast<pid_t>(to_number(number).value_or(0)); id > 0) ids.push_back(id);
+  }
+  return ids;
+}
+
 }  // namespace
 
 void lower_limit(int resource, rlim_t most) {
@@ -155,14 +163,16 @@ std::optional<pid_t> start_child(const Command& command, const std::function<voi
   return std::nullopt;
 }
 
+std::vector<pid_t> threads_of(pid_t thread) { return ids_in(names_in(fmt::format("/proc/{}/task", thread))); }
+
+std::vector<pid_t> children_of_thread(pid_t thread) {
+  return ids_in(split_words(try_read_file(fmt::format("/proc/{0}/task/{0}/children", thread)).value_or("")));
+}
+
 std::vector<pid_t> children_of(pid_t process) {
   std::vector<pid_t> children;
-  const Path tasks = fmt::format("/proc/{}/task", process);
-  for (const std::string& task : names_in(tasks)) {
-    for (const std::string& field : split_words(try_read_file(tasks / task / "children").value_or(""))) {
-      if (const auto child = static_cast<pid_t>(to_number(field).value_or(0)); child > 0) children.push_back(child);
-    }
-  }
+  for (const pid_t thread : threads_of(process))
+    std::ranges::copy(children_of_thread(thread), std::back_inserter(children));
   return children;
 }
 

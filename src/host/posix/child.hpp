@@ -38,6 +38,9 @@ enum class Descriptors : std::uint8_t { none, inherited };
 std::optional<pid_t> start_child(const Command& command, const std::function<void()>& in_child, Execution& execution,
                                  Descriptors descriptors = Descriptors::none);
 
+/// All those of its process.
+std::vector<pid_t> threads_of(pid_t thread);
+std::vector<pid_t> children_of_thread(pid_t thread);
 std::vector<pid_t> children_of(pid_t process);
 /// A process and its descendants.
 std::set<pid_t> tree_of(pid_t process);

@@ -42,10 +42,9 @@ class KernelAccount {
 
  private:
   static constexpr std::uint64_t samples_in_a_spell_of_yields = 3;
-  static constexpr double slow_page_fault = 3e-6;
 
   [[nodiscard]] double most_for_faults(const ProcessStatus& status) const {
-    return slow_page_fault * static_cast<double>(status.page_faults - std::min(faults_, status.page_faults));
+    return pace::slow_page_fault * static_cast<double>(status.page_faults - std::min(faults_, status.page_faults));
   }
 
   double booked_ = 0;

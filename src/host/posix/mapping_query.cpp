@@ -55,7 +55,7 @@ std::optional<Mapping> code_mapping_at(int id, std::uint64_t address) {
   if (first.offset != 0 ||
       (follows_own_file && (before.rights & (MappingQuery::writable | MappingQuery::executable)) != 0))
     return std::nullopt;
-  return Mapping{code.start, code.end, first.start, name.data()};
+  return Mapping{code.start, code.end, first.start, name.data(), code.offset};
 }
 
 }  // namespace fprofdoctor::host

@@ -1,20 +1,11 @@
 #include "host/posix/perf_clock.hpp"
 
-#include "host/posix/registers.hpp"
-
 #ifdef FPROFDOCTOR_CAN_TRACE
 
-#include <fcntl.h>
-#include <linux/perf_event.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -27,58 +18,67 @@ namespace {
 constexpr std::size_t full_ring = 256 << 10U;
 constexpr std::uint32_t copied_stack = 32 << 10U;
 
-std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 std::uint64_t nanoseconds(double seconds) { return static_cast<std::uint64_t>(1e9 * seconds); }
 
-int open_event(pid_t thread, double period, bool with_kernel) {
+perf_event_attr sampling_event(perf_sw_ids counter, std::uint64_t period, bool with_kernel) {
   perf_event_attr event{};
-  event.type = PERF_TYPE_SOFTWARE;
-  event.size = sizeof event;
-  event.config = PERF_COUNT_SW_TASK_CLOCK;
-  event.sample_period = nanoseconds(period);
-  event.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+  event.config = counter;
+  event.sample_period = period;
+  event.sample_type = PERF_SAMPLE_ID | PERF_SAMPLE_READ | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+  event.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
   event.exclude_kernel = with_kernel ? 0 : 1;
-  event.exclude_hv = 1;
   event.wakeup_events = 1;
   event.sample_regs_user = sampled_registers;
   event.sample_stack_user = copied_stack;
-  return static_cast<int>(syscall(SYS_perf_event_open, &event, thread, -1, -1, 0));
+  return event;
 }
 
 }  // namespace
 
-std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, Room room) {
+std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, Room room, Sampling way) {
   std::unique_ptr<PerfClock> clock(new PerfClock());
   std::tie(clock->thread_, clock->period_) = std::pair(thread, period);
-  clock->ring_size_ = room == Room::full ? full_ring : full_ring / 2;
-  clock->descriptor_ = open_event(thread, period, true);
-  clock->sees_kernel_ = clock->descriptor_ >= 0;
-  if (!clock->sees_kernel_) clock->descriptor_ = open_event(thread, period, false);
-  if (clock->descriptor_ < 0) return nullptr;
-  fcntl(clock->descriptor_, F_SETFD, FD_CLOEXEC);
-  void* ring =
-      mmap(nullptr, page_size() + clock->ring_size_, PROT_READ | PROT_WRITE, MAP_SHARED, clock->descriptor_, 0);
-  if (ring == MAP_FAILED) return nullptr;
-  clock->ring_ = static_cast<char*>(ring);
+  clock->is_alone_ = way == Sampling::perf_events_alone;
+  for (const bool with_kernel : {true, false}) {
+    perf_event_attr event = sampling_event(PERF_COUNT_SW_TASK_CLOCK, nanoseconds(period), with_kernel);
+    event.comm = clock->is_alone_ ? 1 : 0;
+    clock->ring_ = PerfRing::open(thread, event, room == Room::full ? full_ring : full_ring / 2);
+    clock->sees_kernel_ = with_kernel;
+    if (clock->ring_) break;
+  }
+  if (!clock->ring_) return nullptr;
+  if (clock->is_alone_ && !clock->sees_kernel_) {
+    clock->missed_.emplace(period);
+    clock->id_of_faults_ =
+        clock->ring_->add(thread, sampling_event(PERF_COUNT_SW_PAGE_FAULTS, MissedPeriods::faults_in_a_sample, false));
+  }
   return clock;
-}
-
-PerfClock::~PerfClock() {
-  if (ring_ != nullptr) munmap(ring_, page_size() + ring_size_);
-  if (descriptor_ >= 0) close(descriptor_);
 }
 
 void PerfClock::set_period(double period) {
   std::uint64_t value = nanoseconds(period);
-  if (ioctl(descriptor_, PERF_EVENT_IOC_PERIOD, &value) == 0) period_ = period;
+  if (ioctl(descriptor(), PERF_EVENT_IOC_PERIOD, &value) != 0) return;
+  period_ = period;
+  if (missed_) missed_->set_period(period);
 }
 
-/// A record has the clock's reading, the kind of registers, their values, and the stack between two sizes.
-std::optional<Tick> PerfClock::tick_in(std::string_view record, bool in_kernel) {
+void PerfClock::weigh(Tick& tick, double reading, bool in_kernel) {
+  const double gap = reading - std::exchange(last_reading_, reading);
+  // A longer gap is time in the kernel, or samples that the ring had no room for. One sample cannot speak for that.
+  tick.seconds = std::min(missed_ ? missed_->take_clock_sample(reading) : gap, std::max(3 * period_, 0.01));
+  tick.kernel_seconds = in_kernel ? tick.seconds : 0;
+  if (!sees_kernel_ && !missed_ && tick.seconds > 1.5 * period_) tick.kernel_seconds = tick.seconds - period_;
+}
+
+/// A sample has the event's id, its count, the thread's CPU time, the kind of registers, their values, and the stack
+/// between two sizes.
+std::optional<Tick> PerfClock::tick_in(const PerfRing::Record& sample) {
   constexpr unsigned word = sizeof(std::uint64_t);
-  const ByteView bytes{record};
-  std::size_t at = sizeof(perf_event_header);
+  const ByteView bytes{sample.body};
+  std::size_t at = 0;
   const auto next_word = [&] { return bytes.number(std::exchange(at, at + word), word); };
+  const bool is_fault = next_word() == id_of_faults_;
+  at += word;
   const double reading = static_cast<double>(next_word()) / 1e9;
   const std::uint64_t kind = next_word();
   if (kind == PERF_SAMPLE_REGS_ABI_NONE) return std::nullopt;
@@ -87,36 +87,32 @@ std::optional<Tick> PerfClock::tick_in(std::string_view record, bool in_kernel) 
   Tick tick = tick_of_sampled(registers, kind == PERF_SAMPLE_REGS_ABI_32);
   const std::uint64_t room = next_word();
   tick.thread = thread_;
-  tick.stack = record.substr(at, room > 0 ? bytes.number(at + room, word) : 0);
-  // A longer gap is time in the kernel, or samples that the ring had no room for. One sample cannot speak for that.
-  tick.seconds = std::min(reading - std::exchange(last_reading_, reading), std::max(3 * period_, 0.01));
-  tick.kernel_seconds = in_kernel ? tick.seconds : 0;
-  if (!sees_kernel_ && tick.seconds > 1.5 * period_) tick.kernel_seconds = tick.seconds - period_;
-  return tick;
+  tick.is_only_look = is_alone_;
+  tick.stack = sample.body.substr(at, room > 0 ? bytes.number(at + room, word) : 0);
+  if (is_fault && missed_) {
+    tick.seconds = tick.kernel_seconds = missed_->take_fault_sample(reading);
+  } else {
+    weigh(tick, reading, (sample.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL);
+  }
+  return tick.seconds > 0 ? std::optional(std::move(tick)) : std::nullopt;
 }
 
 void PerfClock::drain(const std::function<void(const Tick&)>& take) {
-  auto* control = reinterpret_cast<perf_event_mmap_page*>(ring_);
-  const std::string_view data(ring_ + page_size(), ring_size_);
-  const std::uint64_t head = std::atomic_ref(control->data_head).load(std::memory_order_acquire);
-  std::string joined;
-  for (std::uint64_t tail = control->data_tail; tail < head;) {
-    perf_event_header header{};
-    std::memcpy(&header, &data[tail % ring_size_], sizeof header);
-    std::string_view record = data.substr(tail % ring_size_, header.size);
-    if (record.size() < header.size) record = joined.assign(record).append(data.substr(0, header.size - record.size()));
-    const bool in_kernel = (header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
-    if (const std::optional<Tick> tick = header.type == PERF_RECORD_SAMPLE ? tick_in(record, in_kernel) : std::nullopt)
-      take(*tick);
-    tail += header.size;
-    std::atomic_ref(control->data_tail).store(tail, std::memory_order_release);
-  }
+  // The samples before an exec would be looked up in the new program, and those after it in the old.
+  is_outdated_ = is_outdated_ || (is_alone_ && ring_->holds_exec());
+  ring_->drain([&](const PerfRing::Record& record) {
+    is_outdated_ = is_outdated_ || record.tells_of_exec();
+    if (record.header.type == PERF_RECORD_LOST && missed_) missed_->note_loss();
+    if (record.header.type != PERF_RECORD_SAMPLE || is_outdated_) return;
+    if (const std::optional<Tick> tick = tick_in(record)) take(*tick);
+  });
+}
+
+double PerfClock::take_unplaced(bool has_ended) {
+  if (!missed_ || is_outdated_) return 0;
+  return has_ended ? missed_->take_rest(ring_->seconds()) : missed_->take_unplaced();
 }
 
 }  // namespace fprofdoctor::host
-
-#else
-
-fprofdoctor::host::PerfClock::~PerfClock() = default;
 
 #endif

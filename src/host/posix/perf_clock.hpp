@@ -2,11 +2,11 @@
 // stack, with no signal and no stop.
 #pragma once
 
-#include <sys/types.h>
+#include "host/posix/perf_ring.hpp"
 
-#include <memory>
+#ifdef FPROFDOCTOR_CAN_TRACE
 
-#include "host/tracer.hpp"
+#include "host/posix/missed_periods.hpp"
 
 namespace fprofdoctor::host {
 
@@ -16,13 +16,10 @@ class PerfClock {
   enum class Room : std::uint8_t { full, half };
 
   /// Null where the system forbids it, or has no locked memory left.
-  static std::unique_ptr<PerfClock> open(pid_t thread, double period, Room room);
-  PerfClock(const PerfClock&) = delete;
-  PerfClock& operator=(const PerfClock&) = delete;
-  ~PerfClock();
+  static std::unique_ptr<PerfClock> open(pid_t thread, double period, Room room, Sampling way);
 
   /// It becomes readable with each sample.
-  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] int descriptor() const { return ring_->descriptor(); }
   /// Without a privilege, a period that ends in the kernel gives no sample.
   [[nodiscard]] bool sees_kernel() const { return sees_kernel_; }
   [[nodiscard]] double period() const { return period_; }
@@ -30,18 +27,25 @@ class PerfClock {
   [[nodiscard]] double last_reading() const { return last_reading_; }
   void set_period(double period);
   void drain(const std::function<void(const Tick&)>& take);
+  /// The time in the kernel since the last call, as far as no sample and no tracer will speak for it.
+  double take_unplaced(bool has_ended);
 
  private:
   PerfClock() = default;
-  [[nodiscard]] std::optional<Tick> tick_in(std::string_view record, bool in_kernel);
+  [[nodiscard]] std::optional<Tick> tick_in(const PerfRing::Record& sample);
+  void weigh(Tick& tick, double reading, bool in_kernel);
 
   pid_t thread_ = 0;
-  int descriptor_ = -1;
-  char* ring_ = nullptr;
-  std::size_t ring_size_ = 0;
+  std::unique_ptr<PerfRing> ring_;
   bool sees_kernel_ = true;
+  bool is_alone_ = false;
+  bool is_outdated_ = false;
   double period_ = 0;
   double last_reading_ = 0;
+  std::optional<MissedPeriods> missed_;
+  std::optional<std::uint64_t> id_of_faults_;
 };
 
 }  // namespace fprofdoctor::host
+
+#endif

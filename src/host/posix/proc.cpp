@@ -14,13 +14,16 @@
 #include <fstream>
 #include <sstream>
 #include <unordered_map>
+#include <unordered_set>
 
 #ifdef __linux__
 #include <sched.h>
+#include <sys/auxv.h>
 #include <sys/uio.h>
 #endif
 
 #include "base/text.hpp"
+#include "host/fields.hpp"
 
 namespace fprofdoctor::host {
 
@@ -83,20 +86,16 @@ std::string_view line_of_thread(int thread, ThreadFile file) {
   return open_files.try_emplace(key, name).first->second.line(bytes);
 }
 
-/// The first fields of a line in which single blanks part them. Those that it lacks are empty.
-template <std::size_t Count>
-std::array<std::string_view, Count> first_fields(std::string_view line) {
-  std::array<std::string_view, Count> fields;
-  for (std::string_view& field : fields) {
-    field = {line.begin(), std::ranges::find(line, ' ')};
-    line.remove_prefix(std::min(line.size(), field.size() + 1));
-  }
-  return fields;
+/// Threads whose memory the system has refused to show. Yama would note each further try in the kernel's log.
+std::unordered_set<int>& closed_threads() {
+  thread_local std::unordered_set<int> threads;
+  return threads;
 }
 
 /// The number of the system call, its six arguments, the stack pointer and the address. A thread that waits for a page
 /// has -1 and no arguments.
 std::vector<std::uint64_t> call_of(int thread) {
+  if (closed_threads().contains(thread)) return {};
   const std::string_view text = line_of_thread(thread, ThreadFile::syscall);
   std::vector<std::uint64_t> words;
   for (const std::string_view field : split_fields(text))
@@ -131,7 +130,8 @@ std::optional<std::uint64_t> number_after(std::string_view label, std::string_vi
 
 std::optional<ProcessStatus> status_in(std::string_view text) {
   // The name in brackets may hold anything. After it comes field 3 of proc(5).
-  const auto fields = first_fields<37>(trim(text.substr(text.rfind(')') + 1)));
+  text = trim(text.substr(text.rfind(')') + 1));
+  const auto fields = take_fields<37>(text);
   if (fields.back().empty()) return std::nullopt;
   const auto field = [&](std::size_t number) { return number_in(fields.at(number - 3)); };
   // Linux fixes both of these on every processor that the doctor can trace.
@@ -148,7 +148,8 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
                        field(34),
                        static_cast<unsigned>(field(39)),
                        ((field(32) | field(33)) & trap) != 0,
-                       field(10)};
+                       field(10),
+                       field(26) != 0};
 }
 
 }  // namespace
@@ -156,10 +157,14 @@ std::optional<ProcessStatus> status_in(std::string_view text) {
 Path executable_of(int id) { return proc_folder(id) / "exe"; }
 Path executable_name(int id) { return proc_link(id, "exe"); }
 
+Path file_seen_by(int id, const std::string& file, bool is_program) {
+  return is_program ? executable_of(id) : proc_folder(id) / ("root" + file);
+}
+
 Path hold_file(int id, const std::string& file, bool is_program) {
   constexpr int most_held = 400;
   static int held = 0;
-  const Path inside = is_program ? executable_of(id) : proc_folder(id) / ("root" + file);
+  const Path inside = file_seen_by(id, file, is_program);
   const int descriptor = held < most_held ? open(inside.c_str(), O_RDONLY | O_CLOEXEC) : -1;
   held += descriptor >= 0 ? 1 : 0;
   return descriptor >= 0 ? fmt::format("/proc/self/fd/{}", descriptor) : file;
@@ -183,6 +188,9 @@ std::set<unsigned> allowed_cores(int id) {
 }
 
 std::string read_memory(int id, std::uint64_t address, std::size_t size) {
+  constexpr std::size_t most_closed = 4096;
+  if (closed_threads().size() > most_closed) closed_threads().clear();
+  if (closed_threads().contains(id)) return "";
   std::string bytes(size, '\0');
   const iovec here{bytes.data(), size};
   const iovec there{std::bit_cast<void*>(static_cast<std::uintptr_t>(address)), size};
@@ -190,6 +198,7 @@ std::string read_memory(int id, std::uint64_t address, std::size_t size) {
   // Some containers forbid that call.
   if (got < 0 && (errno == EPERM || errno == ENOSYS)) {
     const int memory = open((proc_folder(id) / "mem").c_str(), O_RDONLY | O_CLOEXEC);
+    if (memory < 0 && errno == EACCES) closed_threads().insert(id);
     got = pread(memory, bytes.data(), size, static_cast<off_t>(address));
     close(memory);
   }
@@ -197,15 +206,31 @@ std::string read_memory(int id, std::uint64_t address, std::size_t size) {
   return bytes;
 }
 
+std::string read_source_of(const Mapping& code, const Path& file, std::uint64_t address, std::size_t size) {
+  if (!code.holds(address)) return "";
+  std::string bytes(std::min<std::uint64_t>(size, code.end - address), '\0');
+  // The kernel gives every 64-bit process the same code.
+  if (code.file == "[vdso]" && code.start > UINT32_MAX)
+    return {std::bit_cast<const char*>(getauxval(AT_SYSINFO_EHDR)) + (address - code.start), bytes.size()};
+  std::ifstream source(file, std::ios::binary);
+  source.seekg(static_cast<std::streamoff>(code.offset + address - code.start));
+  return source.read(bytes.data(), std::ssize(bytes)) ? bytes : "";
+}
+
 #else
 
 std::set<unsigned> allowed_cores(int /*id*/) { return {}; }
 std::string read_memory(int /*id*/, std::uint64_t /*address*/, std::size_t /*size*/) { return ""; }
+std::string read_source_of(const Mapping& /*code*/, const Path& /*file*/, std::uint64_t /*address*/,
+                           std::size_t /*size*/) {
+  return "";
+}
 
 #endif
 
 ThreadTimes thread_times(int thread) {
-  const auto [running, queued] = first_fields<2>(line_of_thread(thread, ThreadFile::schedstat));
+  std::string_view line = line_of_thread(thread, ThreadFile::schedstat);
+  const auto [running, queued] = take_fields<2>(line);
   return {static_cast<double>(number_in(running)) / 1e9, static_cast<double>(number_in(queued)) / 1e9};
 }
 
@@ -279,6 +304,10 @@ Paging paging_of(int thread) {
 
 Strings process_variables(int id) { return words_in(id, "environ"); }
 Strings command_of(int id) { return words_in(id, "cmdline"); }
+
+bool is_still_mapped(int id, const Mapping& code) {
+  return proc_link(id, fmt::format("map_files/{:x}-{:x}", code.start, code.end).c_str()) == code.file;
+}
 
 std::vector<Mapping> code_mappings(int id) { return code_mappings_in(proc_file(id, "maps")); }
 

@@ -63,6 +63,15 @@ Samplers::Samplers(TraceListener& listener, SingleSteps* steps, std::function<bo
   for (const int descriptor : {alarm_, wakeup_descriptor()}) epoll_ctl(events_, EPOLL_CTL_ADD, descriptor, &readable);
 }
 
+Samplers::Samplers(TraceListener& listener, int news)
+    : Samplers(listener, nullptr, [](pid_t /*thread*/) { return false; }) {
+  way_ = Sampling::perf_events_alone;
+  news_ = news;
+  has_prompt_clocks_ = true;
+  epoll_event readable{.events = EPOLLIN};
+  epoll_ctl(events_, EPOLL_CTL_ADD, news, &readable);
+}
+
 Samplers::~Samplers() {
   close(alarm_);
   close(events_);
@@ -73,7 +82,8 @@ bool Samplers::are_clocks_prompt() {
   if (has_prompt_clocks_) return true;
   if (!first_clock_.valid()) {
     listener_.on_sampling(Sampling::tracer);
-    first_clock_ = std::async(std::launch::async, [] { return PerfClock::open(0, period, PerfClock::Room::half); });
+    first_clock_ = std::async(std::launch::async,
+                              [] { return PerfClock::open(0, period, PerfClock::Room::half, Sampling::perf_events); });
   }
   if (first_clock_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
   has_prompt_clocks_ = true;
@@ -90,18 +100,19 @@ void Samplers::start(pid_t id, bool awaits_clock) {
   // It is opened before an earlier one is closed: the kernel takes milliseconds over its last event too.
   std::unique_ptr<PerfClock> clock =
       !awaits_clock && are_clocks_prompt()
-          ? PerfClock::open(id, std::uniform_real_distribution(shortest_period, first_period)(dice_), room)
+          ? PerfClock::open(id, std::uniform_real_distribution(shortest_period, first_period)(dice_), room, way_)
           : nullptr;
   forget(id);
   Thread& thread =
       threads_[id] = {.clock = std::move(clock), .awaits_clock = awaits_clock, .slot = {.last_look = clock_.seconds()}};
-  if (thread.clock && !std::exchange(has_had_clock_, true)) listener_.on_sampling(Sampling::perf_events);
+  if (thread.clock && !std::exchange(has_had_clock_, true)) listener_.on_sampling(way_);
   thread.is_interrupted = !thread.clock;
   clocks_ += thread.clock ? 1 : 0;
   urgent_until_ = clock_.seconds() + longest_wait_of_sample;
   epoll_event readable{.events = EPOLLIN | EPOLLET, .data = {.fd = id}};
   if (thread.clock) epoll_ctl(events_, EPOLL_CTL_ADD, thread.clock->descriptor(), &readable);
-  if (!thread.clock || !thread.clock->sees_kernel()) schedule(id, thread, thread.slot.last_look);
+  const bool may_need_tracer = !is_alone() && (!thread.clock || !thread.clock->sees_kernel());
+  if (awaits_clock || may_need_tracer) schedule(id, thread, thread.slot.last_look);
   // epoll swallows the news of the samples so far, and a ring that they have filled would give no more.
   drain(id, thread);
 }
@@ -109,6 +120,7 @@ void Samplers::start(pid_t id, bool awaits_clock) {
 void Samplers::finish(pid_t id) {
   if (const auto found = threads_.find(id); found != threads_.end()) {
     drain(id, found->second);
+    tell_unplaced(id, found->second, true);
     unsampled_in_a_row_ = found->second.slot.looks == 0 ? unsampled_in_a_row_ + 1 : 0;
   }
   forget(id);
@@ -160,20 +172,28 @@ void Samplers::drain(pid_t id, Thread& thread) {
   if (!thread.clock) return;
   bool wants_second_look = false;
   bool wants_a_burst = false;
+  bool has_many_faults = false;
   const double reading_before = thread.clock->last_reading();
   thread.clock->drain([&](const Tick& tick) {
     if (thread.is_interrupted) return;
-    wants_second_look = listener_.on_tick(tick, [] {});
+    wants_second_look = listener_.on_tick(tick, [] {}) && !tick.is_only_look;
+    has_many_faults = has_many_faults || (is_alone() && !thread.clock->sees_kernel() && tick.kernel_seconds > 0);
     wants_a_burst = tick.kernel_seconds == 0 && wants_steps(tick);
     ++thread.slot.looks;
   });
+  tell_unplaced(id, thread, false);
   const bool is_young = thread.clock->period() < period;
   const double batch = thread.clock->last_reading() - reading_before;
   if (is_young && batch > 0) thread.clock->set_period(std::min(period, thread.clock->last_reading()));
   largest_batch_ = std::max(largest_batch_, batch);
-  if (wants_second_look || is_young) urgent_until_ = clock_.seconds() + longest_wait_of_sample;
+  if (wants_second_look || is_young || has_many_faults) urgent_until_ = clock_.seconds() + longest_wait_of_sample;
   if ((wants_second_look || wants_a_burst) && !thread.request && interrupt_(id))
     thread.request = {.source = Tick::Source::second_look, .is_for_steps_alone = !wants_second_look};
+}
+
+void Samplers::tell_unplaced(pid_t id, Thread& thread, bool has_ended) {
+  if (const double seconds = thread.clock ? thread.clock->take_unplaced(has_ended) : 0; seconds > 0)
+    listener_.on_unsampled(id, Unsampled::kernel, seconds);
 }
 
 void Samplers::drain_all(bool waits) {
@@ -258,7 +278,7 @@ void Samplers::attend(double seconds) {
     timerfd_settime(alarm_, 0, &alarm, nullptr);
     alarm_at_ = ring_at;
   }
-  std::array<pollfd, 2> inputs{{{alarm_, POLLIN, 0}, {wakeup_descriptor(), POLLIN, 0}}};
+  std::array<pollfd, 3> inputs{{{alarm_, POLLIN, 0}, {wakeup_descriptor(), POLLIN, 0}, {news_, POLLIN, 0}}};
   if (lets_samples_wait) poll(inputs.data(), inputs.size(), -1);
   drain_all(!lets_samples_wait);
   const double now = clock_.seconds();

@@ -25,6 +25,8 @@ class Samplers {
  public:
   /// Without `steps`, no thread is ever moved by single steps.
   Samplers(TraceListener& listener, SingleSteps* steps, std::function<bool(pid_t)> interrupt);
+  /// With perf events alone. A wait also ends when the descriptor `news` becomes readable.
+  Samplers(TraceListener& listener, int news);
   Samplers(const Samplers&) = delete;
   Samplers& operator=(const Samplers&) = delete;
   ~Samplers();
@@ -68,9 +70,11 @@ class Samplers {
     KernelAccount kernel;
   };
 
+  [[nodiscard]] bool is_alone() const { return way_ == Sampling::perf_events_alone; }
   bool are_clocks_prompt();
   void start(pid_t id, bool awaits_clock);
   void drain(pid_t id, Thread& thread);
+  void tell_unplaced(pid_t id, Thread& thread, bool has_ended);
   void drain_all(bool waits);
   [[nodiscard]] bool is_likely_without_core(const Thread& thread) const;
   ProcessStatus note_state(pid_t id, Thread& thread);
@@ -86,6 +90,8 @@ class Samplers {
   TraceListener& listener_;
   SingleSteps* steps_;
   std::function<bool(pid_t)> interrupt_;
+  Sampling way_ = Sampling::perf_events;
+  int news_ = -1;
   int events_;
   int alarm_;
   double alarm_at_ = 0;

@@ -11,5 +11,7 @@ inline constexpr double first_period = period / 10;
 inline constexpr unsigned first_samples = 6;
 /// Between two looks at a thread that sleeps.
 inline constexpr double longest_rest = 8 * period;
+/// The most that one page fault is taken to cost.
+inline constexpr double slow_page_fault = 3e-6;
 
 }  // namespace fprofdoctor::host::pace

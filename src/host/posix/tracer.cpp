@@ -18,6 +18,7 @@
 #include "host/platform.hpp"
 #include "host/posix/child.hpp"
 #include "host/posix/heap.hpp"
+#include "host/posix/perf_follower.hpp"
 #include "host/posix/ptrace.hpp"
 #include "host/posix/run_signals.hpp"
 #include "host/posix/signals.hpp"
@@ -71,12 +72,18 @@ class Tracer {
   /// Before the process has called exec.
   void attach(pid_t root, std::optional<Untraced> objection) {
     untraced_ = objection ? objection : tracees_.attach(root);
+    if (untraced_ != Untraced::refused && untraced_ != Untraced::has_leak_checker) return;
+    if (!follower_.emplace(listener_).attach(root)) follower_.reset();
   }
 
   TracedRun follow(pid_t root, bool was_attached) && {
     root_ = root;
-    if (!was_attached) untraced_ = Untraced::bare_script;
-    if (untraced_) listener_.on_exec(root);
+    if (!was_attached) {
+      untraced_ = Untraced::bare_script;
+      follower_.reset();
+      listener_.on_sampling(Sampling::none);
+    }
+    if (untraced_ && !follower_) listener_.on_exec(root);
     for (auto [next_look, events] = std::pair(0.0, most_events);;) {
       // Asking for an event costs time for each thread of the run.
       const bool may_have_events = drain_wakeups() || events == most_events;
@@ -87,11 +94,19 @@ class Tracer {
       if (signals_.attend(root_ended_ ? 0 : root_, untraced_.has_value())) listener_.on_warning();
       enforce_deadline();
       if (finished()) return std::move(*this).result();
-      tracees_.attend(events < most_events ? next_look - clock_.seconds() : 0);
+      attend(events < most_events ? next_look - clock_.seconds() : 0);
     }
   }
 
  private:
+  void attend(double seconds) {
+    if (follower_) {
+      follower_->attend(seconds);
+    } else {
+      tracees_.attend(seconds);
+    }
+  }
+
   [[nodiscard]] bool finished() const {
     const auto holds_the_run = [](pid_t process) { return getsid(process) == getsid(0); };
     return root_ended_ && pending_signal_ == 0 &&
@@ -106,6 +121,7 @@ class Tracer {
     if (untraced_ &&
         (waitid(P_PID, static_cast<id_t>(root_), &news, WEXITED | WNOWAIT | WNOHANG) != 0 || news.si_pid == 0))
       return false;
+    if (follower_) follower_->attend(0);
     if (untraced_) listener_.on_exiting(root_, ending_of(news));
     tracees_.look_for_silent_end();
     int status = 0;
@@ -162,6 +178,7 @@ class Tracer {
 
   TraceListener& listener_;
   Tracees tracees_;
+  std::optional<PerfFollower> follower_;
   RunSignals signals_;
   double deadline_;
   Stopwatch clock_;

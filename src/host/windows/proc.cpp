@@ -118,6 +118,14 @@ Lineage lineage_of(int thread) {
 
 std::optional<Mapping> code_mapping_at(int /*id*/, std::uint64_t /*address*/) { return std::nullopt; }
 
+std::string read_source_of(const Mapping& /*code*/, const Path& /*file*/, std::uint64_t /*address*/,
+                           std::size_t /*size*/) {
+  return "";
+}
+bool allows_perf_events() { return false; }
+Path file_seen_by(int /*id*/, const std::string& /*file*/, bool /*is_program*/) { return {}; }
+bool is_still_mapped(int /*id*/, const Mapping& /*code*/) { return false; }
+
 std::vector<Mapping> code_mappings(int id) {
   std::vector<HMODULE> modules(4096);
   DWORD bytes = 0;

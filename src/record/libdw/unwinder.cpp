@@ -141,7 +141,7 @@ void Unwinder::renew(const AddressSpace& space, int thread) {
     source.file = file;
     if (source.path.empty()) source.path = space.readable_path(area).string();
     if (mapping.file == "[vdso]" && source.image.empty())
-      source.image = host::read_memory(thread, mapping.start, mapping.end - mapping.start);
+      source.image = space.code_at(mapping.start, mapping.end - mapping.start, thread);
   }
   Dwfl* session = state_->session.get();
   dwfl_report_begin(session);

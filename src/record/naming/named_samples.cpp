@@ -96,6 +96,7 @@ void add_samples(Profile& profile, const Samples& samples, StackNamer& namer) {
   const auto owner_of = [&](Profile::Index region) { return namer.owner_of_region(region); };
   for (const auto& [thread, place, cost, ticks] : entries) {
     std::vector<Profile::Index> locations = namer.locations_of(place.stack);
+    if (locations.empty()) locations = {namer.location_of(Unseen::hidden_sleep)};
     if (place.leader) follow_leader(profile, locations, namer.locations_of(*place.leader), owner_of);
     // Nothing of interest lies outside main, and musl has no tables for it.
     const bool reached_main = std::ranges::any_of(
@@ -113,7 +114,8 @@ void add_samples(Profile& profile, const Samples& samples, StackNamer& namer) {
   for (Profile::Index i = 0; i < samples.threads.size(); ++i) {
     for (const auto& [reason, seconds] : samples.threads[i].unseen) {
       if (const double ticks = rounders[reason].ticks_of(seconds); ticks > 0)
-        profile.samples.push_back({stack_of({namer.location_of(reason)}), threads.number_of(i), ticks});
+        profile.samples.push_back({stack_of({namer.location_of(reason)}), threads.number_of(i), ticks,
+                                   reason == Unseen::in_kernel ? ticks / profile.rate : 0});
     }
   }
   for (const Profile::Index index : threads.values()) {

@@ -109,8 +109,12 @@ StackNamer::Index StackNamer::location_of(const Profile::Location& location) {
 }
 
 StackNamer::Index StackNamer::location_of(Unseen reason) {
-  constexpr std::array reasons{"threads that ended before their first sample", "no sample could be taken",
-                               "the ending of processes"};
+  constexpr std::array reasons{"threads that ended before their first sample",
+                               "no sample could be taken",
+                               "the ending of processes",
+                               "brief threads, and the ending of processes",
+                               "system calls, which need ptrace or a privilege",
+                               "waits, which need ptrace"};
   const char* why = reasons.at(static_cast<std::size_t>(reason));
   const auto [entry, is_new] = unseen_.try_emplace(reason);
   if (is_new)

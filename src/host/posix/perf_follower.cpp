@@ -1,0 +1,198 @@
+#include "host/posix/perf_follower.hpp"
+
+#ifdef FPROFDOCTOR_CAN_TRACE
+
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/bytes.hpp"
+#include "host/posix/child.hpp"
+#include "host/proc.hpp"
+
+namespace fprofdoctor::host {
+
+namespace {
+
+/// /proc is searched for what no event has told of, such as the children of a process that was missed.
+constexpr double seconds_between_searches = 1;
+constexpr double seconds_to_urgent_search = 0.01;
+constexpr double seconds_between_looks_at_exec = 0.0002;
+/// /proc has a running thread's clock as it was at the kernel's last tick.
+constexpr double lag_of_clock = 0.02;
+
+/// Where the records of a birth and of an exec have these.
+constexpr std::size_t place_of_process = 0;
+constexpr std::size_t place_of_newborn = 8;
+
+perf_event_attr news_event() {
+  perf_event_attr event{};
+  event.config = PERF_COUNT_SW_TASK_CLOCK;
+  event.exclude_kernel = 1;
+  event.task = 1;
+  event.comm = 1;
+  event.watermark = 1;
+  event.wakeup_watermark = 1;
+  return event;
+}
+
+}  // namespace
+
+bool allows_perf_events() { return PerfRing::open(0, news_event(), 0) != nullptr; }
+
+PerfFollower::PerfFollower(TraceListener& listener)
+    : listener_(listener), events_(epoll_create1(EPOLL_CLOEXEC)), samplers_(listener, events_) {}
+
+PerfFollower::~PerfFollower() { close(events_); }
+
+bool PerfFollower::open(pid_t id) {
+  std::unique_ptr<PerfRing> news = PerfRing::open(id, news_event(), 0);
+  if (!news) return false;
+  epoll_event readable{.events = EPOLLIN, .data = {.fd = id}};
+  epoll_ctl(events_, EPOLL_CTL_ADD, news->descriptor(), &readable);
+  const double clock = std::max(0.0, thread_times(id).running - news->seconds());
+  threads_[id] = {std::move(news), clock};
+  return true;
+}
+
+bool PerfFollower::attach(pid_t child) {
+  if (!open(child)) return false;
+  own_child_ = child;
+  for (const pid_t other : children_of(getpid())) strangers_.insert(other);
+  next_search_ = seconds_between_searches;
+  listener_.on_sampling(Sampling::perf_events_alone);
+  return true;
+}
+
+bool PerfFollower::join(pid_t process) {
+  if (!follow(process, Untold::found)) return false;
+  listener_.on_sampling(Sampling::perf_events_alone);
+  tell_untold();
+  return true;
+}
+
+bool PerfFollower::follow(pid_t id, Untold event) {
+  if (threads_.contains(id)) return true;
+  if (id == getpid() || !open(id)) return false;
+  untold_.emplace_back(id, event);
+  follow_kin(id, event);
+  return true;
+}
+
+/// It may have started them before its event was open.
+void PerfFollower::follow_kin(pid_t id, Untold event) {
+  for (const pid_t thread : threads_of(id)) follow(thread, event);
+  for (const pid_t child : children_of_thread(id)) follow(child, event);
+}
+
+void PerfFollower::search() {
+  next_search_ = clock_.seconds() + seconds_between_searches;
+  std::vector<pid_t> found;
+  std::set<pid_t> listed;
+  for (auto& [id, thread] : threads_) {
+    if (!listed.contains(id)) std::ranges::copy(threads_of(id), std::inserter(listed, listed.end()));
+    std::ranges::copy(children_of_thread(id), std::back_inserter(found));
+    // In a virtual machine, an event also counts the time that the host has taken away.
+    if (const double clock = thread_times(id).running; clock > 0)
+      thread.clock_at_opening = std::min(thread.clock_at_opening, clock + lag_of_clock - thread.news->seconds());
+  }
+  std::ranges::copy(listed, std::back_inserter(found));
+  for (const pid_t orphan : own_child_ != 0 ? children_of(getpid()) : std::vector<pid_t>()) {
+    if (!strangers_.contains(orphan)) found.push_back(orphan);
+  }
+  for (const pid_t id : found) follow(id, Untold::birth);
+}
+
+void PerfFollower::note_exec(pid_t id, pid_t process) {
+  samplers_.forget(id);
+  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
+  // A thread that calls exec takes the id of its process, whose first thread has ended.
+  if (id != process) {
+    samplers_.finish(process);
+    threads_.erase(process);
+    end(id);
+    if (!open(process)) return;
+  }
+  untold_.emplace_back(process, Untold::exec);
+}
+
+void PerfFollower::take_news() {
+  std::set<pid_t> ended;
+  // The record of an end is lost if the ring is full. The other readiness is gone once the wait has seen it.
+  std::array<epoll_event, 64> ready{};
+  const int count = std::max(0, epoll_wait(events_, ready.data(), ready.size(), 0));
+  for (const epoll_event& event : std::span(ready).first(static_cast<std::size_t>(count))) {
+    if ((event.events & EPOLLHUP) != 0) ended.insert(pid_t{event.data.fd});
+  }
+  std::vector<pid_t> born;
+  std::map<pid_t, pid_t> replaced;
+  bool has_missed_some = false;
+  for (auto& entry : threads_) {
+    entry.second.news->drain([&](const PerfRing::Record& record) {
+      const auto id_at = [&](std::size_t place) { return static_cast<pid_t>(ByteView{record.body}.u32(place)); };
+      if (record.header.type == PERF_RECORD_FORK) born.push_back(id_at(place_of_newborn));
+      if (record.header.type == PERF_RECORD_EXIT) ended.insert(entry.first);
+      if (record.tells_of_exec()) replaced[entry.first] = id_at(place_of_process);
+      has_missed_some = has_missed_some || record.header.type == PERF_RECORD_LOST;
+    });
+  }
+  for (const pid_t id : born) has_missed_some = !follow(id, Untold::birth) || has_missed_some;
+  for (const auto& [id, process] : replaced) {
+    note_exec(id, process);
+    if (id != process) ended.erase(process);
+  }
+  if (has_missed_some) next_search_ = std::min(next_search_, clock_.seconds() + seconds_to_urgent_search);
+  if (clock_.seconds() > next_search_) search();
+  tell_untold();
+  for (const pid_t id : ended) end(id);
+}
+
+void PerfFollower::tell_untold() {
+  for (const auto& [id, event] : std::exchange(untold_, {})) {
+    // Until then, /proc has neither its code nor its variables.
+    if (!thread_status(id).value_or(ProcessStatus()).is_loaded) {
+      untold_.emplace_back(id, event);
+      continue;
+    }
+    threads_.at(id).is_told = true;
+    if (event == Untold::exec) {
+      listener_.on_exec(id);
+    } else {
+      listener_.on_birth(id);
+    }
+    if (event == Untold::found) listener_.on_found(id);
+    if (event == Untold::birth) listener_.on_unsampled(id, Unsampled::start, thread_times(id).running);
+    samplers_.start(id);
+  }
+}
+
+void PerfFollower::end(pid_t id) {
+  const auto ended = threads_.extract(id);
+  if (!ended) return;
+  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
+  samplers_.finish(id);
+  if (!ended.mapped().is_told || id == own_child_) return;
+  listener_.on_last_clock(id, ended.mapped().clock_at_opening + ended.mapped().news->seconds());
+  listener_.on_exiting(id, {});
+}
+
+void PerfFollower::attend(double seconds) {
+  if (!untold_.empty()) seconds = std::min(seconds, seconds_between_looks_at_exec);
+  samplers_.attend(std::min(seconds, next_search_ - clock_.seconds()));
+  take_news();
+}
+
+void PerfFollower::let_go() {
+  while (!threads_.empty()) end(threads_.rbegin()->first);
+}
+
+}  // namespace fprofdoctor::host
+
+#else
+
+bool fprofdoctor::host::allows_perf_events() { return false; }
+
+#endif
