@@ -28,9 +28,11 @@ Outcome judge(const Facts& facts) {
   if (recorded.run.wall_seconds == 0) return unknown("the recording does not have the length of the run");
   std::map<Awaited, Costs> by_cause;
   double blocked = 0;
+  double hidden = 0;
   for (const Profile::Wait& wait : recorded.waits) {
     const std::vector<Profile::Index>& stack = recorded.stacks[wait.stack];
     const std::size_t frame = recorded.users_frame(stack);
+    hidden += recorded.is_unseen({.stack = wait.stack}) ? wait.seconds : 0;
     // A wait in MPI is for another rank, or for MPI's own start.
     if (frame == stack.size() || recorded.runtime_of(stack) != Profile::Runtime::other) continue;
     by_cause.try_emplace(wait.awaited, recorded).first->second.add(stack[frame], wait.seconds);
@@ -38,6 +40,8 @@ Outcome judge(const Facts& facts) {
   }
   const double lengths = recorded.run.wall_seconds *
                          static_cast<double>(std::max<std::size_t>(1, profile::ranks_by_work(recorded).size()));
+  if (hidden >= std::max(least_seconds, least_share * lengths))
+    return unknown(fmt::format("the run waits for {:.2f} s, and without ptrace this system does not show where", hidden));
   if (by_cause.empty() || blocked < least_seconds || blocked < least_share * lengths)
     return passed("the run computes for most of its time");
   const auto& [awaited, costs] =

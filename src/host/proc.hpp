@@ -79,7 +79,7 @@ std::vector<Mapping> code_mappings(int id);
 std::optional<Mapping> code_mapping_at(int id, std::uint64_t address);
 /// These two need no leave to read the process's memory. `file` is where the mapped file can be read.
 std::string read_source_of(const Mapping& code, const Path& file, std::uint64_t address, std::size_t size);
-bool is_still_mapped(int id, const Mapping& code);
+std::string file_mapped_as(int id, const Mapping& code);
 /// From the text of /proc/PID/maps.
 std::vector<Mapping> code_mappings_in(std::string_view maps);
 

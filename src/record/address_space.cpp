@@ -20,6 +20,10 @@ std::string first_page_at(int thread, std::uint64_t base) {
   return page.starts_with("MZ") ? page.substr(0, ByteView{page}.u32(0x3c) + address_in_pe_header) : page;
 }
 
+std::string first_page_of_file(int thread, const host::Mapping& mapping, bool is_program) {
+  return host::try_read_file(host::file_seen_by(thread, mapping.file, is_program), page_size).value_or("");
+}
+
 bool can_be_unloaded(const CodeFile& file) {
   return file.area == CodeFile::Area::library && !base_name(file.path).starts_with("libc.");
 }
@@ -27,6 +31,13 @@ bool can_be_unloaded(const CodeFile& file) {
 /// Nobody rebuilds it during a run, so it need not be held before it is used.
 bool is_systems_library(const std::string& file) {
   return starts_with_any(file, {"/usr/lib", "/lib"}) && !starts_with_any(base_name(file), {"libc.", "ld-"});
+}
+
+/// For a process whose memory cannot be read.
+bool has_same_file(int thread, const host::Mapping& mapping, const CodeFile& file) {
+  const std::string name = host::file_mapped_as(thread, mapping);
+  if (name != mapping.file) return name == mapping.file + " (deleted)";
+  return is_systems_library(name) || first_page_of_file(thread, mapping, false) == file.first_page;
 }
 
 }  // namespace
@@ -43,9 +54,7 @@ std::uint32_t AddressSpace::file_of(const host::Mapping& mapping, bool is_progra
     file = {kernel_helper, "vdso"};
   } else if (Path(mapping.file).is_absolute()) {
     file = {is_program ? executable : library, mapping.file, first_page_at(thread, mapping.base)};
-    if (file.first_page.empty())
-      file.first_page =
-          host::try_read_file(host::file_seen_by(thread, mapping.file, is_program), page_size).value_or("");
+    if (file.first_page.empty()) file.first_page = first_page_of_file(thread, mapping, is_program);
   }
   const std::uint32_t number = code_.files.number_of(file);
   const auto [held, is_new] = code_.held.try_emplace(number);
@@ -112,7 +121,7 @@ bool AddressSpace::still_holds(const Area& area, int thread) {
   const CodeFile& file = code_.files[area.file];
   if (!can_be_unloaded(file)) return true;
   const std::string page = first_page_at(thread, area.mapping.base);
-  const bool holds = page.empty() ? host::is_still_mapped(thread, area.mapping) : page == file.first_page;
+  const bool holds = page.empty() ? has_same_file(thread, area.mapping, file) : page == file.first_page;
   is_stale_ = is_stale_ || !holds;
   return holds;
 }

@@ -14,6 +14,7 @@ test_the_way_of_sampling_is_told() {
   known
   run_case
   jq -e --arg way "${SAMPLER:-}" '.sampler | if $way == "tracer" then . == "the tracer" else length > 0 end' profile.json
+  if lacks_ptrace; then jq -e '.sampler == "perf events, without ptrace"' profile.json; fi
   prints '^The samples were taken by ' "$doctor" profile app.pprof
 }
 
@@ -44,7 +45,8 @@ test_time_in_sched_yield_is_its_callers() {
   known
   keep_to_cores 1
   run_case yields
-  jq -e '([.functions[] | select(.name == "gives_way") | .total_seconds] | add // 0) > 0.7 * (.seconds - 0.6) - 0.1' profile.json
+  jq -e --arg way "${SAMPLER:-}" '([.functions[] | select(.name == "gives_way" or ($way == "hardened" and .name == "not seen"))
+    | .total_seconds] | add // 0) > 0.7 * (.seconds - 0.6) - 0.1' profile.json
 }
 
 test_another_program_after_exec() {
@@ -60,7 +62,7 @@ test_a_long_thread_after_thousands_of_brief_ones() {
   known
   run_case threads
   jq -e 'any(.functions[]; .name == "second" and .total_seconds > 0.15 and .total_seconds < 0.33)' profile.json
-  jq -e 'any(.functions[]; .name == "not seen" and (.part | test("before their first sample")))' profile.json
+  jq -e 'any(.functions[]; .name == "not seen" and (.part | test("before their first sample|brief threads")))' profile.json
 }
 
 test_children_of_a_few_milliseconds() {
@@ -84,12 +86,40 @@ test_signals_and_reads_are_as_alone() {
   run_case masked
   share first '. > 0.9'
   run_case read
-  share reads_whole '. > 0.7'
+  [ "${SAMPLER:-}" = hardened ] || share reads_whole '. > 0.7'
+}
+
+test_system_calls_do_not_go_to_the_next_routine() {
+  known
+  run_case turns
+  # It has 0.4 s, between reads of 0.8 s.
+  jq -e '[.functions[] | select(.name == "between_reads") | .total_seconds] | add | debug | . > 0.15 and . < 0.65' profile.json
+  jq -e '[.functions[] | select(.name == "reads_a_while" or .name == "not seen") | .total_seconds] | add > 0.5' profile.json
+  [ "${SAMPLER:-}" != hardened ] || jq -e '.functions[0].part | test("system calls")' profile.json
+}
+
+# Without ptrace, the doctor then hears of the new program and of its thread at once.
+test_a_program_that_begins_while_the_doctor_stands_still() {
+  known
+  known later
+  "$doctor" record -o app.pprof -- ./app told ./later &
+  await test -e started
+  kill -STOP $!
+  touch go
+  sleep 0.05
+  kill -CONT $!
+  wait $!
+  profile '[.functions[] | select(.name == "second") | .total_seconds] | add > 0.1' app.pprof
 }
 
 test_stack_through_a_megabyte() {
   known
   run_case roomy
+  if lacks_ptrace; then
+    share roomy '. > 0.5'
+    jq -e '.cut_samples > 30 and any(.findings[].fixes[]; .summary | test("Without ptrace, only 32 kB"))' profile.json
+    return
+  fi
   jq -e '.functions[] | select(.name == "roomy") | .callers[0].name == "main" and .callers[0].seconds > 0.7 * .total_seconds' profile.json
 }
 
@@ -112,6 +142,12 @@ test_kernel_and_blocked_time_are_located() {
   profile '(.functions | max_by(.kernel_seconds) | .name == "touches_pages" and .kernel_seconds > 0.3) and .blocked_seconds < 0.2' app.pprof
   prints '^Time in the kernel' "$doctor" profile app.pprof
   run_case rest
+  if [ "${SAMPLER:-}" = hardened ]; then
+    profile '.functions | max_by(.blocked_seconds) | .name == "not seen" and .blocked_seconds > 0.5' app.pprof
+    check app.pprof
+    report 'any(.checks[]; .id == "mostly-blocked" and .status == "unknown")'
+    return
+  fi
   profile '.wall_seconds > 1 and (.lines | max_by(.blocked_seconds) | (.text | test("usleep")) and .blocked_seconds > 0.5 and .blocked_seconds < 0.9)' app.pprof
   prints 'usleep[(]700000' "$doctor" profile app.pprof
 }

@@ -3,7 +3,7 @@
 
 wanderer() { gcc -g -pg "$src/wanderer.c" -o app; }
 untraced() { ./without_ptrace "$doctor" "$@"; }
-can_refuse_ptrace() { gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace; }
+can_refuse_ptrace() { without ptrace >/dev/null; }
 contents() { find "$@" -type f -size +0 -exec cksum {} + | cut -d' ' -f1,2 | sort -u; }
 # still_there CONTENTS FOLDER
 still_there() { equal "$(comm -23 <(echo "$1") <(contents "$2"))" ''; }

@@ -51,11 +51,13 @@ test_check_names_the_line_and_saves_the_run() {
 
 test_hard_stacks() {
   gcc -g -pthread "$src/stacks.c" -o app -ldl
-  all_below large_frame app -- large
-  routine '^main$' '.total_seconds > 0.85 * $all'
-  all_below outer app -- deep
-  routine first_descent '.total_seconds > 0.4 * $all and .total_seconds < 0.6 * $all'
-  routine '^ping$' '.total_seconds <= $all + 0.001'
+  if ! lacks_ptrace; then
+    all_below large_frame app -- large
+    routine '^main$' '.total_seconds > 0.85 * $all'
+    all_below outer app -- deep
+    routine first_descent '.total_seconds > 0.4 * $all and .total_seconds < 0.6 * $all'
+    routine '^ping$' '.total_seconds <= $all + 0.001'
+  fi
   all_below outer app -- callback
   routine slow_order '.callers[0].name == "outer"'
   all_below outer app -- signal
@@ -110,7 +112,7 @@ test_other_compilers_get_a_recording_first() {
   profile '.functions[0] | .name == "callers::solve" and .calls == null' app --run
   routine costly '.total_seconds > 0.7 * $all'
   musl-gcc -g "$src/stacks.c" -o app
-  all_below large_frame app -- large
+  lacks_ptrace || all_below large_frame app -- large
   check app
   report '.next[0].command == "fprofdoctor profile app --run"'
   check --compiler flang-22
@@ -122,7 +124,7 @@ test_callers_are_measured_and_gprofs_are_estimated() {
   gfortran -g -pg "$src/two_callers.f90" -o app
   check app --run
   note callers-misweighted
-  quiet ticks-lost profiling-paused ranks-share-cores
+  lacks_ptrace || quiet ticks-lost profiling-paused ranks-share-cores
   mentions callers-misweighted 'costly causes .* gives that caller 50'
   profile true app.pprof
   routine solve '.callers[0] | .name == "callers::costly" and .calls > 1'
@@ -204,7 +206,7 @@ test_each_rank_has_its_part() {
   refused 'no samples of rank 5. It has 0 and 1' profile app.pprof --rank 5
   mpif90 -g -pg "$src/ranks.f90" -o app
   check app --run --runner "taskset -c $(taskset -pc $$ | sed 's/.*: //; s/[-,].*//') ${mpirun[*]} --bind-to none"
-  fires ranks-share-cores
+  lacks_ptrace || fires ranks-share-cores
   not finding time-in-mpi '.caused_by == null and .severity != "note"'
 }
 
@@ -235,9 +237,8 @@ test_cxx_names_fit_and_templates_are_library_time() {
 }
 
 test_no_way_to_trace() {
-  gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace
   gcc -g -pg "$src/behave.c" -o app
-  ./without_ptrace "$doctor" profile app --run --format json >profile.json
+  "$(without ptrace)" "$(without perf_event_open)" "$doctor" profile app --run --format json >profile.json
   jq -e '.source == "gmon" and (.remarks[0] | test("refuses ptrace"))' profile.json
   chmod u+s app
   profile '.source == "gmon" and (.remarks[0] | test("setuid"))' app --run -- brief

@@ -43,11 +43,16 @@ test_an_unusable_place_is_refused_but_not_in_a_batch_job() {
   prints 'not saved' cat err.txt
 }
 
-test_a_sanitized_program_runs_without_a_recording() {
+test_a_sanitized_program_keeps_its_leak_checker() {
   errand -fsanitize=address
-  exits 0 record -o run -- ./app 0
-  prints 'not recorded, since tracing would disturb' cat err.txt
+  if lacks_ptrace; then export ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0; fi
+  "$(without perf_event_open)" "$doctor" record -o run -- ./app 0 2>err.txt
+  prints 'not recorded, since .*leak checker' cat err.txt
   equal "$(find run -type f)" ''
+  prints 'cannot be recorded, since .*leak checker' "$(without perf_event_open)" "$doctor" profile app --run -- 0
+  [ "${SAMPLER:-}" != tracer ] || return 0
+  needs_perf_events
+  profile '.functions[0].name == "toil"' app --run -- 0.3
 }
 
 test_a_warning_saves_the_run_before_the_kill() {
@@ -114,22 +119,25 @@ test_a_running_process_goes_on() {
   not is_traced $program
   profile ".seconds as \$all | $toils and (.parts | length) == 2 and .seconds < 2.1 * .wall_seconds" app.pprof
   profile 'all(.functions[]; .name != "not seen" or .seconds < 0.3)' app.pprof
-  "$doctor" record --pid $program --seconds 60 -o killed.pprof &
-  wait_for is_traced $program
-  kill -TSTP $!
-  refused "process $program cannot be watched.*already watches it" record --pid $program --seconds 1 -o second
-  not grep -q '^State:.T' /proc/$!/status
-  kill -KILL $!
+  if ! lacks_ptrace; then
+    "$doctor" record --pid $program --seconds 60 -o killed.pprof &
+    wait_for is_traced $program
+    kill -TSTP $!
+    prints "process $program cannot be watched.*already watches it" \
+      "$(without perf_event_open)" "$doctor" record --pid $program --seconds 1 -o second
+    not grep -q '^State:.T' /proc/$!/status
+    kill -KILL $!
+  fi
   wait $program || status=$?
   equal "$status $(cat result)" '6 0 file'
   refused "no running process $program" record --pid $program --seconds 1
 }
 
 test_a_forbidden_process_gets_the_command_to_type() {
-  gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace
+  local confined=("$(without ptrace)" "$(without perf_event_open)" "$doctor")
   sleep 30 &
-  prints 'refuses ptrace.*' ./without_ptrace "$doctor" record --pid $! --seconds 1
-  prints 'fprofdoctor record -- COMMAND' ./without_ptrace "$doctor" record --pid $! --seconds 1
+  prints 'refuses ptrace and perf events' "${confined[@]}" record --pid $! --seconds 1
+  prints 'fprofdoctor record -- COMMAND' "${confined[@]}" record --pid $! --seconds 1
   kill $!
 }
 

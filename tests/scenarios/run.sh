@@ -63,19 +63,30 @@ test_time_in_intrinsics() {
 }
 
 test_tracing_refused() {
-  gcc -DREFUSED=SYS_ptrace "$src/without_call.c" -o without_ptrace
+  local without_ptrace
+  without_ptrace=$(without ptrace)
   gfortran -pg "$src/intrinsics.f90" -o app
   status=0
-  ./without_ptrace "$doctor" check app --run --format json >report.json || status=$?
+  "$without_ptrace" "$(without perf_event_open)" "$doctor" check app --run --format json >report.json || status=$?
   causes time-in-libraries
   finding time-in-libraries '.confidence == "likely"'
   report '.time.not_seen | test("refuses ptrace")'
   ledger_adds_up
   behave
   for how in ignore:timer-disturbed chdir:gmon-elsewhere abort:exit-skips-profile sleep:time-off-cpu; do
-    ./without_ptrace "$doctor" check app --run --format json -- "${how%:*}" >report.json || status=$?
+    "$without_ptrace" "$doctor" check app --run --format json -- "${how%:*}" >report.json || status=$?
     causes "${how#*:}"
   done
+}
+
+test_perf_events_name_the_library_without_ptrace() {
+  needs_perf_events
+  gfortran -pg "$src/intrinsics.f90" -o app
+  status=0
+  "$(without ptrace)" "$doctor" check app --run --format json >report.json || status=$?
+  causes time-in-libraries
+  mentions time-in-libraries INDEX
+  ledger_adds_up
 }
 
 test_without_privileges() {

@@ -45,7 +45,7 @@ constexpr double seconds_to_settle = 0.05;
         refusal + fmt::format("only root may attach to a process here (kernel.yama.ptrace_scope is {})", scope),
         "Type:\n" + as_root + (scope == "1" ? from_start : ""));
   }
-  throw ErrorWithAdvice(refusal + "the system refuses ptrace for it",
+  throw ErrorWithAdvice(refusal + "the system refuses ptrace and perf events for it",
                         "In a container, start that with --cap-add SYS_PTRACE. " + from_start);
 }
 

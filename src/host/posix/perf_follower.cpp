@@ -95,9 +95,11 @@ void PerfFollower::search() {
   for (auto& [id, thread] : threads_) {
     if (!listed.contains(id)) std::ranges::copy(threads_of(id), std::inserter(listed, listed.end()));
     std::ranges::copy(children_of_thread(id), std::back_inserter(found));
-    // In a virtual machine, an event also counts the time that the host has taken away.
-    if (const double clock = thread_times(id).running; clock > 0)
-      thread.clock_at_opening = std::min(thread.clock_at_opening, clock + lag_of_clock - thread.news->seconds());
+    // An event counts the time that a virtual machine's host takes away, and not that of switching threads.
+    if (const double clock = thread_times(id).running; clock > 0) {
+      const double difference = clock - thread.news->seconds();
+      thread.clock_at_opening = std::clamp(thread.clock_at_opening, difference, difference + lag_of_clock);
+    }
   }
   std::ranges::copy(listed, std::back_inserter(found));
   for (const pid_t orphan : own_child_ != 0 ? children_of(getpid()) : std::vector<pid_t>()) {
@@ -108,7 +110,8 @@ void PerfFollower::search() {
 
 void PerfFollower::note_exec(pid_t id, pid_t process) {
   samplers_.forget(id);
-  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
+  drop_untold(id);
+  drop_untold(process);
   // A thread that calls exec takes the id of its process, whose first thread has ended.
   if (id != process) {
     samplers_.finish(process);
@@ -117,6 +120,16 @@ void PerfFollower::note_exec(pid_t id, pid_t process) {
     if (!open(process)) return;
   }
   untold_.emplace_back(process, Untold::exec);
+  // The new program's threads may have been found before this news was read.
+  for (const pid_t thread : threads_of(process)) {
+    if (thread == process || !threads_.contains(thread)) continue;
+    drop_untold(thread);
+    untold_.emplace_back(thread, Untold::birth);
+  }
+}
+
+void PerfFollower::drop_untold(pid_t id) {
+  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
 }
 
 void PerfFollower::take_news() {
@@ -139,11 +152,11 @@ void PerfFollower::take_news() {
       has_missed_some = has_missed_some || record.header.type == PERF_RECORD_LOST;
     });
   }
-  for (const pid_t id : born) has_missed_some = !follow(id, Untold::birth) || has_missed_some;
   for (const auto& [id, process] : replaced) {
     note_exec(id, process);
     if (id != process) ended.erase(process);
   }
+  for (const pid_t id : born) has_missed_some = !follow(id, Untold::birth) || has_missed_some;
   if (has_missed_some) next_search_ = std::min(next_search_, clock_.seconds() + seconds_to_urgent_search);
   if (clock_.seconds() > next_search_) search();
   tell_untold();
@@ -172,7 +185,7 @@ void PerfFollower::tell_untold() {
 void PerfFollower::end(pid_t id) {
   const auto ended = threads_.extract(id);
   if (!ended) return;
-  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
+  drop_untold(id);
   samplers_.finish(id);
   if (!ended.mapped().is_told || id == own_child_) return;
   listener_.on_last_clock(id, ended.mapped().clock_at_opening + ended.mapped().news->seconds());

@@ -48,6 +48,7 @@ class PerfFollower {
   void search();
   void take_news();
   void note_exec(pid_t id, pid_t process);
+  void drop_untold(pid_t id);
   void tell_untold();
   void end(pid_t id);
 

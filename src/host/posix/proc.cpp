@@ -305,8 +305,8 @@ Paging paging_of(int thread) {
 Strings process_variables(int id) { return words_in(id, "environ"); }
 Strings command_of(int id) { return words_in(id, "cmdline"); }
 
-bool is_still_mapped(int id, const Mapping& code) {
-  return proc_link(id, fmt::format("map_files/{:x}-{:x}", code.start, code.end).c_str()) == code.file;
+std::string file_mapped_as(int id, const Mapping& code) {
+  return proc_link(id, fmt::format("map_files/{:x}-{:x}", code.start, code.end).c_str()).string();
 }
 
 std::vector<Mapping> code_mappings(int id) { return code_mappings_in(proc_file(id, "maps")); }

@@ -124,7 +124,7 @@ std::string read_source_of(const Mapping& /*code*/, const Path& /*file*/, std::u
 }
 bool allows_perf_events() { return false; }
 Path file_seen_by(int /*id*/, const std::string& /*file*/, bool /*is_program*/) { return {}; }
-bool is_still_mapped(int /*id*/, const Mapping& /*code*/) { return false; }
+std::string file_mapped_as(int /*id*/, const Mapping& /*code*/) { return ""; }
 
 std::vector<Mapping> code_mappings(int id) {
   std::vector<HMODULE> modules(4096);
