@@ -41,7 +41,8 @@ Outcome judge(const Facts& facts) {
   const double lengths = recorded.run.wall_seconds *
                          static_cast<double>(std::max<std::size_t>(1, profile::ranks_by_work(recorded).size()));
   if (hidden >= std::max(least_seconds, least_share * lengths))
-    return unknown(fmt::format("the run waits for {:.2f} s, and without ptrace this system does not show where", hidden));
+    return unknown(
+        fmt::format("the run waits for {:.2f} s, and without ptrace this system does not show where", hidden));
   if (by_cause.empty() || blocked < least_seconds || blocked < least_share * lengths)
     return passed("the run computes for most of its time");
   const auto& [awaited, costs] =

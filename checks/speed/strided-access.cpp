@@ -36,7 +36,7 @@ Fix fix_for(const Profile& recorded, const Profile::Loop& loop) {
 
 Outcome judge(const Facts& facts) {
   const Profile& recorded = need_recording(facts);
-  if (recorded.loops.empty()) return unknown("single steps saw no loop; they are taken only on x86-64 Linux");
+  if (recorded.loops.empty()) return unknown("single steps saw no loop; they need ptrace on x86-64 Linux");
   std::vector<const Profile::Loop*> loops;
   for (const Profile::Loop& loop : recorded.loops) {
     if (waits_for_memory(loop.turn)) loops.push_back(&loop);

@@ -19,16 +19,16 @@ bool is_asleep(int thread) { return host::thread_status(thread).value_or(host::P
 
 }  // namespace
 
-void Recorder::begin(int process, int parent) {
+void Recorder::begin(int process, int parent, int living_thread) {
   processes_.erase(process);
   Process& begun = processes_.try_emplace(process, samples_.code).first->second;
   begun.parent = parent;
   begun.threads = {process};
   threads_[process] = {process};
-  const Path executable = host::executable_name(process);
+  const Path executable = host::executable_name(living_thread);
   begun.is_systems_tool = starts_with_any(executable.string(), {"/bin/", "/usr/bin/"});
   const std::string program = executable.filename().string();
-  const Rank rank = rank_in(host::Environment::of(host::process_variables(process)));
+  const Rank rank = rank_in(host::Environment::of(host::process_variables(living_thread)));
   samples_.ranks = std::max(samples_.ranks, rank.of);
   if (is_remote_starter(program)) add_once(samples_.remote_starters, program);
   converter_.take(ProgramBegan{process, clock_.seconds(), program, rank.number});
@@ -66,20 +66,21 @@ void Recorder::on_exec(int process) {
   const auto before = processes_.find(process);
   for (const int thread : before == processes_.end() ? std::set<int>() : before->second.threads)
     end(thread, thread == process);
-  begin(process, host::lineage_of(process).parent);
+  begin(process, host::lineage_of(process).parent, process);
 }
 
 void Recorder::on_birth(int child) {
   const auto [process, parent] = host::lineage_of(child);
-  if (process == child) {
-    begin(child, parent);
-    return;
-  }
+  const bool has_outlived_first = hears_late() && process != child && !processes_.contains(process);
+  if (process == child || has_outlived_first) begin(process, parent, child);
   const auto family = processes_.find(process);
-  if (family == processes_.end()) return;
+  if (process == child || family == processes_.end()) return;
   family->second.threads.insert(child);
   threads_[child] = {process};
   converter_.take(ThreadBegan{child, process, clock_.seconds()});
+  if (!has_outlived_first) return;
+  on_found(process);
+  end(process, false);
 }
 
 void Recorder::on_found(int thread) { converter_.take(ThreadFound{thread, host::thread_times(thread).running}); }

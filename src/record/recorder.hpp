@@ -67,7 +67,7 @@ class Recorder final : public host::TraceListener {
   };
 
   [[nodiscard]] bool hears_late() const { return way_ == host::Sampling::perf_events_alone; }
-  void begin(int process, int parent);
+  void begin(int process, int parent, int living_thread);
   void end(int thread, bool goes_on);
   std::optional<std::uint32_t> stack_of_sleeper(int id);
   std::optional<std::uint32_t> outside_openmp(std::uint32_t stack);

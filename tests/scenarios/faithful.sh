@@ -102,14 +102,18 @@ test_system_calls_do_not_go_to_the_next_routine() {
 test_a_program_that_begins_while_the_doctor_stands_still() {
   known
   known later
-  "$doctor" record -o app.pprof -- ./app told ./later &
-  await test -e started
-  kill -STOP $!
-  touch go
-  sleep 0.05
-  kill -CONT $!
-  wait $!
-  profile '[.functions[] | select(.name == "second") | .total_seconds] | add > 0.1' app.pprof
+  local how
+  for how in second leaves; do
+    rm -f started go app.pprof
+    "$doctor" record -o app.pprof -- ./app told ./later $how &
+    await test -e started
+    kill -STOP $!
+    touch go
+    sleep 0.05
+    kill -CONT $!
+    wait $!
+    profile '([.functions[] | select(.name == "second") | .total_seconds] | add > 0.1) and (.parts | max_by(.seconds).program == "later")' app.pprof
+  done
 }
 
 test_stack_through_a_megabyte() {

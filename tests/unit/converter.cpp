@@ -36,6 +36,17 @@ TEST_CASE("samples are stretched to the clock only as far as chance explains") {
   CHECK_THAT(threads[1].unseen.at(Unseen::ending), about(0.5));
 }
 
+TEST_CASE("samples are not stretched over time that is known to be missed") {
+  Converter converter;
+  converter.take(ProgramBegan{1, 0, "app"});
+  sample(converter, 1, 7, 100);
+  converter.take(Missed{1, Unseen::in_kernel, 0.2});
+  converter.take(ThreadEnded{1, 1, 1.2});
+  const SampledThread thread = at_end(converter).at(0);
+  CHECK_THAT(thread.costs.at({7}).seconds, about(1));
+  CHECK_THAT(thread.unseen.at(Unseen::in_kernel), about(0.2));
+}
+
 TEST_CASE("chance explains more where samples are rare and heavy") {
   Converter converter;
   converter.take(ProgramBegan{1, 0, "app"});

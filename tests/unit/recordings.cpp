@@ -183,6 +183,15 @@ TEST_CASE("a question about one address gets the mapping that the whole list has
     CHECK(host::code_mapping_at(own, mapping.end - 1).value_or(mapping) == mapping);
   CHECK(!host::code_mapping_at(own, reinterpret_cast<std::uintptr_t>(all.data())));
 }
+
+TEST_CASE("code can be read from its file, and the kernel's from the doctor's own copy") {
+  const int own = std::stoi(std::filesystem::read_symlink("/proc/self").string());
+  for (const host::Mapping& code : host::code_mappings(own)) {
+    if (!code.file.starts_with('/') && code.file != "[vdso]") continue;
+    CHECK(host::read_source_of(code, code.file, code.start + 100, 64) == host::read_memory(own, code.start + 100, 64));
+    CHECK(host::read_source_of(code, code.file, code.end, 64).empty());
+  }
+}
 #endif
 
 TEST_CASE("long names that shorten alike keep the part that tells them apart") {

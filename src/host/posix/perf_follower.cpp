@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -75,17 +76,16 @@ bool PerfFollower::join(pid_t process) {
 }
 
 bool PerfFollower::follow(pid_t id, Untold event) {
-  if (threads_.contains(id)) return true;
-  if (id == getpid() || !open(id)) return false;
-  untold_.emplace_back(id, event);
-  follow_kin(id, event);
-  return true;
-}
-
-/// It may have started them before its event was open.
-void PerfFollower::follow_kin(pid_t id, Untold event) {
-  for (const pid_t thread : threads_of(id)) follow(thread, event);
-  for (const pid_t child : children_of_thread(id)) follow(child, event);
+  std::set<pid_t> tried{getpid()};
+  for (std::deque<pid_t> waiting{id}; !waiting.empty(); waiting.pop_front()) {
+    const pid_t next = waiting.front();
+    if (threads_.contains(next) || !tried.insert(next).second) continue;
+    if (open(next)) untold_.emplace_back(next, event);
+    // It may have started them before its event was open, and they may outlive it.
+    std::ranges::copy(threads_of(next), std::back_inserter(waiting));
+    std::ranges::copy(children_of_thread(next), std::back_inserter(waiting));
+  }
+  return threads_.contains(id);
 }
 
 void PerfFollower::search() {
@@ -128,8 +128,8 @@ void PerfFollower::note_exec(pid_t id, pid_t process) {
   }
 }
 
-void PerfFollower::drop_untold(pid_t id) {
-  std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; });
+bool PerfFollower::drop_untold(pid_t id) {
+  return std::erase_if(untold_, [&](const auto& entry) { return entry.first == id; }) > 0;
 }
 
 void PerfFollower::take_news() {
@@ -164,9 +164,12 @@ void PerfFollower::take_news() {
 }
 
 void PerfFollower::tell_untold() {
+  std::set<pid_t> put_off;
   for (const auto& [id, event] : std::exchange(untold_, {})) {
-    // Until then, /proc has neither its code nor its variables.
-    if (!thread_status(id).value_or(ProcessStatus()).is_loaded) {
+    // Until it is loaded, /proc has neither its code nor its variables. A thread waits for its process.
+    if (!thread_status(id).value_or(ProcessStatus()).is_loaded ||
+        (!put_off.empty() && put_off.contains(process_of_thread(id)))) {
+      put_off.insert(id);
       untold_.emplace_back(id, event);
       continue;
     }
@@ -185,9 +188,9 @@ void PerfFollower::tell_untold() {
 void PerfFollower::end(pid_t id) {
   const auto ended = threads_.extract(id);
   if (!ended) return;
-  drop_untold(id);
+  const bool was_replaced_unseen = drop_untold(id);
   samplers_.finish(id);
-  if (!ended.mapped().is_told || id == own_child_) return;
+  if (!ended.mapped().is_told || (id == own_child_ && !was_replaced_unseen)) return;
   listener_.on_last_clock(id, ended.mapped().clock_at_opening + ended.mapped().news->seconds());
   listener_.on_exiting(id, {});
 }

@@ -43,12 +43,13 @@ class PerfFollower {
   };
 
   bool open(pid_t id);
+  /// With its kin. False if it cannot be followed itself.
   bool follow(pid_t id, Untold event);
-  void follow_kin(pid_t id, Untold event);
   void search();
   void take_news();
   void note_exec(pid_t id, pid_t process);
-  void drop_untold(pid_t id);
+  /// Whether there was something.
+  bool drop_untold(pid_t id);
   void tell_untold();
   void end(pid_t id);
 
