@@ -95,7 +95,7 @@ test_system_calls_do_not_go_to_the_next_routine() {
   # It has 0.4 s, between reads of 0.8 s.
   jq -e '[.functions[] | select(.name == "between_reads") | .total_seconds] | add | debug | . > 0.15 and . < 0.65' profile.json
   jq -e '[.functions[] | select(.name == "reads_a_while" or .name == "not seen") | .total_seconds] | add > 0.5' profile.json
-  [ "${SAMPLER:-}" != hardened ] || jq -e '.functions[0].part | test("system calls")' profile.json
+  [ "${SAMPLER:-}" != hardened ] || jq -e '.functions[0].part | test("in the kernel")' profile.json
 }
 
 # Without ptrace, the doctor then hears of the new program and of its thread at once.
@@ -154,6 +154,13 @@ test_kernel_and_blocked_time_are_located() {
   fi
   profile '.wall_seconds > 1 and (.lines | max_by(.blocked_seconds) | (.text | test("usleep")) and .blocked_seconds > 0.5 and .blocked_seconds < 0.9)' app.pprof
   prints 'usleep[(]700000' "$doctor" profile app.pprof
+}
+
+test_page_faults_in_step_with_the_samples() {
+  known
+  run_case steps
+  jq -e 'def of($name): [.functions[] | select(.name == $name) | .total_seconds] | add // 0;
+    of("faults_early") / (of("faults_early") + of("faults_late")) | debug | . > 0.25 and . < 0.75' profile.json
 }
 
 test_warning_to_the_job_is_the_programs() {

@@ -25,9 +25,9 @@ TEST_CASE("a sample after a long system call stands for one period") {
 
 TEST_CASE("page faults get missed periods, as far as they can have cost them") {
   host::MissedPeriods missed(0.01);
-  CHECK(missed.take_fault_sample(0.004) == 0);
-  CHECK_THAT(missed.take_fault_sample(0.012), just(0.01));
-  CHECK(missed.take_fault_sample(1) < 0.013);
+  CHECK(missed.take_fault_sample(0.004, 2000) == 0);
+  CHECK_THAT(missed.take_fault_sample(0.012, 6000), just(0.01));
+  CHECK(missed.take_fault_sample(1, 7000) < 0.0031);
 }
 
 TEST_CASE("neither lost samples nor a change of pace are time in the kernel") {
@@ -44,7 +44,7 @@ TEST_CASE("samples and missed periods add up to the clock") {
   host::MissedPeriods missed(0.01);
   double sum = 0;
   for (int period = 1; period <= 3000; ++period) {
-    if (dice() % 3 == 0) sum += missed.take_fault_sample(0.01 * period - 0.004);
+    if (dice() % 3 == 0) sum += missed.take_fault_sample(0.01 * period - 0.004, 2000 * static_cast<std::uint64_t>(period));
     if (dice() % 4 == 0) sum += missed.take_clock_sample(0.01 * period);
     sum += missed.take_unplaced();
   }

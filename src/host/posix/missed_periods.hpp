@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 
 #include "host/posix/sampling_pace.hpp"
@@ -13,9 +14,6 @@ namespace fprofdoctor::host {
 /// A reading is the thread's CPU time in seconds.
 class MissedPeriods {
  public:
-  /// A prime, so that no loop over an array keeps step with it.
-  static constexpr unsigned faults_in_a_sample = 4099;
-
   explicit MissedPeriods(double period) : period_(period) {}
 
   /// The kernel starts the period anew, somewhere within the old one.
@@ -30,9 +28,10 @@ class MissedPeriods {
     has_lost_ = false;
     return reading - std::exchange(booked_until_, reading);
   }
-  double take_fault_sample(double reading) {
+  double take_fault_sample(double reading, std::uint64_t faults) {
     book_periods(reading);
-    const double part = std::min(missed_, faults_in_a_sample * pace::slow_page_fault);
+    const auto new_faults = static_cast<double>(faults - std::exchange(faults_, faults));
+    const double part = std::min(missed_, new_faults * pace::slow_page_fault);
     missed_ -= part;
     return part;
   }
@@ -62,6 +61,7 @@ class MissedPeriods {
   double slack_ = 0;
   double booked_until_ = 0;
   double missed_ = 0;
+  std::uint64_t faults_ = 0;
   bool has_lost_ = false;
 };
 

@@ -2,10 +2,9 @@
 
 #ifdef FPROFDOCTOR_CAN_TRACE
 
-#include <sys/ioctl.h>
-
 #include <algorithm>
 #include <bit>
+#include <random>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -17,6 +16,7 @@ namespace {
 /// Every user may lock twice this for each processor.
 constexpr std::size_t full_ring = 256 << 10U;
 constexpr std::uint32_t copied_stack = 32 << 10U;
+constexpr std::uint64_t faults_in_a_sample = 3000;
 
 std::uint64_t nanoseconds(double seconds) { return static_cast<std::uint64_t>(1e9 * seconds); }
 
@@ -50,14 +50,13 @@ std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, Room roo
   if (clock->is_alone_ && !clock->sees_kernel_) {
     clock->missed_.emplace(period);
     clock->id_of_faults_ =
-        clock->ring_->add(thread, sampling_event(PERF_COUNT_SW_PAGE_FAULTS, MissedPeriods::faults_in_a_sample, false));
+        clock->ring_->add(thread, sampling_event(PERF_COUNT_SW_PAGE_FAULTS, faults_in_a_sample, false));
   }
   return clock;
 }
 
 void PerfClock::set_period(double period) {
-  std::uint64_t value = nanoseconds(period);
-  if (ioctl(descriptor(), PERF_EVENT_IOC_PERIOD, &value) != 0) return;
+  if (!ring_->set_period(PerfRing::Event::first, nanoseconds(period))) return;
   period_ = period;
   if (missed_) missed_->set_period(period);
 }
@@ -78,8 +77,10 @@ std::optional<Tick> PerfClock::tick_in(const PerfRing::Record& sample) {
   std::size_t at = 0;
   const auto next_word = [&] { return bytes.number(std::exchange(at, at + word), word); };
   const bool is_fault = next_word() == id_of_faults_;
-  at += word;
+  const std::uint64_t count = next_word();
   const double reading = static_cast<double>(next_word()) / 1e9;
+  if (is_fault && std::exchange(skips_next_fault_, false)) return std::nullopt;
+  has_sampled_fault_ = has_sampled_fault_ || is_fault;
   const std::uint64_t kind = next_word();
   if (kind == PERF_SAMPLE_REGS_ABI_NONE) return std::nullopt;
   std::vector<std::uint64_t> registers(static_cast<std::size_t>(std::popcount(sampled_registers)));
@@ -90,7 +91,7 @@ std::optional<Tick> PerfClock::tick_in(const PerfRing::Record& sample) {
   tick.is_only_look = is_alone_;
   tick.stack = sample.body.substr(at, room > 0 ? bytes.number(at + room, word) : 0);
   if (is_fault && missed_) {
-    tick.seconds = tick.kernel_seconds = missed_->take_fault_sample(reading);
+    tick.seconds = tick.kernel_seconds = missed_->take_fault_sample(reading, count);
   } else {
     weigh(tick, reading, (sample.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL);
   }
@@ -106,6 +107,15 @@ void PerfClock::drain(const std::function<void(const Tick&)>& take) {
     if (record.header.type != PERF_RECORD_SAMPLE || is_outdated_) return;
     if (const std::optional<Tick> tick = tick_in(record)) take(*tick);
   });
+  if (std::exchange(has_sampled_fault_, false)) vary_period_of_faults();
+}
+
+/// A time step takes the same number of faults each time, and a fixed period would keep step with it. The kernel
+/// answers a new period with a sample of the very next fault, which is not one by chance.
+void PerfClock::vary_period_of_faults() {
+  static std::minstd_rand dice{std::random_device()()};
+  std::uniform_int_distribution periods(faults_in_a_sample / 2, 3 * faults_in_a_sample / 2);
+  skips_next_fault_ = ring_->set_period(PerfRing::Event::second, periods(dice));
 }
 
 double PerfClock::take_unplaced(bool has_ended) {

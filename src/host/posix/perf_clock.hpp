@@ -34,6 +34,7 @@ class PerfClock {
   PerfClock() = default;
   [[nodiscard]] std::optional<Tick> tick_in(const PerfRing::Record& sample);
   void weigh(Tick& tick, double reading, bool in_kernel);
+  void vary_period_of_faults();
 
   pid_t thread_ = 0;
   std::unique_ptr<PerfRing> ring_;
@@ -44,6 +45,8 @@ class PerfClock {
   double last_reading_ = 0;
   std::optional<MissedPeriods> missed_;
   std::optional<std::uint64_t> id_of_faults_;
+  bool has_sampled_fault_ = false;
+  bool skips_next_fault_ = false;
 };
 
 }  // namespace fprofdoctor::host

@@ -57,6 +57,10 @@ std::optional<std::uint64_t> PerfRing::add(pid_t thread, perf_event_attr event) 
   return id;
 }
 
+bool PerfRing::set_period(Event event, std::uint64_t period) const {
+  return ioctl(event == Event::first ? descriptor_ : second_descriptor_, PERF_EVENT_IOC_PERIOD, &period) == 0;
+}
+
 double PerfRing::seconds() const {
   std::array<std::uint64_t, 2> nanoseconds{};
   return read(descriptor_, nanoseconds.data(), sizeof nanoseconds) > 0 ? static_cast<double>(nanoseconds[0]) / 1e9 : 0;

@@ -13,6 +13,7 @@ namespace fprofdoctor::host {
 
 class PerfRing {
  public:
+  enum class Event : std::uint8_t { first, second };
   struct Record {
     perf_event_header header{};
     std::string_view body;
@@ -31,6 +32,8 @@ class PerfRing {
   /// A second event, whose records go to this ring too. Returns the id that they carry.
   std::optional<std::uint64_t> add(pid_t thread, perf_event_attr event);
   [[nodiscard]] int descriptor() const { return descriptor_; }
+  /// The period starts anew. False if the kernel refuses.
+  [[nodiscard]] bool set_period(Event event, std::uint64_t period) const;
   /// Of a clock, also after the thread's end.
   [[nodiscard]] double seconds() const;
   [[nodiscard]] bool holds_exec() const;

@@ -113,7 +113,7 @@ StackNamer::Index StackNamer::location_of(Unseen reason) {
                                "no sample could be taken",
                                "the ending of processes",
                                "brief threads, and the ending of processes",
-                               "system calls, which need ptrace or a privilege",
+                               "in the kernel, which needs ptrace or a privilege",
                                "waits, which need ptrace"};
   const char* why = reasons.at(static_cast<std::size_t>(reason));
   const auto [entry, is_new] = unseen_.try_emplace(reason);
