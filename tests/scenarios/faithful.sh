@@ -65,6 +65,16 @@ test_a_long_thread_after_thousands_of_brief_ones() {
   jq -e 'any(.functions[]; .name == "not seen" and (.part | test("before their first sample|brief threads")))' profile.json
 }
 
+test_more_threads_than_open_files() {
+  known
+  ulimit -Sn 900
+  profile true app --run --runner "bash -c 'ulimit -n >limit; exec \$0'"
+  equal "$(<limit)" 900
+  ulimit -n 400
+  run_case crowd
+  share first '. > 0.5'
+}
+
 test_children_of_a_few_milliseconds() {
   known
   run_case children
@@ -121,7 +131,7 @@ test_stack_through_a_megabyte() {
   run_case roomy
   if lacks_ptrace; then
     share roomy '. > 0.5'
-    jq -e '.cut_samples > 30 and any(.findings[].fixes[]; .summary | test("Without ptrace, only 32 kB"))' profile.json
+    jq -e '.cut_samples > 30 and any(.findings[].fixes[]; .summary | test("Without ptrace, at most 32 kB"))' profile.json
     return
   fi
   jq -e '.functions[] | select(.name == "roomy") | .callers[0].name == "main" and .callers[0].seconds > 0.7 * .total_seconds' profile.json

@@ -44,7 +44,8 @@ TEST_CASE("samples and missed periods add up to the clock") {
   host::MissedPeriods missed(0.01);
   double sum = 0;
   for (int period = 1; period <= 3000; ++period) {
-    if (dice() % 3 == 0) sum += missed.take_fault_sample(0.01 * period - 0.004, 2000 * static_cast<std::uint64_t>(period));
+    if (dice() % 3 == 0)
+      sum += missed.take_fault_sample(0.01 * period - 0.004, 2000 * static_cast<std::uint64_t>(period));
     if (dice() % 4 == 0) sum += missed.take_clock_sample(0.01 * period);
     sum += missed.take_unplaced();
   }

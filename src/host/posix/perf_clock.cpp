@@ -13,14 +13,11 @@ namespace fprofdoctor::host {
 
 namespace {
 
-/// Every user may lock twice this for each processor.
-constexpr std::size_t full_ring = 256 << 10U;
-constexpr std::uint32_t copied_stack = 32 << 10U;
 constexpr std::uint64_t faults_in_a_sample = 3000;
 
 std::uint64_t nanoseconds(double seconds) { return static_cast<std::uint64_t>(1e9 * seconds); }
 
-perf_event_attr sampling_event(perf_sw_ids counter, std::uint64_t period, bool with_kernel) {
+perf_event_attr sampling_event(perf_sw_ids counter, std::uint64_t period, bool with_kernel, RingRoom room) {
   perf_event_attr event{};
   event.config = counter;
   event.sample_period = period;
@@ -29,20 +26,20 @@ perf_event_attr sampling_event(perf_sw_ids counter, std::uint64_t period, bool w
   event.exclude_kernel = with_kernel ? 0 : 1;
   event.wakeup_events = 1;
   event.sample_regs_user = sampled_registers;
-  event.sample_stack_user = copied_stack;
+  event.sample_stack_user = room.copied_stack;
   return event;
 }
 
 }  // namespace
 
-std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, Room room, Sampling way) {
+std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, RingRoom room, Sampling way) {
   std::unique_ptr<PerfClock> clock(new PerfClock());
   std::tie(clock->thread_, clock->period_) = std::pair(thread, period);
   clock->is_alone_ = way == Sampling::perf_events_alone;
   for (const bool with_kernel : {true, false}) {
-    perf_event_attr event = sampling_event(PERF_COUNT_SW_TASK_CLOCK, nanoseconds(period), with_kernel);
+    perf_event_attr event = sampling_event(PERF_COUNT_SW_TASK_CLOCK, nanoseconds(period), with_kernel, room);
     event.comm = clock->is_alone_ ? 1 : 0;
-    clock->ring_ = PerfRing::open(thread, event, room == Room::full ? full_ring : full_ring / 2);
+    clock->ring_ = PerfRing::open(thread, event, room.ring);
     clock->sees_kernel_ = with_kernel;
     if (clock->ring_) break;
   }
@@ -50,7 +47,7 @@ std::unique_ptr<PerfClock> PerfClock::open(pid_t thread, double period, Room roo
   if (clock->is_alone_ && !clock->sees_kernel_) {
     clock->missed_.emplace(period);
     clock->id_of_faults_ =
-        clock->ring_->add(thread, sampling_event(PERF_COUNT_SW_PAGE_FAULTS, faults_in_a_sample, false));
+        clock->ring_->add(thread, sampling_event(PERF_COUNT_SW_PAGE_FAULTS, faults_in_a_sample, false, room));
   }
   return clock;
 }

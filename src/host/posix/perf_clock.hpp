@@ -7,16 +7,14 @@
 #ifdef FPROFDOCTOR_CAN_TRACE
 
 #include "host/posix/missed_periods.hpp"
+#include "host/posix/ring_room.hpp"
 
 namespace fprofdoctor::host {
 
 class PerfClock {
  public:
-  /// For seven samples, or for three. The kernel takes long to clear it, and a user may lock only so much memory.
-  enum class Room : std::uint8_t { full, half };
-
   /// Null where the system forbids it, or has no locked memory left.
-  static std::unique_ptr<PerfClock> open(pid_t thread, double period, Room room, Sampling way);
+  static std::unique_ptr<PerfClock> open(pid_t thread, double period, RingRoom room, Sampling way);
 
   /// It becomes readable with each sample.
   [[nodiscard]] int descriptor() const { return ring_->descriptor(); }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -69,43 +68,49 @@ bool PerfFollower::attach(pid_t child) {
 }
 
 bool PerfFollower::join(pid_t process) {
-  if (!follow(process, Untold::found)) return false;
+  follow({process}, Untold::found);
+  if (!threads_.contains(process)) return false;
   listener_.on_sampling(Sampling::perf_events_alone);
   tell_untold();
   return true;
 }
 
-bool PerfFollower::follow(pid_t id, Untold event) {
+bool PerfFollower::follow(std::deque<pid_t> waiting, Untold event) {
+  bool has_all = true;
   std::set<pid_t> tried{getpid()};
-  for (std::deque<pid_t> waiting{id}; !waiting.empty(); waiting.pop_front()) {
-    const pid_t next = waiting.front();
-    if (threads_.contains(next) || !tried.insert(next).second) continue;
-    if (open(next)) untold_.emplace_back(next, event);
+  std::set<pid_t> listed;
+  for (; !waiting.empty(); waiting.pop_front()) {
+    const pid_t id = waiting.front();
+    if (!tried.insert(id).second) continue;
+    if (!threads_.contains(id) && open(id)) untold_.emplace_back(id, event);
+    has_all = has_all && threads_.contains(id);
     // It may have started them before its event was open, and they may outlive it.
-    std::ranges::copy(threads_of(next), std::back_inserter(waiting));
-    std::ranges::copy(children_of_thread(next), std::back_inserter(waiting));
+    for (const pid_t thread : listed.contains(id) ? std::vector<pid_t>() : threads_of(id)) {
+      listed.insert(thread);
+      if (!threads_.contains(thread)) waiting.push_back(thread);
+    }
+    for (const pid_t child : children_of_thread(id)) {
+      if (!threads_.contains(child)) waiting.push_back(child);
+    }
   }
-  return threads_.contains(id);
+  return has_all;
 }
 
 void PerfFollower::search() {
-  next_search_ = clock_.seconds() + seconds_between_searches;
-  std::vector<pid_t> found;
-  std::set<pid_t> listed;
+  std::deque<pid_t> known;
   for (auto& [id, thread] : threads_) {
-    if (!listed.contains(id)) std::ranges::copy(threads_of(id), std::inserter(listed, listed.end()));
-    std::ranges::copy(children_of_thread(id), std::back_inserter(found));
+    known.push_back(id);
     // An event counts the time that a virtual machine's host takes away, and not that of switching threads.
     if (const double clock = thread_times(id).running; clock > 0) {
       const double difference = clock - thread.news->seconds();
       thread.clock_at_opening = std::clamp(thread.clock_at_opening, difference, difference + lag_of_clock);
     }
   }
-  std::ranges::copy(listed, std::back_inserter(found));
   for (const pid_t orphan : own_child_ != 0 ? children_of(getpid()) : std::vector<pid_t>()) {
-    if (!strangers_.contains(orphan)) found.push_back(orphan);
+    if (!strangers_.contains(orphan)) known.push_back(orphan);
   }
-  for (const pid_t id : found) follow(id, Untold::birth);
+  follow(std::move(known), Untold::birth);
+  next_search_ = clock_.seconds() + seconds_between_searches;
 }
 
 void PerfFollower::note_exec(pid_t id, pid_t process) {
@@ -140,7 +145,7 @@ void PerfFollower::take_news() {
   for (const epoll_event& event : std::span(ready).first(static_cast<std::size_t>(count))) {
     if ((event.events & EPOLLHUP) != 0) ended.insert(pid_t{event.data.fd});
   }
-  std::vector<pid_t> born;
+  std::deque<pid_t> born;
   std::map<pid_t, pid_t> replaced;
   bool has_missed_some = false;
   for (auto& entry : threads_) {
@@ -156,7 +161,7 @@ void PerfFollower::take_news() {
     note_exec(id, process);
     if (id != process) ended.erase(process);
   }
-  for (const pid_t id : born) has_missed_some = !follow(id, Untold::birth) || has_missed_some;
+  has_missed_some = !follow(std::move(born), Untold::birth) || has_missed_some;
   if (has_missed_some) next_search_ = std::min(next_search_, clock_.seconds() + seconds_to_urgent_search);
   if (clock_.seconds() > next_search_) search();
   tell_untold();

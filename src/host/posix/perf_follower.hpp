@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -43,8 +44,8 @@ class PerfFollower {
   };
 
   bool open(pid_t id);
-  /// With its kin. False if it cannot be followed itself.
-  bool follow(pid_t id, Untold event);
+  /// With their kin. False if some cannot be followed.
+  bool follow(std::deque<pid_t> waiting, Untold event);
   void search();
   void take_news();
   void note_exec(pid_t id, pid_t process);

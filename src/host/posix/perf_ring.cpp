@@ -19,16 +19,48 @@ namespace {
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
+std::atomic<std::size_t> bytes_in_rings = 0;
+std::atomic<rlim_t> open_events = 0;
+
+rlimit limit_of(int resource) {
+  rlimit limit{};
+  getrlimit(static_cast<decltype(RLIMIT_NOFILE)>(resource), &limit);
+  return limit;
+}
+
+/// Without those that are kept for /proc and for the files of code, no sample would get a name.
+bool has_spare_descriptor() {
+  constexpr rlim_t kept = 640;
+  const rlim_t most = limit_of(RLIMIT_NOFILE).rlim_cur;
+  return open_events < most - std::min(kept, most / 4 * 3);
+}
+
+void close_event(int descriptor) {
+  if (descriptor < 0) return;
+  close(descriptor);
+  --open_events;
+}
+
 int open_event(pid_t thread, perf_event_attr event) {
+  if (!has_spare_descriptor()) return -1;
   event.type = PERF_TYPE_SOFTWARE;
   event.size = sizeof event;
   event.exclude_hv = 1;
   const auto descriptor = static_cast<int>(syscall(SYS_perf_event_open, &event, thread, -1, -1, 0));
-  if (descriptor >= 0) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  if (descriptor < 0) return -1;
+  fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  ++open_events;
   return descriptor;
 }
 
 }  // namespace
+
+MoreDescriptors::MoreDescriptors() : before_(limit_of(RLIMIT_NOFILE)) {
+  const rlimit all{before_.rlim_max, before_.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &all);
+}
+
+MoreDescriptors::~MoreDescriptors() { setrlimit(RLIMIT_NOFILE, &before_); }
 
 std::unique_ptr<PerfRing> PerfRing::open(pid_t thread, perf_event_attr event, std::size_t size) {
   std::unique_ptr<PerfRing> ring(new PerfRing());
@@ -39,13 +71,24 @@ std::unique_ptr<PerfRing> PerfRing::open(pid_t thread, perf_event_attr event, st
   if (pages == MAP_FAILED) return nullptr;
   ring->control_ = static_cast<perf_event_mmap_page*>(pages);
   ring->data_ = {static_cast<const char*>(pages) + page_size(), size};
+  bytes_in_rings += page_size() + size;
   return ring;
 }
 
+std::size_t PerfRing::locked_bytes() { return bytes_in_rings; }
+
+std::size_t PerfRing::lockable_bytes(std::size_t cores) {
+  constexpr std::size_t granted_for_each_core = 516 << 10U;
+  return cores * granted_for_each_core + std::min<rlim_t>(limit_of(RLIMIT_MEMLOCK).rlim_cur, UINT32_MAX);
+}
+
 PerfRing::~PerfRing() {
-  if (second_descriptor_ >= 0) close(second_descriptor_);
-  if (control_ != nullptr) munmap(control_, page_size() + data_.size());
-  if (descriptor_ >= 0) close(descriptor_);
+  close_event(second_descriptor_);
+  if (control_ != nullptr) {
+    munmap(control_, page_size() + data_.size());
+    bytes_in_rings -= page_size() + data_.size();
+  }
+  close_event(descriptor_);
 }
 
 std::optional<std::uint64_t> PerfRing::add(pid_t thread, perf_event_attr event) {

@@ -6,10 +6,23 @@
 #ifdef FPROFDOCTOR_CAN_TRACE
 
 #include <linux/perf_event.h>
+#include <sys/resource.h>
 
 #include <memory>
 
 namespace fprofdoctor::host {
+
+/// While it exists, the doctor may open as many files as the system lets it. A program must not inherit that.
+class MoreDescriptors {
+ public:
+  MoreDescriptors();
+  MoreDescriptors(const MoreDescriptors&) = delete;
+  MoreDescriptors& operator=(const MoreDescriptors&) = delete;
+  ~MoreDescriptors();
+
+ private:
+  rlimit before_{};
+};
 
 class PerfRing {
  public:
@@ -23,8 +36,12 @@ class PerfRing {
     }
   };
 
-  /// Null where the system forbids it, the thread is gone, or no locked memory is left. A ring has at least one page.
+  /// Null where the system forbids it, the thread is gone, or descriptors or locked memory are short. A ring has at
+  /// least one page.
   static std::unique_ptr<PerfRing> open(pid_t thread, perf_event_attr event, std::size_t size);
+  /// What the doctor's rings hold now, and what they may hold on that many cores.
+  static std::size_t locked_bytes();
+  static std::size_t lockable_bytes(std::size_t cores);
   PerfRing(const PerfRing&) = delete;
   PerfRing& operator=(const PerfRing&) = delete;
   ~PerfRing();

@@ -83,7 +83,7 @@ bool Samplers::are_clocks_prompt() {
   if (!first_clock_.valid()) {
     listener_.on_sampling(Sampling::tracer);
     first_clock_ = std::async(std::launch::async,
-                              [] { return PerfClock::open(0, period, PerfClock::Room::half, Sampling::perf_events); });
+                              [] { return PerfClock::open(0, period, room_for_three, Sampling::perf_events); });
   }
   if (first_clock_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
   has_prompt_clocks_ = true;
@@ -93,15 +93,24 @@ bool Samplers::are_clocks_prompt() {
   return true;
 }
 
+std::unique_ptr<PerfClock> Samplers::open_clock(pid_t id) {
+  const std::size_t cores = own_core_.choices();
+  double first = std::uniform_real_distribution(shortest_period, first_period)(dice_);
+  if (!is_alone()) return PerfClock::open(id, first, usual_room(clocks_, cores), way_);
+  // Among so many threads the doctor may wait long for a core, and quick samples would fill the ring meanwhile.
+  if (clocks_ >= 4 * cores) first = period;
+  const RingRoom room = sparing_room(clocks_, cores, PerfRing::locked_bytes(), PerfRing::lockable_bytes(cores));
+  std::unique_ptr<PerfClock> clock = PerfClock::open(id, first, room, way_);
+  // The user's other recorders share that memory.
+  return clock ? std::move(clock) : PerfClock::open(id, first, room_for_three_short, way_);
+}
+
 void Samplers::start(pid_t id) { start(id, has_had_clock_ && are_threads_brief()); }
 
 void Samplers::start(pid_t id, bool awaits_clock) {
-  const PerfClock::Room room = clocks_ < 4 * own_core_.choices() ? PerfClock::Room::full : PerfClock::Room::half;
+  if (!more_descriptors_) more_descriptors_.emplace();
   // It is opened before an earlier one is closed: the kernel takes milliseconds over its last event too.
-  std::unique_ptr<PerfClock> clock =
-      !awaits_clock && are_clocks_prompt()
-          ? PerfClock::open(id, std::uniform_real_distribution(shortest_period, first_period)(dice_), room, way_)
-          : nullptr;
+  std::unique_ptr<PerfClock> clock = !awaits_clock && are_clocks_prompt() ? open_clock(id) : nullptr;
   forget(id);
   Thread& thread =
       threads_[id] = {.clock = std::move(clock), .awaits_clock = awaits_clock, .slot = {.last_look = clock_.seconds()}};

@@ -73,6 +73,7 @@ class Samplers {
   [[nodiscard]] bool is_alone() const { return way_ == Sampling::perf_events_alone; }
   bool are_clocks_prompt();
   void start(pid_t id, bool awaits_clock);
+  std::unique_ptr<PerfClock> open_clock(pid_t id);
   void drain(pid_t id, Thread& thread);
   void tell_unplaced(pid_t id, Thread& thread, bool has_ended);
   void drain_all(bool waits);
@@ -95,6 +96,7 @@ class Samplers {
   int events_;
   int alarm_;
   double alarm_at_ = 0;
+  std::optional<MoreDescriptors> more_descriptors_;  ///< Only once the program has been forked.
   Stopwatch clock_;
   std::minstd_rand dice_{std::random_device()()};
   Timetable timetable_;
