@@ -86,6 +86,7 @@ test_perf_events_name_the_library_without_ptrace() {
   "$(without ptrace)" "$doctor" check app --run --format json >report.json || status=$?
   causes time-in-libraries
   mentions time-in-libraries INDEX
+  report '.time.not_seen == null'
   ledger_adds_up
 }
 
