@@ -217,7 +217,7 @@ void Recorder::look_around() {
   for (const int id : blocked_processes()) book_sleep(id, processes_.at(id), seconds);
   // A thread will be gone by the time that its end is heard of.
   if (hears_late() && now > next_notes_) {
-    next_notes_ = 1.1 * now;
+    next_notes_ = 1.25 * now;
     note_cores_and_paging();
   }
   const bool is_saving = saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;

@@ -18,7 +18,8 @@ namespace fprofdoctor::host {
 namespace {
 
 /// /proc is searched for what no event has told of, such as the children of a process that was missed.
-constexpr double seconds_between_searches = 1;
+constexpr double seconds_to_first_search = 2;
+constexpr double most_between_searches = 30;
 constexpr double seconds_to_urgent_search = 0.01;
 constexpr double seconds_between_looks_at_exec = 0.0002;
 /// /proc has a running thread's clock as it was at the kernel's last tick.
@@ -62,7 +63,7 @@ bool PerfFollower::attach(pid_t child) {
   if (!open(child)) return false;
   own_child_ = child;
   for (const pid_t other : children_of(getpid())) strangers_.insert(other);
-  next_search_ = seconds_between_searches;
+  next_search_ = seconds_to_first_search;
   listener_.on_sampling(Sampling::perf_events_alone);
   return true;
 }
@@ -110,7 +111,7 @@ void PerfFollower::search() {
     if (!strangers_.contains(orphan)) known.push_back(orphan);
   }
   follow(std::move(known), Untold::birth);
-  next_search_ = clock_.seconds() + seconds_between_searches;
+  next_search_ = clock_.seconds() + std::clamp(clock_.seconds(), seconds_to_first_search, most_between_searches);
 }
 
 void PerfFollower::note_exec(pid_t id, pid_t process) {
