@@ -131,7 +131,7 @@ test_stack_through_a_megabyte() {
   run_case roomy
   if lacks_ptrace; then
     share roomy '. > 0.5'
-    jq -e '.cut_samples > 30 and any(.findings[].fixes[]; .summary | test("Without ptrace, at most 32 kB"))' profile.json
+    jq -e '.cut_samples > 30 and any(.findings[].fixes[]; .summary | test("Without ptrace, at most 40 kB"))' profile.json
     return
   fi
   jq -e '.functions[] | select(.name == "roomy") | .callers[0].name == "main" and .callers[0].seconds > 0.7 * .total_seconds' profile.json

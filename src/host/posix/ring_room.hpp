@@ -10,7 +10,6 @@ namespace fprofdoctor::host {
 struct RingRoom {
   std::size_t ring = 0;
   std::uint32_t copied_stack = 0;
-  bool operator==(const RingRoom&) const = default;
 };
 
 inline constexpr RingRoom room_for_seven{256 << 10U, 32 << 10U};
@@ -23,7 +22,9 @@ inline RingRoom usual_room(std::size_t clocks, std::size_t cores) {
 
 /// Without a tracer, half of the `lockable` bytes are kept for the short samples of many further threads.
 inline RingRoom sparing_room(std::size_t clocks, std::size_t cores, std::size_t locked, std::size_t lockable) {
-  const RingRoom room = usual_room(clocks, cores);
+  // No second look can add to a sample, and OpenBLAS's kernels keep some 30 kB on the stack.
+  constexpr std::uint32_t longer_stack = 40 << 10U;
+  const RingRoom room{usual_room(clocks, cores).ring, longer_stack};
   return locked + room.ring <= lockable / 2 ? room : room_for_three_short;
 }
 
