@@ -88,7 +88,7 @@ class TraceListener {
   virtual void on_exec(int process) = 0;
   /// A new thread or process, before it has run.
   virtual void on_birth(int child) = 0;
-  /// After its birth was told: it had run before the watch began.
+  /// After its birth or exec was told: its clock has time from before the watch, or from under another id.
   virtual void on_found(int /*thread*/) {}
   /// The job has had a signal, after which it may soon be killed.
   virtual void on_warning() {}

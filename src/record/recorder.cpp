@@ -50,8 +50,8 @@ void Recorder::end(int thread, bool goes_on) {
   const auto ended = threads_.extract(thread);
   if (!ended) return;
   note_cores(thread);
-  const double clock = host::thread_times(thread).running;
-  converter_.take(ThreadEnded{thread, clock_.seconds(), clock > 0 ? clock : ended.mapped().last_clock, goes_on});
+  const std::optional<double> told = ended.mapped().last_clock;
+  converter_.take(ThreadEnded{thread, clock_.seconds(), told ? *told : host::thread_times(thread).running, goes_on});
   Process& process = processes_.at(ended.mapped().process);
   process.stacks.forget(thread);
   process.threads.erase(thread);

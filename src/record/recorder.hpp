@@ -63,7 +63,7 @@ class Recorder final : public host::TraceListener {
     double clock_when_asleep = -1;
     double woke_at = 0;
     Awaited awaited = Awaited::unknown;
-    double last_clock = 0;
+    std::optional<double> last_clock;
   };
 
   [[nodiscard]] bool hears_late() const { return way_ == host::Sampling::perf_events_alone; }

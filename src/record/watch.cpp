@@ -29,6 +29,7 @@ class Listeners final : public host::TraceListener {
   void on_sampling(host::Sampling way) override { tell(&TraceListener::on_sampling, way); }
   void on_exec(int process) override { tell(&TraceListener::on_exec, process); }
   void on_birth(int child) override { tell(&TraceListener::on_birth, child); }
+  void on_found(int thread) override { tell(&TraceListener::on_found, thread); }
   void on_exiting(int thread, const host::Execution& ending) override {
     tell(&TraceListener::on_exiting, thread, ending);
   }

@@ -58,6 +58,14 @@ test_another_program_after_exec() {
   profile '(.seconds | . > 0.85 and . < 1.05) and ([.parts[].program] | unique == ["app", "later"]) and all(.functions[] | select(.name == "second"); .users)' app.pprof
 }
 
+test_exec_by_another_thread_counts_its_time_once() {
+  known
+  known later
+  run_case thread-exec ./later
+  jq -e '.seconds | debug | . > 0.85 and . < 1.2' profile.json
+  share second '. > 0.15'
+}
+
 test_a_long_thread_after_thousands_of_brief_ones() {
   known
   run_case threads

@@ -117,15 +117,14 @@ void PerfFollower::search() {
 void PerfFollower::note_exec(pid_t id, pid_t process) {
   samplers_.forget(id);
   drop_untold(id);
-  drop_untold(process);
   // A thread that calls exec takes the id of its process, whose first thread has ended.
   if (id != process) {
-    samplers_.finish(process);
-    threads_.erase(process);
+    end(process);
+    if (process == own_child_) listener_.on_exiting(process, {});
     end(id);
     if (!open(process)) return;
   }
-  untold_.emplace_back(process, Untold::exec);
+  untold_.emplace_back(process, id == process ? Untold::exec : Untold::exec_by_other_thread);
   // The new program's threads may have been found before this news was read.
   for (const pid_t thread : threads_of(process)) {
     if (thread == process || !threads_.contains(thread)) continue;
@@ -180,12 +179,12 @@ void PerfFollower::tell_untold() {
       continue;
     }
     threads_.at(id).is_told = true;
-    if (event == Untold::exec) {
+    if (event == Untold::exec || event == Untold::exec_by_other_thread) {
       listener_.on_exec(id);
     } else {
       listener_.on_birth(id);
     }
-    if (event == Untold::found) listener_.on_found(id);
+    if (event == Untold::found || event == Untold::exec_by_other_thread) listener_.on_found(id);
     if (event == Untold::birth) listener_.on_unsampled(id, Unsampled::start, thread_times(id).running);
     samplers_.start(id);
   }
@@ -196,9 +195,9 @@ void PerfFollower::end(pid_t id) {
   if (!ended) return;
   const bool was_replaced_unseen = drop_untold(id);
   samplers_.finish(id);
-  if (!ended.mapped().is_told || (id == own_child_ && !was_replaced_unseen)) return;
+  if (!ended.mapped().is_told) return;
   listener_.on_last_clock(id, ended.mapped().clock_at_opening + ended.mapped().news->seconds());
-  listener_.on_exiting(id, {});
+  if (id != own_child_ || was_replaced_unseen) listener_.on_exiting(id, {});
 }
 
 void PerfFollower::attend(double seconds) {

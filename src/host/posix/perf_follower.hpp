@@ -36,7 +36,7 @@ class PerfFollower {
 
  private:
   /// What the listener is to hear, once the thread's program has been loaded.
-  enum class Untold : std::uint8_t { birth, found, exec };
+  enum class Untold : std::uint8_t { birth, found, exec, exec_by_other_thread };
   struct Thread {
     std::unique_ptr<PerfRing> news;
     double clock_at_opening = 0;

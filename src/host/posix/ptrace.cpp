@@ -124,9 +124,11 @@ void Tracees::on_trap(pid_t thread) {
 
 void Tracees::on_exec(pid_t process) {
   trace(PTRACE_SETOPTIONS, process, 0, all_events);
-  // A thread that calls exec takes the id of its process.
-  if (const pid_t former = event_message(process); former != process) forget(former);
+  // A thread that calls exec takes the id of its process, and brings its own clock.
+  const pid_t former = event_message(process);
+  if (former != process) forget(former);
   listener_.on_exec(process);
+  if (former != process) listener_.on_found(process);
   start_sampling(process);
 }
 
