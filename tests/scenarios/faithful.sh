@@ -45,7 +45,7 @@ test_time_in_sched_yield_is_its_callers() {
   known
   keep_to_cores 1
   run_case yields
-  jq -e --arg way "${SAMPLER:-}" '([.functions[] | select(.name == "gives_way" or ($way == "hardened" and .name == "not seen"))
+  jq -e --arg way "${SAMPLER:-}" '([.functions[] | select(.name == "gives_way" or (($way | test("no_ptrace|hardened")) and .name == "not seen"))
     | .total_seconds] | add // 0) > 0.7 * (.seconds - 0.6) - 0.1' profile.json
 }
 
