@@ -19,6 +19,8 @@ constexpr std::size_t repeats_before_short_cut = 6;
 constexpr std::uint64_t widest_search = 96 << 10U;
 constexpr std::uint64_t widest_routine = 1 << 20U;
 constexpr std::uint64_t widest_frame = 64 << 20U;
+constexpr std::uint64_t small_frame = 256;
+constexpr std::uint64_t alignment_of_buffers = 1024;
 
 /// In a recursion that was unwound before, and whose callers' return addresses all lie where they lay then.
 bool add_outer_part(CallChain& chain, std::span<const CallStep> known, StackMemory& memory) {
@@ -49,6 +51,18 @@ bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, Stack
     const bool is_return = step.slot > first_slot && memory.word_at(step.slot) == step.address + 1;
     return is_return && !call_before(space, thread, step.address + 1);
   });
+}
+
+/// A BLAS kernel aligns a buffer on the stack, and keeps the old stack pointer in a register. Earlier calls have left
+/// whole chains in that buffer, which cannot be told from true ones. Zero where there is no sign of a buffer.
+std::uint64_t end_of_buffer(const host::Tick& tick) {
+  if (tick.stack_pointer % alignment_of_buffers != 0) return 0;
+  std::uint64_t size = widest_search;
+  for (const std::size_t number : host::x86_64_preserved) {
+    const std::uint64_t distance = tick.registers[number] - tick.stack_pointer;
+    if (distance > small_frame && distance % 8 == 0) size = std::min(size, distance);
+  }
+  return size < widest_search ? tick.stack_pointer + size : 0;
 }
 
 }  // namespace
@@ -111,8 +125,11 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   const auto [count, frame_pointer, stack_pointer, program_counter] = host::x86_64_numbers;
   if (tick.registers.size() != count || result.chain.depth() >= deepest || memory.ran_out()) return false;
   const std::uint64_t first = std::max(result.chain.steps().back().slot + 8, tick.stack_pointer / 8 * 8);
+  const std::uint64_t after_buffer = result.chain.depth() == 1 ? end_of_buffer(tick) : 0;
   unsigned tries = 0;
   for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
+    // A small frame may be aligned by chance, so its words are always tried.
+    if (slot >= first + small_frame) slot = std::max(slot, after_buffer);
     const std::optional<std::uint64_t> word = memory.word_at(slot);
     if (!word) break;
     if (space_.has_unused_code_at(*word) && call_before(space_, tick.thread, *word)) unknown_code_.push_back(*word);

@@ -63,6 +63,8 @@ test_hard_stacks() {
   all_below outer app -- signal
   all_below use_kernel app -- bare
   routine '^outer$' '.total_seconds > 0.85 * $all'
+  all_below use_aligned_kernel app -- aligned
+  routine '^aligned_kernel$' '[.callers[].name] == ["use_aligned_kernel"]'
 }
 
 test_forks_threads_and_scripts() {
