@@ -126,7 +126,9 @@ test_callers_are_measured_and_gprofs_are_estimated() {
   gfortran -g -pg "$src/two_callers.f90" -o app
   check app --run
   note callers-misweighted
-  lacks_ptrace || quiet ticks-lost profiling-paused ranks-share-cores
+  if ! lacks_ptrace; then
+    quiet ticks-lost profiling-paused ranks-share-cores
+  fi
   mentions callers-misweighted 'costly causes .* gives that caller 50'
   profile true app.pprof
   routine solve '.callers[0] | .name == "callers::costly" and .calls > 1'
@@ -208,7 +210,9 @@ test_each_rank_has_its_part() {
   refused 'no samples of rank 5. It has 0 and 1' profile app.pprof --rank 5
   mpif90 -g -pg "$src/ranks.f90" -o app
   check app --run --runner "taskset -c $(taskset -pc $$ | sed 's/.*: //; s/[-,].*//') ${mpirun[*]} --bind-to none"
-  lacks_ptrace || fires ranks-share-cores
+  if ! lacks_ptrace; then
+    fires ranks-share-cores
+  fi
   not finding time-in-mpi '.caused_by == null and .severity != "note"'
 }
 
