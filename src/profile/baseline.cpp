@@ -15,13 +15,30 @@ struct Measure {
   double error = 0;
 };
 
-Change change_between(const Measure& before, const Measure& now) {
-  if (std::abs(now.seconds - before.seconds) <= 2 * std::hypot(before.error, now.error)) return Change::same;
+/// One run of a program differs from the next by about this much.
+constexpr double noise_of_a_run = 0.05;
+
+/// A routine that has all of a clocked run has no error from sampling, but for its last sample.
+double clocked_error_of(const Measure& part, double whole_seconds) {
+  if (part.seconds <= 0) return part.error;
+  const double of_share = part.error * std::sqrt(std::max(0.0, 1 - part.seconds / whole_seconds));
+  const double one_sample = part.error * part.error / part.seconds;
+  return std::min(part.error, std::hypot(of_share, noise_of_a_run * part.seconds, one_sample));
+}
+
+double error_between(const ProfileTable& table, const Measure& before, const Measure& now) {
+  if (!table.is_clocked || !table.baseline_is_clocked) return std::hypot(before.error, now.error);
+  return std::hypot(clocked_error_of(before, table.baseline_seconds.value_or(0)),
+                    clocked_error_of(now, table.seconds()));
+}
+
+Change change_between(const ProfileTable& table, const Measure& before, const Measure& now) {
+  if (std::abs(now.seconds - before.seconds) <= 2 * error_between(table, before, now)) return Change::same;
   return now.seconds < before.seconds ? Change::faster : Change::slower;
 }
 
-void compare_rows(std::vector<ProfileTable::Function>& rows, const std::vector<ProfileTable::Function>& old_rows,
-                  bool are_routines) {
+void compare_rows(ProfileTable& table, const std::vector<ProfileTable::Function>& old_rows, bool are_routines) {
+  std::vector<ProfileTable::Function>& rows = are_routines ? table.routines : table.functions;
   // The program may have another file name, and a routine's pieces differ from build to build.
   const auto key_of = [&](const ProfileTable::Function& row) {
     return std::tuple(row.name, are_routines ? "" : row.part, row.inlined_into, row.users);
@@ -38,21 +55,22 @@ void compare_rows(std::vector<ProfileTable::Function>& rows, const std::vector<P
     const Measure before = was_there ? measure_of(*old->second) : Measure();
     row.baseline_seconds = before.seconds;
     row.baseline_total_seconds = was_there ? old->second->total_seconds : 0;
-    row.change = change_between(before, measure_of(row));
+    row.change = change_between(table, before, measure_of(row));
     if (!was_there && row.change != Change::same) row.change = Change::added;
     if (was_there) unpaired.erase(old);
   }
   for (const auto& [key, old] : unpaired) {
     if (measure_of(*old).seconds == 0) continue;
-    rows.push_back({.symbol = old->symbol,
-                    .name = old->name,
-                    .part = old->part,
-                    .inlined_into = old->inlined_into,
-                    .module = old->module,
-                    .users = old->users,
-                    .baseline_seconds = measure_of(*old).seconds,
-                    .baseline_total_seconds = old->total_seconds,
-                    .change = change_between(measure_of(*old), {}) == Change::same ? Change::same : Change::gone});
+    rows.push_back(
+        {.symbol = old->symbol,
+         .name = old->name,
+         .part = old->part,
+         .inlined_into = old->inlined_into,
+         .module = old->module,
+         .users = old->users,
+         .baseline_seconds = measure_of(*old).seconds,
+         .baseline_total_seconds = old->total_seconds,
+         .change = change_between(table, measure_of(*old), {}) == Change::same ? Change::same : Change::gone});
   }
 }
 
@@ -99,11 +117,18 @@ void compare_library_routines(std::vector<ProfileTable::LibraryRoutine>& rows,
 
 }  // namespace
 
+double error_of_change(const ProfileTable& table, double seconds_before, double seconds_now) {
+  const auto sampled = [&](double seconds) { return Measure{seconds, std::sqrt(seconds / table.rate)}; };
+  return error_between(table, sampled(seconds_before), sampled(seconds_now));
+}
+
 void compare_with(ProfileTable& table, const ProfileTable& before) {
   table.baseline_seconds = before.seconds();
-  table.change = change_between({before.seconds(), before.error_seconds}, {table.seconds(), table.error_seconds});
-  compare_rows(table.functions, before.functions, false);
-  compare_rows(table.routines, before.routines, true);
+  table.baseline_is_clocked = before.is_clocked;
+  table.change =
+      change_between(table, {before.seconds(), before.error_seconds}, {table.seconds(), table.error_seconds});
+  compare_rows(table, before.functions, false);
+  compare_rows(table, before.routines, true);
   if (!table.lines.empty() && !before.lines.empty()) compare_lines(table, before);
   if (table.source == before.source) compare_library_routines(table.library_routines, before.library_routines);
 }

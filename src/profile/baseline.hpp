@@ -8,4 +8,7 @@ namespace fprofdoctor::profile {
 /// standard errors is no change.
 void compare_with(ProfileTable& table, const ProfileTable& before);
 
+/// One standard error of the difference between two times, in a table that has been compared.
+double error_of_change(const ProfileTable& table, double seconds_before, double seconds_now);
+
 }  // namespace fprofdoctor::profile

@@ -156,13 +156,16 @@ ProfileTable table_of(const Profile& profile, bool by_line) {
   put_greatest_first(table.routines, [](const ProfileTable::Function& row) {
     return std::tuple(row.cost(), row.total_seconds, row.calls);
   });
+  double unseen_seconds = 0;
   for (const Profile::Sample& sample : profile.samples) {
     const std::vector<Profile::Index>& stack = profile.stacks[sample.stack];
+    if (is_recording && profile.is_unseen(sample)) unseen_seconds += sample.weight / profile.rate;
     table.error_seconds += sample.variance();
     table.kernel_seconds += sample.kernel_seconds;
     if (sample.cut) table.cut_samples += static_cast<std::uint64_t>(sample.weight);
     if (profile.users_frame(stack) == stack.size()) table.ownerless_seconds += sample.weight / profile.rate;
   }
+  table.is_clocked = is_recording && unseen_seconds < 0.03 * table.seconds();
   for (const Profile::Wait& wait : profile.waits) table.blocked_seconds += wait.seconds;
   table.error_seconds = std::sqrt(table.error_seconds) / profile.rate;
   if (by_line || is_recording) table.lines = lines_of(profile);

@@ -104,6 +104,9 @@ struct ProfileTable {
   std::uint64_t cut_samples = 0;
   std::uint32_t rate = 100;
   double error_seconds = 0;
+  /// Its CPU time is the kernel's own count, and nearly all of that is in the rows. Only their shares are sampled.
+  bool is_clocked = false;
+  bool baseline_is_clocked = false;
   std::optional<double> baseline_seconds;
   std::optional<Change> change;
   std::vector<Difference> differences;

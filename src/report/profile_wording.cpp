@@ -55,7 +55,7 @@ Strings headline_of(const ProfileTable& table) {
   if (table.baseline_seconds && table.change) {
     sentences.push_back(fmt::format(
         "The baseline took {:.2f} s: this is {}.", *table.baseline_seconds,
-        table.change == ProfileTable::Change::same ? "the same, within the sampling error" : name_of(*table.change)));
+        table.change == ProfileTable::Change::same ? "the same, within the error" : name_of(*table.change)));
   }
   for (const ProfileTable::Difference& difference : table.differences) sentences.push_back(sentence_on(difference));
   if (std::string line = sentence_on_costliest_line(table); !line.empty()) sentences.push_back(std::move(line));

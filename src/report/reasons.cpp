@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/short_name.hpp"
+#include "profile/baseline.hpp"
 #include "report/profile_wording.hpp"
 
 namespace fprofdoctor::report {
@@ -54,7 +55,7 @@ std::vector<Shift> shifts_in(const profile::ProfileTable& table) {
   }
   const auto size_of = [](const Shift& shift) { return std::abs(shift.now - shift.before); };
   std::erase_if(shifts, [&](const Shift& shift) {
-    return size_of(shift) <= std::max(3 * std::sqrt((shift.now + shift.before) / table.rate), 0.02 * table.seconds());
+    return size_of(shift) <= std::max(3 * error_of_change(table, shift.before, shift.now), 0.02 * table.seconds());
   });
   std::ranges::stable_sort(shifts, std::greater(), size_of);
   return shifts;

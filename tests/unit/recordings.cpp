@@ -15,6 +15,7 @@
 #include "record/naming/worker_stacks.hpp"
 #include "recorded.hpp"
 #include "report/json/json.hpp"
+#include "report/reasons.hpp"
 
 namespace fprofdoctor::testing {
 
@@ -86,6 +87,31 @@ TEST_CASE("a change within the sampling error is no change") {
                                      {"old", gone},
                                      {"blip", same}})
     CHECK(row_named(table.functions, name).change == change);
+}
+
+TEST_CASE("the length of a recording is not left to chance, as its shares are") {
+  using enum ProfileTable::Change;
+  const auto compared = [](const Profile& now, const Profile& before) {
+    ProfileTable table = table_of(now, false);
+    compare_with(table, table_of(before, false));
+    return table;
+  };
+  const ProfileTable longer = compared(recorded({{"main solve", 65}}), recorded({{"main solve", 50}}));
+  CHECK(longer.change == slower);
+  CHECK(row_named(longer.functions, "solve").change == slower);
+  CHECK(report::shifts_in(longer).size() == 1);
+  CHECK(compared(recorded({{"solve", 55}}), recorded({{"solve", 50}})).change == same);
+  CHECK(compared(recorded({{"solve", 5}}), recorded({{"solve", 3}})).change == same);
+  const ProfileTable shuffled = compared(recorded({{"a", 56}, {"b", 44}}), recorded({{"a", 44}, {"b", 56}}));
+  CHECK(row_named(shuffled.functions, "a").change == same);
+
+  Profile partly_seen = recorded({{"solve", 47}, {"LOST", 18}});
+  partly_seen.functions[1].symbol = "";
+  partly_seen.names[1] = {std::string(profile::not_seen)};
+  CHECK(row_named(compared(recorded({{"solve", 65}}), partly_seen).functions, "solve").change == same);
+  Profile counted_in_ticks = recorded({{"solve", 50}});
+  counted_in_ticks.source = Profile::Source::gmon;
+  CHECK(compared(recorded({{"solve", 65}}), counted_in_ticks).change == same);
 }
 
 TEST_CASE("a worker gets the callers of the thread that started its region") {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/short_name.hpp"
+#include "profile/baseline.hpp"
 #include "report/enum_names.hpp"
 #include "report/html/profile_data.hpp"
 #include "report/profile_wording.hpp"
@@ -56,7 +57,7 @@ Html changed_routines_in(const profile::ProfileTable& table) {
   };
   std::vector<const profile::ProfileTable::Function*> changed;
   for (const profile::ProfileTable::Function& row : table.routines) {
-    if (growth(&row) > 2 * std::sqrt((row.total_seconds + row.baseline_total_seconds.value_or(0)) / table.rate))
+    if (growth(&row) > 2 * error_of_change(table, row.baseline_total_seconds.value_or(0), row.total_seconds))
       changed.push_back(&row);
   }
   std::ranges::stable_sort(changed, std::greater(), growth);
@@ -100,7 +101,7 @@ Html comparison_of(const profile::ProfileTable& table) {
   return section_of("changes", "Against the baseline",
                     list_of(differences) + changed_routines_in(table) +
                         table_with({"Line, or library routine", "Time", "Change"}, lines) +
-                        element(R"(p class="hint")", "Whatever is not listed is the same, within the sampling error."));
+                        element(R"(p class="hint")", "Whatever is not listed is the same, within the error."));
 }
 
 }  // namespace fprofdoctor::report::html
