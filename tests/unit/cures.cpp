@@ -63,11 +63,31 @@ TEST_CASE("a change in the results is told, with its size") {
   CHECK(change_between({"error 0.5"}, {"error -nan"}).kind == Verdicts::not_a_number);
 }
 
+TEST_CASE("a number is compared as one, whatever stands around it") {
+  for (const std::string form : {"E=#", "1,#,2", "a;#", "e:#", "(#,0.5)", "[#]", R"({"e":#})", "|#|", "<e>#</e>"}) {
+    INFO(form);
+    const auto change_to = [&](const char* number) {
+      return change_between({replace_all(form, "#", "-1.2345678")}, {replace_all(form, "#", number)});
+    };
+    CHECK(change_to("-1.2345679").kind == Verdicts::rounding);
+    CHECK(change_to("-2.5").words.ends_with("0.5 of their size: in the output, -1.2345678 became -2.5"));
+    CHECK(change_to("NaN").kind == Verdicts::not_a_number);
+  }
+}
+
+TEST_CASE("a time hides no result beside it, also without blanks") {
+  CHECK(change_between({"time=1.2,e=5.0"}, {"time=0.4,e=5.0"}).kind == Verdicts::none);
+  CHECK(change_between({"Grind time (us/z/c) = 1.2"}, {"Grind time (us/z/c) = 0.4"}).kind == Verdicts::none);
+  CHECK(change_between({"time=1.2,e=5.0"}, {"time=0.4,e=7.0"}).kind == Verdicts::numbers);
+  CHECK(change_between({"e=5.0,time=1.2"}, {"e=7.0,time=0.4"}).kind == Verdicts::numbers);
+  CHECK(change_between({"9.19 2.84E-03", "8.90 2.84E-03"}, {"6.97 6.25E-02"}).kind == Verdicts::numbers);
+}
+
 TEST_CASE("any output is the same as itself") {
   Dice dice(27);
   for (int round = 0; round < 300; ++round) {
     const std::string text =
-        dice.damaged(dice.text({"1.5", "e", "D+", "-", " ", "\n", "time", "nan", "999", ":", "."}, 40));
+        dice.damaged(dice.text({"1.5", "e", "D+", "-", " ", "\n", "time", "nan", "999", ":", ".", ",", "("}, 40));
     INFO(text);
     CHECK(change_between({text, text}, {text}).kind == Verdicts::none);
     CHECK_FALSE(change_between({text}, {dice.damaged(text)}).words.empty());

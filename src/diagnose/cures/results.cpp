@@ -13,11 +13,12 @@ using Degree = ResultChange::Kind;
 
 /// Lines that tell of the build, or of the day: "12:05:59", "CFLAGS: -O2"
 const Pattern line_about_the_run(R"(\d:[ \d]\d:[ \d]\d|(?:^|[\s'"])-(?:O[0-3sgf]|march=|flto|fcheck))");
-/// Fortran's formats can leave no blank before a minus sign.
-const Pattern word_of_output(R"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?|[^\s\d.+-][^\s=:,;(\[]*)");
+/// A number, a word, or the signs between them. No blank need stand before a number: "E=1.5", "2.0-4.0", "1,2".
+const Pattern word_of_output(R"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eEdD][-+]?\d+)?)"
+                             R"(|[(\[/]?[^\s\d[:punct:]][^\s=:,;(\[{<>|"]*|[^\w\s.+-]+)");
 const Pattern word_of_timing(
     R"((?i)time|^(?:m?s|secs?|seconds?|us)\W*$|elapsed|wall|cpu|clock|flop|/s|rate|speed|took)");
-const Pattern undefined_number(R"((?i)(?:nan|inf|infinity)\W*)");
+const Pattern undefined_number(R"((?i)\W*(?:nan|inf|infinity)\W*)");
 
 constexpr double relative_rounding = 1e-6;
 /// Residuals of this size are rounding themselves.
@@ -51,13 +52,14 @@ double last_digit_of(std::string_view word) {
   return std::pow(10, power - static_cast<double>(exponent - point - 1));
 }
 
-/// A coarse clock can give the same time in every run of one version.
+/// A coarse clock can give the same time in every run of one version. A short number with an exponent is a result.
 bool is_a_timing(const Results::Line& line, std::size_t place) {
   const std::span near = std::span(line.words).subspan(place - std::min<std::size_t>(place, 3));
   const auto tells_of_time = [](const Results::Word& word) { return word_of_timing.search(word.text).has_value(); };
   if (std::ranges::any_of(near.first(std::min(near.size(), std::min<std::size_t>(place, 3) + 2)), tells_of_time))
     return true;
   const std::string& word = line.words[place].text;
+  if (word.find_first_of("eEdD") != std::string::npos) return false;
   const bool is_coarse = std::abs(number_in_output(word).value_or(0)) < 1e4 * last_digit_of(word);
   return is_coarse && std::ranges::any_of(line.words, &Results::Word::varies);
 }
@@ -90,10 +92,18 @@ void compare_words(const std::string& old, const std::string& now, std::string_v
                           is_rounding ? " by rounding" : "", relative, name, old, now));
 }
 
+bool holds_undefined_number(const Results::Line& line) {
+  return std::ranges::any_of(line.words,
+                             [](const Results::Word& word) { return undefined_number.match(word.text).has_value(); });
+}
+
 void compare_lines(const Results::Line& old, const Results::Line& now, std::string_view name, Worst& worst) {
   if (old.varies || now.varies) return;
   if (old.words.size() != now.words.size()) {
-    worst.offer(Degree::text, 0, fmt::format("a line of {} has other words", name));
+    if (holds_undefined_number(now) && !holds_undefined_number(old))
+      worst.offer(Degree::not_a_number, 0, fmt::format("a line of {} holds NaN or infinity", name));
+    else
+      worst.offer(Degree::text, 0, fmt::format("a line of {} has other words", name));
     return;
   }
   for (std::size_t i = 0; i < old.words.size(); ++i) {
