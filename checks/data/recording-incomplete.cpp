@@ -70,8 +70,9 @@ std::vector<Gap> gaps_in(const Profile& recorded) {
   }
   if (cut >= std::max(5.0, 0.05 * all)) {
     gaps.push_back({fmt::format("{} of the stacks are cut short, so callers lack that time", percent(cut, all)),
-                    {lacked_ptrace ? "Without ptrace, at most 40 kB of each stack are seen. Record on a machine that "
-                                     "allows it, or allocate large local arrays"
+                    {lacked_ptrace ? "Without ptrace, at most 40 kB of each stack are seen, and nothing beyond an "
+                                     "unused part of a local array. Record on a machine that allows ptrace, or "
+                                     "allocate large local arrays"
                                    : "Build without -fno-asynchronous-unwind-tables, and with -fno-omit-frame-pointer"},
                     cut >= 0.2 * all});
   }
