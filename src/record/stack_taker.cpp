@@ -53,14 +53,27 @@ bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, Stack
   });
 }
 
+/// A return address lies just above, or a perf event's copy does not reach so far. Ours ends at the outermost frame.
+bool may_end_a_frame(std::uint64_t start, const host::Tick& tick, StackMemory& memory, const AddressSpace& space) {
+  for (std::uint64_t slot = start; slot <= start + 2 * small_frame; slot += 8) {
+    const std::optional<std::uint64_t> word = memory.peek(slot);
+    if (!word) return slot == start && tick.stack.has_value();
+    if ((space.area_at(*word) != nullptr || space.has_unused_code_at(*word)) && call_before(space, tick.thread, *word))
+      return true;
+  }
+  return false;
+}
+
 /// A BLAS kernel aligns a buffer on the stack, and keeps the old stack pointer in a register. Earlier calls have left
 /// whole chains in that buffer, which cannot be told from true ones. Zero where there is no sign of a buffer.
-std::uint64_t end_of_buffer(const host::Tick& tick) {
+std::uint64_t end_of_buffer(const host::Tick& tick, StackMemory& memory, const AddressSpace& space) {
   if (tick.stack_pointer % alignment_of_buffers != 0) return 0;
   std::uint64_t size = widest_search;
   for (const std::size_t number : host::x86_64_preserved) {
     const std::uint64_t distance = tick.registers[number] - tick.stack_pointer;
-    if (distance > small_frame && distance % 8 == 0) size = std::min(size, distance);
+    if (distance > small_frame && distance < size && distance % 8 == 0 &&
+        may_end_a_frame(tick.registers[number], tick, memory, space))
+      size = distance;
   }
   return size < widest_search ? tick.stack_pointer + size : 0;
 }
@@ -107,15 +120,18 @@ void StackTaker::extend(Result& result, const host::Tick& start, StackMemory& me
   result.whole = unwinder_->walk(start, memory, visit) || result.took_short_cut;
 }
 
+bool StackTaker::follows_call_of(std::uint64_t bare_code, std::uint64_t address, int thread) {
+  const binary::Instruction::Operand target =
+      call_before(space_, thread, address).value_or(binary::Instruction()).first;
+  return target.type == binary::Instruction::Operand::Type::constant && bare_code - target.value < widest_routine &&
+         !unwinder_->has_table_for(target.value);
+}
+
 /// What an earlier call of the same caller has left on the stack leads on just as well, but through that caller.
 bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code,
                                     int thread) {
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
-    if (step.slot <= first_slot) return false;
-    const binary::Instruction::Operand target =
-        call_before(space_, thread, step.address + 1).value_or(binary::Instruction()).first;
-    return target.type == binary::Instruction::Operand::Type::constant && bare_code - target.value < widest_routine &&
-           !unwinder_->has_table_for(target.value);
+    return step.slot > first_slot && follows_call_of(bare_code, step.address + 1, thread);
   });
 }
 
@@ -125,16 +141,17 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   const auto [count, frame_pointer, stack_pointer, program_counter] = host::x86_64_numbers;
   if (tick.registers.size() != count || result.chain.depth() >= deepest || memory.ran_out()) return false;
   const std::uint64_t first = std::max(result.chain.steps().back().slot + 8, tick.stack_pointer / 8 * 8);
-  const std::uint64_t after_buffer = result.chain.depth() == 1 ? end_of_buffer(tick) : 0;
+  const std::uint64_t after_buffer = result.chain.depth() == 1 ? end_of_buffer(tick, memory, space_) : 0;
   unsigned tries = 0;
   for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
-    // A small frame may be aligned by chance, so its words are always tried.
-    if (slot >= first + small_frame) slot = std::max(slot, after_buffer);
     const std::optional<std::uint64_t> word = memory.word_at(slot);
     if (!word) break;
     if (space_.has_unused_code_at(*word) && call_before(space_, tick.thread, *word)) unknown_code_.push_back(*word);
     // The first call of a library's routine leaves a whole chain of the loader's behind.
     if (space_.area_at(*word) == nullptr || is_in_loader(*word) || !call_before(space_, tick.thread, *word)) continue;
+    // A frame may be aligned by chance, so a small one is always tried, and so is a direct call of this code.
+    const bool is_in_buffer = slot >= first + small_frame && slot < after_buffer;
+    if (is_in_buffer && !follows_call_of(tick.address, *word, tick.thread)) continue;
     ++tries;
     host::Tick start = tick;
     start.registers[program_counter] = start.address = *word - 1;

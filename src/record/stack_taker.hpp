@@ -47,6 +47,7 @@ class StackTaker {
   Result unwind(const host::Tick& tick, StackMemory& memory, const History& history, bool is_last_try);
   void extend(Result& result, const host::Tick& start, StackMemory& memory, const History& history);
   bool search_for_caller(Result& result, const host::Tick& tick, StackMemory& memory, const History& history);
+  bool follows_call_of(std::uint64_t bare_code, std::uint64_t address, int thread);
   bool passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code, int thread);
   [[nodiscard]] bool is_out_of_date(const CallChain& chain, int thread);
   void use_up_short_cut(History& history);

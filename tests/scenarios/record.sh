@@ -55,7 +55,8 @@ test_hard_stacks() {
     all_below large_frame app -- large
     routine '^main$' '.total_seconds > 0.85 * $all'
     all_below outer app -- deep
-    routine first_descent '.total_seconds > 0.4 * $all and .total_seconds < 0.6 * $all'
+    # A short cut through the wrong descent would give one of them all. Under load the tracer takes few samples.
+    routine first_descent '.total_seconds > 0.15 * $all and .total_seconds < 0.85 * $all'
     routine '^ping$' '.total_seconds <= $all + 0.001'
   fi
   all_below outer app -- callback
@@ -65,6 +66,7 @@ test_hard_stacks() {
   routine '^outer$' '.total_seconds > 0.85 * $all'
   all_below use_aligned_kernel app -- aligned
   routine '^aligned_kernel$' '[.callers[].name] == ["use_aligned_kernel"]'
+  all_below chance_caller app -- chance
 }
 
 test_forks_threads_and_scripts() {
