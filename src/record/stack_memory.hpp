@@ -53,6 +53,9 @@ class StackMemory {
     return bytes.has(at, tick_.word_size) ? std::optional(bytes.number(at, tick_.word_size)) : std::nullopt;
   }
 
+  /// The kernel's copy ends at a page that was never used. Once it has been read, later copies go on.
+  void open_unused_pages() const { host::read_memory(tick_.thread, start_, largest_sample); }
+
   [[nodiscard]] std::uint64_t frame_pointer() const { return tick_.registers.at(numbers_of(tick_).frame_pointer); }
   /// The first that were read.
   [[nodiscard]] const std::vector<Word>& words() const { return words_; }
@@ -66,6 +69,7 @@ class StackMemory {
   static constexpr std::size_t most_words = 512;
   static constexpr std::uint64_t page = 4096;
   static constexpr std::uint64_t red_zone = 128;
+  static constexpr std::uint64_t largest_sample = 64 << 10U;
   static constexpr std::uint64_t largest_copy = 128 << 10U;
   static constexpr std::uint64_t largest_stack = std::uint64_t{64} << 30U;
 

@@ -251,6 +251,7 @@ StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<v
 
   if (result.whole && !result.was_searched && !is_doubtful) known_walks_.add(tick, result.chain, memory, space_);
   const bool needs_more = !result.whole && memory.ran_out();
+  if (needs_more && tick.is_only_look) memory.open_unused_pages();
   if (result.took_short_cut) {
     history.top = std::max(history.top, memory.highest());
     use_up_short_cut(history);

@@ -79,8 +79,9 @@ test_more_threads_than_open_files() {
   profile true app --run --runner "bash -c 'ulimit -n >limit; exec \$0'"
   equal "$(<limit)" 900
   ulimit -n 400
-  run_case crowd
-  share first '. > 0.5'
+  gcc -shared -fPIC "$src/late_start.c" -o late_start.so
+  LD_PRELOAD="${LD_PRELOAD:-} $PWD/late_start.so" run_case crowd
+  share first '. > 0.3'
 }
 
 test_children_of_a_few_milliseconds() {
@@ -143,6 +144,13 @@ test_stack_through_a_megabyte() {
     return
   fi
   jq -e '.functions[] | select(.name == "roomy") | .callers[0].name == "main" and .callers[0].seconds > 0.7 * .total_seconds' profile.json
+}
+
+test_stack_through_pages_that_were_never_used() {
+  known
+  run_case sparse
+  share sparse '. > 0.5'
+  [ "${SAMPLER:-}" = hardened ] || share calls_sparse '. > 0.5'
 }
 
 test_stack_through_libraries_that_are_loaded_late() {

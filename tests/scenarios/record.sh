@@ -19,9 +19,10 @@ fits_a_terminal() { [ "$(wc -L <"$1")" -le 120 ]; not grep -q _ZN "$1"; }
 test_library_time_is_charged_to_the_line() {
   export OPENBLAS_NUM_THREADS=1
   local flags
+  gcc -c "$src/used_stack.c"
   for flags in -pg '-O2 -static'; do
     # shellcheck disable=SC2086
-    gfortran -g $flags "$src/library_calls.f90" -o app -lopenblas -lpthread
+    gfortran -g $flags "$src/library_calls.f90" used_stack.o -o app -lopenblas -lpthread
     record app
     prints 'costliest line: library_calls.f90:[0-9]+, (INDEX|WRITE|dgemm), [0-9]+%' head -2 shown.txt
     fits_a_terminal shown.txt

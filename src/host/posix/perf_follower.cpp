@@ -24,6 +24,8 @@ constexpr double seconds_to_urgent_search = 0.01;
 constexpr double seconds_between_looks_at_exec = 0.0002;
 /// /proc has a running thread's clock as it was at the kernel's last tick.
 constexpr double lag_of_clock = 0.02;
+/// A crowd of new threads would use up the descriptors and the locked memory before the oldest got its samples.
+constexpr std::size_t most_untold = 8;
 
 /// Where the records of a birth and of an exec have these.
 constexpr std::size_t place_of_process = 0;
@@ -69,9 +71,10 @@ bool PerfFollower::attach(pid_t child) {
 }
 
 bool PerfFollower::join(pid_t process) {
-  follow({process}, Untold::found);
-  if (!threads_.contains(process)) return false;
+  if (!open(process)) return false;
   listener_.on_sampling(Sampling::perf_events_alone);
+  untold_.emplace_back(process, Untold::found);
+  follow({process}, Untold::found);
   tell_untold();
   return true;
 }
@@ -83,6 +86,7 @@ bool PerfFollower::follow(std::deque<pid_t> waiting, Untold event) {
   for (; !waiting.empty(); waiting.pop_front()) {
     const pid_t id = waiting.front();
     if (!tried.insert(id).second) continue;
+    if (untold_.size() >= most_untold) tell_untold();
     if (!threads_.contains(id) && open(id)) untold_.emplace_back(id, event);
     has_all = has_all && threads_.contains(id);
     // It may have started them before its event was open, and they may outlive it.
