@@ -111,7 +111,15 @@ class LedgerBuilder {
     return fmt::format("{} in {}", name, recorded_.modules[recorded_.functions[index].module]);
   }
 
-  /// What gprof sees is what gmon.out holds, and the rest is scaled so that the whole is the CPU time.
+  /// What gmon.out holds, as far as the recording bears it out: on a busy machine the timer of -pg can run fast.
+  [[nodiscard]] double seconds_seen(double in_program, double all) const {
+    if (in_program <= 0) return 0;
+    const double room = ledger_.cpu - (all - in_program) * std::min(1.0, ledger_.cpu / all);
+    const bool leaves_too_little = ledger_.sampled > room + 2 * ledger_.error_seconds();
+    return std::min({leaves_too_little ? room : ledger_.sampled, ledger_.cpu, 1.25 * in_program + 0.1});
+  }
+
+  /// The rest is scaled so that the whole is the CPU time.
   void book_samples() {
     // gmon.out speaks of the named program's processes alone.
     std::vector<profile::Profile::Sample> samples = recorded_.samples;
@@ -134,7 +142,7 @@ class LedgerBuilder {
       if (recorded_.function_at(recorded_.stacks[sample.stack][0]).module == 0)
         in_program += sample.weight / recorded_.rate;
     }
-    const double seen = std::min({ledger_.sampled, ledger_.cpu, in_program > 0 ? 1.25 * in_program + 0.1 : 0});
+    const double seen = seconds_seen(in_program, all);
     const double outside_scale = all > in_program ? std::min(1.0, (ledger_.cpu - seen) / (all - in_program)) : 0;
     double booked = 0;
     for (const profile::Profile::Sample& sample : samples) {

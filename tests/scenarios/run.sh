@@ -47,10 +47,17 @@ test_ledger_has_the_known_split() {
   causes time-in-libraries
   ledger_adds_up
   report '.time | .error as $error | (.libraries[0] | .name == "libc.so.6" and (.seconds - 1 | fabs) <= 2.5 * $error)'
-  # The ticks in the program are the very samples of gmon.out.
-  report '.time | (.ledger[0].seconds / .cpu * .ticks - .sampled * 100 | fabs) <= 2'
+  # What gprof sees is the very samples of gmon.out, unless a busy machine has made them far too many.
+  report '.time | .sampled - .ledger[0].seconds > .error or (.sampled - .ledger[0].seconds | fabs) < 0.001'
   # glibc does not export the variant of strlen that runs, and its neighbour's name must not be borrowed.
   report '.time.libraries[0].parts[0].name | test("no symbol|strlen")'
+}
+
+test_too_many_samples_take_no_time_from_libraries() {
+  behave
+  check app --run -- half-too-often
+  ledger_adds_up
+  report '.time | .sampled < 1.35 or (.libraries[0].seconds | . > 0.8 and . < 1.2)'
 }
 
 test_time_in_intrinsics() {
