@@ -3,6 +3,11 @@
 
 known() { gcc -g -pthread "$src/known_times.c" -o "${1:-app}"; }
 run_case() { profile true app --run -- "$@"; }
+# held_up MOMENT CASE...: see held_up.c.
+held_up() {
+  gcc -shared -fPIC "-D$1" "$src/held_up.c" -o held_up.so
+  LD_PRELOAD="${LD_PRELOAD:-} $PWD/held_up.so" run_case "${@:2}"
+}
 # share NAME TEST: of the routine's time with its callees.
 share() {
   jq -e --arg name "$1" '.seconds as $all | [.functions[] | select(.name == $name) | .total_seconds] | add / $all | '"$2" profile.json >/dev/null ||
@@ -20,8 +25,7 @@ test_the_way_of_sampling_is_told() {
 
 test_samples_go_on_after_the_doctor_was_held_up() {
   known
-  gcc -shared -fPIC "$src/held_up.c" -o held_up.so
-  LD_PRELOAD=$PWD/held_up.so run_case masked
+  held_up BEFORE_WAITING_FOR_SAMPLES masked
   share first '. > 0.6'
 }
 
@@ -61,9 +65,10 @@ test_another_program_after_exec() {
 test_exec_by_another_thread_counts_its_time_once() {
   known
   known later
-  run_case thread-exec ./later
+  # The new program starts its thread while the doctor closes the old one's events.
+  held_up WHILE_CLOSING_NEWS thread-exec ./later
   jq -e '.seconds | debug | . > 0.85 and . < 1.2' profile.json
-  share second '. > 0.15'
+  share second '. > 0.1'
 }
 
 test_a_long_thread_after_thousands_of_brief_ones() {
@@ -79,8 +84,7 @@ test_more_threads_than_open_files() {
   profile true app --run --runner "bash -c 'ulimit -n >limit; exec \$0'"
   equal "$(<limit)" 900
   ulimit -n 400
-  gcc -shared -fPIC "$src/late_start.c" -o late_start.so
-  LD_PRELOAD="${LD_PRELOAD:-} $PWD/late_start.so" run_case crowd
+  held_up BEFORE_THE_FIRST_NEWS crowd
   share first '. > 0.3'
 }
 

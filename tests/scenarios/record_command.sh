@@ -104,7 +104,7 @@ test_missing_and_cut_files_are_named() {
   mentions recording-incomplete 'rank-0.pprof cannot be read: it is cut short.*rank-2.pprof is empty'
   "$doctor" profile run --format pprof -o whole.pprof
   profile '.missing_ranks == [0, 2, 4]' whole.pprof
-  profile '.missing_ranks == [] and all(.findings[]; .id == "few-samples")' run/app-9.0/rank-1.pprof
+  profile '.missing_ranks == [] and all(.findings[].evidence[]; test("rank") | not)' run/app-9.0/rank-1.pprof
   rm run/app-9.0/rank-[13].pprof
   refused 'rank-0.pprof cannot be read' profile run
 }

@@ -163,7 +163,10 @@ void PerfFollower::take_news() {
   }
   for (const auto& [id, process] : replaced) {
     note_exec(id, process);
-    if (id != process) ended.erase(process);
+    if (id == process) continue;
+    ended.erase(process);
+    // No event has told of what the new program started while the old one's were being closed.
+    born.push_back(process);
   }
   has_missed_some = !follow(std::move(born), Untold::birth) || has_missed_some;
   if (has_missed_some) next_search_ = std::min(next_search_, clock_.seconds() + seconds_to_urgent_search);
