@@ -100,8 +100,9 @@ test_children_of_a_few_milliseconds() {
 test_the_start_of_a_brief_child_does_not_speak_for_its_end() {
   known
   run_case halves
-  jq -e 'def of($name): [.functions[] | select(.name == $name) | .total_seconds] | add;
-    of("late_half") / (of("early_half") + of("late_half")) | debug | . > 0.3 and . < 0.7' profile.json
+  # A tracer that waits for a core misses the last look more often than the first.
+  jq -e --arg way "${SAMPLER:-}" 'def of($name): [.functions[] | select(.name == $name) | .total_seconds] | add;
+    of("late_half") / (of("early_half") + of("late_half")) | debug | . > (if $way == "tracer" then 0.2 else 0.3 end) and . < 0.7' profile.json
 }
 
 test_signals_and_reads_are_as_alone() {

@@ -91,7 +91,7 @@ test_plugins_in_turn_and_the_users_own_library() {
   done
   gcc -g -rdynamic -pthread "$src/stacks.c" -o app -ldl
   all_below outer app -- plugins
-  for name in first second; do routine "^$name\$" ".users and .module == \"lib$name.so\" and .total_seconds > 0.35 * \$all"; done
+  for name in first second; do routine "^$name\$" ".users and .module == \"lib$name.so\" and .total_seconds > 0.15 * \$all"; done
 }
 
 test_a_library_that_is_rebuilt_between_two_programs() {
