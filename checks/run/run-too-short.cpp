@@ -14,12 +14,17 @@ Outcome judge(const Facts& facts) {
   const auto [ledger, source] = times_of(facts);
   if (ledger.cpu >= 0.2 || samples >= 20) return passed(fmt::format("it computed for {:.2f} s", ledger.cpu));
   const std::string factor = ledger.cpu >= 0.01 ? fmt::format(", about {:.0f} times this run", 10 / ledger.cpu) : "";
+  // A longer run would not bring those samples into gprof's table.
+  const bool is_in_libraries =
+      ledger.cpu >= 0.1 && ledger.exceeds(ledger.seconds_of(record::Ledger::Kind::library), 0.5);
+  const Severity of_few_samples = samples == 0 ? Severity::error : Severity::warning;
   Finding finding = shown_by(counted ? source : as_a_guess(source),
-                             {.severity = samples == 0 ? Severity::error : Severity::warning,
+                             {.severity = is_in_libraries ? Severity::note : of_few_samples,
                               .summary = "The run is too short to be profiled",
                               .evidence = {fmt::format("It computed for {:.2f} s.", ledger.cpu)}});
+  const std::string taken = samples == 1 ? "is one" : fmt::format("are {}", samples);
   finding.evidence.push_back(fmt::format("A sample is taken every 0.01 s, so there {}.",
-                                         samples == 1 ? "is one" : fmt::format("are {}", samples)));
+                                         is_in_libraries ? fmt::format("are about {:.0f}", ledger.cpu / 0.01) : taken));
   finding.fixes = {{fmt::format("Give it work for 10 s{}, or repeat the work in a loop inside the program", factor)}};
   return finding;
 }

@@ -92,6 +92,18 @@ TEST_CASE("run-too-short") {
   check.fires(Severity::warning, "about 200 times this run");
 }
 
+TEST_CASE("a short run is not blamed for the samples that a library took") {
+  Example check(id::run_too_short, Example::watched_run);
+  check.gmon().histograms[0].filled = {};
+  auto& ledger = check.edit<Ledger>();
+  ledger.cpu = 0.17;
+  ledger.entries = {{Ledger::Kind::library, "libgfortran.so.5", 0.17, {}}};
+  check.fires(Severity::note, "so there are about 17");
+  // So much can be the loading of the libraries.
+  ledger.cpu = ledger.entries[0].seconds = 0.05;
+  check.fires(Severity::error, "so there are 0");
+}
+
 TEST_CASE("threads-distort") {
   Example check(id::threads_distort, Example::watched_run);
   check.is_quiet_and_needs<Instrumentation>();
