@@ -97,6 +97,18 @@ test_perf_events_name_the_library_without_ptrace() {
   ledger_adds_up
 }
 
+test_single_steps_keep_the_threads_core_busy() {
+  [ "$(uname -m)" = x86_64 ] || cannot_test "single steps are taken on x86-64 alone"
+  needs taskset
+  needs_perf_events
+  gcc -shared -fPIC "$src/cores_of_steps.c" -o cores_of_steps.so
+  printf '%s\n' '#include <time.h>' '#include <unistd.h>' 'volatile double x;' \
+    'int main(void) { sleep(1); while (clock() < 500000) for (int i = 0; i < 1000000; i++) x += i; }' >busy.c
+  gcc -g -O1 busy.c -o busy
+  LD_PRELOAD=$PWD/cores_of_steps.so exits 0 record -- taskset -c "$(taskset -pc $$ | sed 's/.*: //; s/[-,].*//')" ./busy
+  equal "$(grep 'a step from' err.txt | sort -u)" 'a step from beside'
+}
+
 test_without_privileges() {
   local as_nobody=()
   [ "$(id -u)" != 0 ] || as_nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)

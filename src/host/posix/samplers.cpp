@@ -3,6 +3,7 @@
 #ifdef FPROFDOCTOR_CAN_TRACE
 
 #include <poll.h>
+#include <sched.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
@@ -153,10 +154,21 @@ void Samplers::note_core(Thread& thread, std::optional<unsigned> core) {
 void Samplers::wait_beside_next() {
   // The thread that was displaced last is about to stop.
   if (clock_.seconds() - last_request_ < longest_wait_when_running) return;
+  if (const auto found = threads_.find(to_be_stepped_); found != threads_.end() && found->second.request) return;
+  to_be_stepped_ = 0;
   const bool is_crowded = runnable_ >= own_core_.choices() && !is_overcrowded();
   // The alarm rings on the core where it was set, and would hold up the thread there. So it is set anew.
   if (own_core_.move_to(is_crowded && !due_.empty() ? threads_.at(due_.begin()->second).core : std::nullopt))
     alarm_at_ = 0;
+}
+
+/// On some virtual machines, a program runs slower for seconds after its core has stood idle for a moment.
+void Samplers::keep_core_busy_for_steps(pid_t id) {
+  // A real-time thread would not let the doctor run there.
+  const std::optional<ProcessStatus> status = sched_getscheduler(id) == SCHED_OTHER ? thread_status(id) : std::nullopt;
+  if (!status) return;
+  to_be_stepped_ = id;
+  if (own_core_.move_to(status->core)) alarm_at_ = 0;
 }
 
 void Samplers::schedule(pid_t id, Thread& thread, double now) {
@@ -196,6 +208,7 @@ void Samplers::drain(pid_t id, Thread& thread) {
   if (is_young && batch > 0) thread.clock->set_period(std::min(period, thread.clock->last_reading()));
   largest_batch_ = std::max(largest_batch_, batch);
   if (wants_second_look || is_young || has_many_faults) urgent_until_ = clock_.seconds() + longest_wait_of_sample;
+  if (wants_a_burst && !thread.request) keep_core_busy_for_steps(id);
   if ((wants_second_look || wants_a_burst) && !thread.request && interrupt_(id))
     thread.request = {.source = Tick::Source::second_look, .is_for_steps_alone = !wants_second_look};
 }

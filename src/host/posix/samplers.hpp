@@ -86,6 +86,7 @@ class Samplers {
   [[nodiscard]] bool wants_steps(const Tick& tick) const { return steps_ != nullptr && listener_.wants_steps(tick); }
   void note_core(Thread& thread, std::optional<unsigned> core);
   void wait_beside_next();
+  void keep_core_busy_for_steps(pid_t id);
   [[nodiscard]] bool is_overcrowded() const { return runnable_ > 2 * own_core_.choices(); }
 
   TraceListener& listener_;
@@ -103,6 +104,7 @@ class Samplers {
   std::map<pid_t, Thread> threads_;
   std::set<std::pair<double, pid_t>> due_;
   OwnCore own_core_;
+  pid_t to_be_stepped_ = 0;  ///< The doctor stays on its core until it has stopped.
   std::size_t runnable_ = 0;
   std::size_t clocks_ = 0;
   std::size_t unsampled_in_a_row_ = 0;
