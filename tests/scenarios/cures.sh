@@ -83,3 +83,12 @@ test_no_trial_without_a_project_or_a_sound_run() {
   exits 1 profile model --build --run --verify -- lacks-its-input
   prints 'No cure was tried, since the run failed' cat out.txt
 }
+
+test_no_result_is_claimed_without_a_trial() {
+  mkdir model
+  printf '%s\n' '#include <unistd.h>' 'int main(void) { return usleep(400000); }' >model/rest.c
+  printf 'app: rest.c\n\tgcc -O2 $< -o $@\n' >model/Makefile
+  exits 0 profile model --build --run --verify
+  not grep trying err.txt
+  prints 'No cure was tried, since no flag or variable' cat out.txt
+}

@@ -84,6 +84,8 @@ std::optional<int> advise_on_speed(JudgedProfile& judged, const BuiltRun* projec
     }
   } else if (const std::optional<std::string> objection = objection_to_trials(judged, *project)) {
     judged.next_step = fmt::format("No cure was tried, since {}.", *objection);
+  } else if (!has_cures) {
+    judged.next_step = "No cure was tried, since no flag or variable is likely to help where the time goes.";
   } else {
     if (recipe) signal = measure_cures(judged, *project, *recipe);
     if (!judged.combined_fix)
