@@ -215,3 +215,13 @@ test_gfortran_16_with_gprof_2_46() {
   report '.subject | test("gprof 2.46")'
   note calls-lost
 }
+
+test_longer_probe_reads_the_clock_no_more_often() {
+  printf '%s\n' '#include <stdio.h>' 'void __real__gfortran_cpu_time_4(float* now);' \
+    'void __wrap__gfortran_cpu_time_4(float* now) { puts("read"); __real__gfortran_cpu_time_4(now); }' >readings.c
+  gfortran "$src"/../probes/probe_{work,main}.f90 readings.c -Wl,--wrap=_gfortran_cpu_time_4 -o probe
+  local usual
+  usual=$(./probe | wc -l)
+  touch longer
+  [ "$(./probe | wc -l)" -lt $((3 * usual)) ]
+}
