@@ -106,7 +106,7 @@ bool Observer::on_tick(const host::Tick& tick, const std::function<void()>& /*re
   return false;
 }
 
-void Observer::look_at(Running& running) {
+void Observer::look_at(Running& running) const {
   Trace::Process& seen = running.seen;
   if (const Path directory = host::working_folder_of(seen.id); !directory.empty()) seen.directory = directory;
   const std::optional<host::ProcessStatus> status = host::process_status(seen.id);
@@ -120,7 +120,9 @@ void Observer::look_at(Running& running) {
   // stretch of work with neither.
   if (seen.ending.cpu_seconds() - running.cpu_at_last_look < 0.05) return;
   const bool was_quiet = !std::exchange(running.started_something, false) && seen.ticks == running.ticks_at_last_look;
-  seen.blocked_timer = seen.blocked_timer || (status->blocks_timer && was_quiet);
+  // Without ptrace no tick tells of the handler, so two looks must agree.
+  const bool is_lasting = std::exchange(running.blocked_at_last_look, status->blocks_timer) || sees_ticks_;
+  seen.blocked_timer = seen.blocked_timer || (status->blocks_timer && was_quiet && is_lasting);
   running.ticks_at_last_look = seen.ticks;
   running.cpu_at_last_look = seen.ending.cpu_seconds();
 }

@@ -18,6 +18,7 @@ class Observer final : public host::TraceListener {
  public:
   explicit Observer(ProfileKeeper& keeper) : program_(host::absolute_path(keeper.program())), keeper_(keeper) {}
 
+  void on_sampling(host::Sampling way) override { sees_ticks_ = way != host::Sampling::perf_events_alone; }
   void on_exec(int process) override;
   void on_birth(int child) override;
   bool on_tick(const host::Tick& tick, const std::function<void()>& resume) override;
@@ -40,12 +41,13 @@ class Observer final : public host::TraceListener {
     bool started_something = false;  ///< Since the last look.
     std::uint64_t ticks_at_last_look = 0;
     double cpu_at_last_look = 0;
+    bool blocked_at_last_look = false;
   };
 
   Running& begin(int process);
   void end(int process);
   Running* owner_of(int thread);
-  static void look_at(Running& running);
+  void look_at(Running& running) const;
   void note_child_gone(int child);
 
   Path program_;
@@ -53,6 +55,7 @@ class Observer final : public host::TraceListener {
   host::Stopwatch since_look_;
   ProfileKeeper& keeper_;
   Trace trace_;
+  bool sees_ticks_ = true;
   std::map<int, Running> running_;
   std::map<int, int> process_of_;  ///< For their threads.
 };

@@ -97,6 +97,19 @@ test_perf_events_name_the_library_without_ptrace() {
   ledger_adds_up
 }
 
+test_a_moment_with_the_timer_blocked_is_no_cause_without_ptrace() {
+  needs_perf_events
+  printf '%s\n' '#include <signal.h>' '#include <string.h>' '#include <time.h>' '#include <unistd.h>' 'char room[1 << 20];' \
+    'void work(clock_t end) { while (clock() < end) for (int i = 0; i < 100; i++) memset(room, i, sizeof room); }' \
+    'int main(int count, char** words) { sigset_t all; sigfillset(&all); work(70000); sigprocmask(SIG_BLOCK, &all, 0);' \
+    '  usleep(200000); if (count == 1) sigprocmask(SIG_UNBLOCK, &all, 0); work(1500000); }' >moment.c
+  gcc -g -pg -fno-builtin moment.c -o app
+  "$(without ptrace)" "$doctor" check app --run --format json >report.json || true
+  not fires timer-disturbed
+  "$(without ptrace)" "$doctor" check app --run --format json -- stays-blocked >report.json || true
+  mentions timer-disturbed 'signal is blocked'
+}
+
 test_single_steps_keep_the_threads_core_busy() {
   [ "$(uname -m)" = x86_64 ] || cannot_test "single steps are taken on x86-64 alone"
   needs taskset
