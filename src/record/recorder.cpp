@@ -25,7 +25,7 @@ void Recorder::begin(int process, int parent, int living_thread) {
   begun.parent = parent;
   begun.threads = {process};
   threads_[process] = {process};
-  const Path executable = host::executable_name(living_thread);
+  const Path& executable = begun.executable = host::executable_name(living_thread);
   begun.is_systems_tool = starts_with_any(executable.string(), {"/bin/", "/usr/bin/"});
   const std::string program = executable.filename().string();
   const Rank rank = rank_in(host::Environment::of(host::process_variables(living_thread)));
@@ -113,7 +113,7 @@ std::optional<std::uint32_t> Recorder::stack_of_sleeper(int id) {
   thread.woke_at = last_look_;
   thread.awaited = host::awaited_by(id);
   host::look_at_sleeper(id, [&](const host::Tick& tick) {
-    thread.asleep_at = samples_.stacks.number_of(processes_.at(thread.process).stacks.take(tick, [] {}).stack);
+    thread.asleep_at = samples_.stacks.number_of(processes_.at(thread.process).stacks.take(tick, id, [] {}).stack);
   });
   if (!thread.asleep_at && hears_late()) thread.asleep_at = samples_.stacks.number_of({});
   // If it has run meanwhile, the stack may be a mixture.
@@ -131,6 +131,17 @@ std::optional<std::uint32_t> Recorder::place_of_leader(int id) {
   return process.sleeping_leader ? outside_openmp(*process.sleeping_leader) : process.leader;
 }
 
+/// Without ptrace, a thread may have ended by the time that its sample is read. The first is the most likely to last.
+int Recorder::living_thread_for(int sampled, int id) const {
+  if (!hears_late() || sampled == id) return sampled;
+  const Process& process = processes_.at(id);
+  // After an exec, it shows other code than the sample's.
+  const auto shows_code = [&](int thread) { return host::executable_name(thread) == process.executable; };
+  if (shows_code(id)) return id;
+  const auto living = std::ranges::find_if(process.threads, shows_code);
+  return living == process.threads.end() ? sampled : *living;
+}
+
 bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resume) {
   const auto thread = threads_.find(tick.thread);
   if (thread == threads_.end() || tick.source == host::Tick::Source::programs_timer) {
@@ -139,10 +150,11 @@ bool Recorder::on_tick(const host::Tick& tick, const std::function<void()>& resu
   }
   const int id = thread->second.process;
   Process& process = processes_.at(id);
-  const auto [stack, needs_more] = process.stacks.take(tick, resume);
+  const int living_thread = living_thread_for(tick.thread, id);
+  const auto [stack, needs_more] = process.stacks.take(tick, living_thread, resume);
   // The process was gone before its code could be looked up.
   if (hears_late() && process.stacks.space().area_at(tick.address) == nullptr &&
-      host::executable_name(tick.thread).empty()) {
+      host::executable_name(living_thread).empty()) {
     converter_.take(Missed{tick.thread, Unseen::no_samples, tick.seconds});
     return false;
   }

@@ -42,6 +42,7 @@ class Recorder final : public host::TraceListener {
     explicit Process(CodeFiles& code) : stacks(code) {}
     StackTaker stacks;
     int parent = 0;
+    Path executable;
     bool is_systems_tool = false;
     std::set<int> threads;
     std::optional<std::uint32_t> leader;  ///< What lay outside OpenMP at the main thread's last sample.
@@ -69,6 +70,7 @@ class Recorder final : public host::TraceListener {
   [[nodiscard]] bool hears_late() const { return way_ == host::Sampling::perf_events_alone; }
   void begin(int process, int parent, int living_thread);
   void end(int thread, bool goes_on);
+  [[nodiscard]] int living_thread_for(int sampled, int id) const;
   std::optional<std::uint32_t> stack_of_sleeper(int id);
   std::optional<std::uint32_t> outside_openmp(std::uint32_t stack);
   std::optional<std::uint32_t> place_of_leader(int id);

@@ -37,19 +37,19 @@ bool add_outer_part(CallChain& chain, std::span<const CallStep> known, StackMemo
 }
 
 /// In an x86-64 process.
-std::optional<binary::Instruction> call_before(const AddressSpace& space, int thread, std::uint64_t address) {
+std::optional<binary::Instruction> call_before(const AddressSpace& space, std::uint64_t address) {
   constexpr std::size_t longest_call = 7;
-  return binary::decode_call_before(binary::InstructionSet::x86_64,
-                                    space.code_at(address - longest_call, longest_call, thread), address);
+  return binary::decode_call_before(binary::InstructionSet::x86_64, space.code_at(address - longest_call, longest_call),
+                                    address);
 }
 
 /// A walk from an old return address meets other leftovers, such as pointers to routines, and may seem whole.
 bool holds_stray_address(const CallChain& chain, std::uint64_t first_slot, StackMemory& memory,
-                         const AddressSpace& space, int thread) {
+                         const AddressSpace& space) {
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
     // Where a signal came, the address is not that of a call.
     const bool is_return = step.slot > first_slot && memory.word_at(step.slot) == step.address + 1;
-    return is_return && !call_before(space, thread, step.address + 1);
+    return is_return && !call_before(space, step.address + 1);
   });
 }
 
@@ -58,8 +58,7 @@ bool may_end_a_frame(std::uint64_t start, const host::Tick& tick, StackMemory& m
   for (std::uint64_t slot = start; slot <= start + 2 * small_frame; slot += 8) {
     const std::optional<std::uint64_t> word = memory.peek(slot);
     if (!word) return slot == start && tick.stack.has_value();
-    if ((space.area_at(*word) != nullptr || space.has_unused_code_at(*word)) && call_before(space, tick.thread, *word))
-      return true;
+    if ((space.area_at(*word) != nullptr || space.has_unused_code_at(*word)) && call_before(space, *word)) return true;
   }
   return false;
 }
@@ -80,21 +79,21 @@ std::uint64_t end_of_buffer(const host::Tick& tick, StackMemory& memory, const A
 
 }  // namespace
 
-bool StackTaker::reload(int thread, std::uint64_t needed) {
-  if (!space_.reload(thread, needed) && unwinder_) return false;
+bool StackTaker::reload(std::uint64_t needed) {
+  if (!space_.reload(needed)) return false;
   known_walks_.clear();
   if (unwinder_) {
-    unwinder_->renew(space_, thread);
+    unwinder_->renew(space_);
   } else {
-    unwinder_ = std::make_unique<Unwinder>(space_, thread);
+    unwinder_ = std::make_unique<Unwinder>(space_);
   }
   return true;
 }
 
-bool StackTaker::learn_code_at(std::uint64_t address, int thread) {
+bool StackTaker::learn_code_at(std::uint64_t address) {
   if (space_.area_at(address) != nullptr) return false;
-  if (!space_.add_area_at(address, thread)) return space_.has_unused_code_at(address) && reload(thread, address);
-  unwinder_->renew(space_, thread);
+  if (!space_.add_area_at(address)) return space_.has_unused_code_at(address) && reload(address);
+  unwinder_->renew(space_);
   return true;
 }
 
@@ -120,18 +119,16 @@ void StackTaker::extend(Result& result, const host::Tick& start, StackMemory& me
   result.whole = unwinder_->walk(start, memory, visit) || result.took_short_cut;
 }
 
-bool StackTaker::follows_call_of(std::uint64_t bare_code, std::uint64_t address, int thread) {
-  const binary::Instruction::Operand target =
-      call_before(space_, thread, address).value_or(binary::Instruction()).first;
+bool StackTaker::follows_call_of(std::uint64_t bare_code, std::uint64_t address) {
+  const binary::Instruction::Operand target = call_before(space_, address).value_or(binary::Instruction()).first;
   return target.type == binary::Instruction::Operand::Type::constant && bare_code - target.value < widest_routine &&
          !unwinder_->has_table_for(target.value);
 }
 
 /// What an earlier call of the same caller has left on the stack leads on just as well, but through that caller.
-bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code,
-                                    int thread) {
+bool StackTaker::passes_true_caller(const CallChain& chain, std::uint64_t first_slot, std::uint64_t bare_code) {
   return std::ranges::any_of(chain.steps(), [&](const CallStep& step) {
-    return step.slot > first_slot && follows_call_of(bare_code, step.address + 1, thread);
+    return step.slot > first_slot && follows_call_of(bare_code, step.address + 1);
   });
 }
 
@@ -146,12 +143,12 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
   for (std::uint64_t slot = first; slot < first + widest_search && tries < 64; slot += 8) {
     const std::optional<std::uint64_t> word = memory.word_at(slot);
     if (!word) break;
-    if (space_.has_unused_code_at(*word) && call_before(space_, tick.thread, *word)) unknown_code_.push_back(*word);
+    if (space_.has_unused_code_at(*word) && call_before(space_, *word)) unknown_code_.push_back(*word);
     // The first call of a library's routine leaves a whole chain of the loader's behind.
-    if (space_.area_at(*word) == nullptr || is_in_loader(*word) || !call_before(space_, tick.thread, *word)) continue;
+    if (space_.area_at(*word) == nullptr || is_in_loader(*word) || !call_before(space_, *word)) continue;
     // A frame may be aligned by chance, so a small one is always tried, and so is a direct call of this code.
     const bool is_in_buffer = slot >= first + small_frame && slot < after_buffer;
-    if (is_in_buffer && !follows_call_of(tick.address, *word, tick.thread)) continue;
+    if (is_in_buffer && !follows_call_of(tick.address, *word)) continue;
     ++tries;
     host::Tick start = tick;
     start.registers[program_counter] = start.address = *word - 1;
@@ -164,8 +161,8 @@ bool StackTaker::search_for_caller(Result& result, const host::Tick& tick, Stack
     if (unwinder_->has_table_for(start.address)) extend(trial, start, memory, history);
     const bool ends_in_bare_code =
         trial.chain.depth() > result.chain.depth() + 1 && !unwinder_->has_table_for(trial.chain.steps().back().address);
-    if ((!trial.whole && !ends_in_bare_code) || holds_stray_address(trial.chain, slot, memory, space_, tick.thread) ||
-        passes_true_caller(trial.chain, slot, result.chain.steps().back().address, tick.thread))
+    if ((!trial.whole && !ends_in_bare_code) || holds_stray_address(trial.chain, slot, memory, space_) ||
+        passes_true_caller(trial.chain, slot, result.chain.steps().back().address))
       continue;
     result = std::move(trial);
     result.was_searched = true;
@@ -192,19 +189,18 @@ StackTaker::Result StackTaker::unwind_known_code(const host::Tick& tick, StackMe
 
 StackTaker::Result StackTaker::unwind(const host::Tick& tick, StackMemory& memory, const History& history,
                                       bool is_last_try) {
-  const auto learn = [&](std::uint64_t address) { return learn_code_at(address, tick.thread); };
+  const auto learn = [&](std::uint64_t address) { return learn_code_at(address); };
   for (;;) {
     Result result = unwind_known_code(tick, memory, history, is_last_try);
     if (std::ranges::none_of(unknown_code_, learn)) return result;
   }
 }
 
-bool StackTaker::is_out_of_date(const CallChain& chain, int thread) {
+bool StackTaker::is_out_of_date(const CallChain& chain) {
   std::set<const AddressSpace::Area*> areas;
   for (const CallStep& step : chain.steps()) areas.insert(space_.area_at(step.address));
   const bool left_known_code = areas.erase(nullptr) > 0;
-  return std::ranges::any_of(areas,
-                             [&](const AddressSpace::Area* area) { return !space_.still_holds(*area, thread); }) ||
+  return std::ranges::any_of(areas, [&](const AddressSpace::Area* area) { return !space_.still_holds(*area); }) ||
          left_known_code;
 }
 
@@ -221,11 +217,15 @@ void StackTaker::use_up_short_cut(History& history) {
   if (history.short_cuts_left > 0) --history.short_cuts_left;
 }
 
-StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<void()>& resume) {
+StackTaker::Taken StackTaker::take(const host::Tick& tick, int living_thread, const std::function<void()>& resume) {
+  space_.look_through(living_thread);
   History& history = histories_[tick.thread];
   StackMemory memory(tick);
-  if (space_.area_at(tick.address) == nullptr && !learn_code_at(tick.address, tick.thread))
-    reload(tick.thread, tick.address);
+  if (space_.area_at(tick.address) == nullptr && !learn_code_at(tick.address)) reload(tick.address);
+  if (!unwinder_) {
+    resume();
+    return {{{space_.frame_at(tick.address)}, true}};
+  }
   if (tick.stack && !tick.is_only_look && history.top > tick.stack_pointer + tick.stack->size() &&
       space_.area_at(tick.address) != nullptr) {
     resume();
@@ -236,15 +236,15 @@ StackTaker::Taken StackTaker::take(const host::Tick& tick, const std::function<v
   const bool is_copied = memory.copy(history.top);
   if (is_copied) resume();
   const CallChain* known = is_copied ? known_walks_.find(tick, memory) : nullptr;
-  if (known != nullptr && !is_out_of_date(*known, tick.thread)) {
+  if (known != nullptr && !is_out_of_date(*known)) {
     Stack stack = stack_of(*known, true);
     use_up_short_cut(history);
     return {std::move(stack)};
   }
   Result result = unwind(tick, memory, history, false);
-  const bool is_doubtful = is_out_of_date(result.chain, tick.thread) || !result.whole || !unknown_code_.empty() ||
+  const bool is_doubtful = is_out_of_date(result.chain) || !result.whole || !unknown_code_.empty() ||
                            (result.was_searched && space_.has_grown());
-  const bool has_changed = is_doubtful && reload(tick.thread);
+  const bool has_changed = is_doubtful && reload();
   if (has_changed) history = {};
   if (has_changed || (!unknown_code_.empty() && !result.whole)) result = unwind(tick, memory, history, true);
   if (!is_copied) resume();

@@ -18,9 +18,9 @@ struct CallStep {
 /// Follows the unwind tables of the code that a process had loaded when it was last looked at.
 class Unwinder {
  public:
-  Unwinder(const AddressSpace& space, int thread);
+  explicit Unwinder(const AddressSpace& space);
   /// The process has loaded or unloaded code.
-  void renew(const AddressSpace& space, int thread);
+  void renew(const AddressSpace& space);
 
   /// Visits each frame, innermost first, while `visit` returns true. Returns whether it reached the outermost.
   bool walk(const host::Tick& start, StackMemory& memory, const std::function<bool(const CallStep&)>& visit);

@@ -140,6 +140,23 @@ test_a_program_that_begins_while_the_doctor_stands_still() {
   done
 }
 
+# Without ptrace, /proc then has nothing on the thread whose samples come first.
+test_a_thread_that_ends_while_the_doctor_stands_still() {
+  known
+  mkfifo go
+  "$doctor" record -o app.pprof -- ./app follows &
+  await test -e started
+  sleep 0.5
+  kill -STOP $!
+  : >go
+  sleep 0.3
+  kill -CONT $!
+  wait $!
+  profile '.cut_samples <= 0.1 * .samples' app.pprof
+  share follows_a_thread '. > 0.2'
+  if lacks_ptrace; then share computes_when_told '. > 0'; fi
+}
+
 test_stack_through_a_megabyte() {
   known
   run_case roomy

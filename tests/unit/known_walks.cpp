@@ -29,7 +29,8 @@ struct MadeStack {
   [[nodiscard]] KnownWalks walked(std::uint64_t slot_of_return = start + 16) const {
     CodeFiles files;
     AddressSpace space(files);
-    space.reload(getpid());
+    space.look_through(getpid());
+    space.reload();
     const host::Tick here = tick();
     StackMemory memory(here);
     for (std::size_t i = 0; i < words.size(); ++i) memory.word_at(start + 8 * i);

@@ -17,7 +17,7 @@ namespace fprofdoctor::record {
 /// The code and the unwind tables of a process, read when they are first needed.
 class LoadedImages {
  public:
-  LoadedImages(const AddressSpace& space, int thread) : space_(space), process_(host::process_of_thread(thread)) {}
+  explicit LoadedImages(const AddressSpace& space) : space_(space), process_(host::process_of_thread(space.thread())) {}
 
   [[nodiscard]] std::uint64_t base_at(std::uint64_t address) const {
     const AddressSpace::Area* area = space_.area_at(address);
@@ -109,9 +109,9 @@ struct Unwinder::State {
   LoadedImages images;
 };
 
-Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_shared<State>(State{{space, thread}})) {}
+Unwinder::Unwinder(const AddressSpace& space) : state_(std::make_shared<State>(State{LoadedImages(space)})) {}
 
-void Unwinder::renew(const AddressSpace& space, int thread) { *this = Unwinder(space, thread); }
+void Unwinder::renew(const AddressSpace& space) { *this = Unwinder(space); }
 
 bool Unwinder::walk(const host::Tick& start, StackMemory& memory, const std::function<bool(const CallStep&)>& visit) {
   // 32-bit code has no tables, and its frame pointers may skip a caller.

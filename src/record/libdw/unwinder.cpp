@@ -107,7 +107,7 @@ struct Unwinder::State {
   Walk* walk = nullptr;
 };
 
-Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_shared<State>()) {
+Unwinder::Unwinder(const AddressSpace& space) : state_(std::make_shared<State>()) {
   static constexpr Dwfl_Callbacks file_callbacks{.find_elf = open_code, .find_debuginfo = find_no_debug_file};
   static constexpr Dwfl_Thread_Callbacks thread_callbacks{
       .next_thread = [](Dwfl* /*session*/, void* /*walk*/, void** /*out*/) { return pid_t{0}; },
@@ -119,18 +119,18 @@ Unwinder::Unwinder(const AddressSpace& space, int thread) : state_(std::make_sha
       .memory_read = read_word,
       .set_initial_registers = give_registers};
   state_->session.reset(dwfl_begin(&file_callbacks));
-  renew(space, thread);
+  renew(space);
   // Left to itself, libdw would take the kind of processor from a module that may be unloaded.
   Dwarf_Addr bias = 0;
   Elf* model = nullptr;
   for (const auto& [place, source] : state_->sources) {
     if (model == nullptr) model = dwfl_module_getelf(dwfl_addrmodule(state_->session.get(), place.first), &bias);
   }
-  dwfl_attach_state(state_->session.get(), model, thread, &thread_callbacks, static_cast<void*>(&state_->walk));
+  dwfl_attach_state(state_->session.get(), model, space.thread(), &thread_callbacks, static_cast<void*>(&state_->walk));
 }
 
 /// libdw keeps the tables of each module that is reported again under the same name, at the same place.
-void Unwinder::renew(const AddressSpace& space, int thread) {
+void Unwinder::renew(const AddressSpace& space) {
   decltype(State::sources) sources;
   for (const AddressSpace::Area& area : space.areas()) {
     const auto& [mapping, file] = area;
@@ -141,7 +141,7 @@ void Unwinder::renew(const AddressSpace& space, int thread) {
     source.file = file;
     if (source.path.empty()) source.path = space.readable_path(area).string();
     if (mapping.file == "[vdso]" && source.image.empty())
-      source.image = space.code_at(mapping.start, mapping.end - mapping.start, thread);
+      source.image = space.code_at(mapping.start, mapping.end - mapping.start);
   }
   Dwfl* session = state_->session.get();
   dwfl_report_begin(session);

@@ -3,8 +3,8 @@
 namespace fprofdoctor::record {
 
 // A build without libdw knows only the innermost frame.
-Unwinder::Unwinder(const AddressSpace& /*space*/, int /*thread*/) {}
-void Unwinder::renew(const AddressSpace& /*space*/, int /*thread*/) {}
+Unwinder::Unwinder(const AddressSpace& /*space*/) {}
+void Unwinder::renew(const AddressSpace& /*space*/) {}
 
 bool Unwinder::walk(const host::Tick& start, StackMemory& /*memory*/,
                     const std::function<bool(const CallStep&)>& visit) {
