@@ -144,6 +144,8 @@ without() {
   gcc -DREFUSED="SYS_$1" "$src/without_call.c" -o "without_$1"
   echo "$PWD/without_$1"
 }
+# headline FILE: a profile's first paragraph, which has more lines when a busy machine makes the program wait.
+headline() { sed '/^$/q' "$1"; }
 lacks_ptrace() { [[ ${SAMPLER:-} =~ no_ptrace|hardened ]]; }
 # needs_perf_events [COMMAND...]: under that command. CI cannot install them, so it skips too.
 needs_perf_events() {

@@ -117,7 +117,7 @@ test_no_optimisation_is_named_with_its_option() {
   answering model/main.c 42
   cmake_lists 'project(app C)' 'add_executable(app main.c)'
   exits 0 profile model --build --run
-  prints '--build-args=-DCMAKE_BUILD_TYPE=Release' head -16 out.txt
+  prints '--build-args=-DCMAKE_BUILD_TYPE=Release' head -24 out.txt
   exits 0 profile model --build --run --build-args=-DCMAKE_BUILD_TYPE=Release
   not grep unoptimized out.txt
   exits 0 profile model --build --run --flags=-O2

@@ -24,7 +24,7 @@ test_library_time_is_charged_to_the_line() {
     # shellcheck disable=SC2086
     gfortran -g $flags "$src/library_calls.f90" used_stack.o -o app -lopenblas -lpthread
     record app
-    prints 'costliest line: library_calls.f90:[0-9]+, (INDEX|WRITE|dgemm), [0-9]+%' head -2 shown.txt
+    prints 'costliest line: library_calls.f90:[0-9]+, (INDEX|WRITE|dgemm), [0-9]+%' headline shown.txt
     fits_a_terminal shown.txt
     rm app
     profile '.source == "recording" and .cut_samples <= 1' app.pprof
@@ -197,7 +197,7 @@ test_calls_are_doubted_only_if_threads_run_the_users_code() {
 test_threads_work_for_their_routine() {
   gfortran -g -fopenmp "$src/openmp.f90" -o app
   OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive record app
-  prints 'grid::sweep \(with OpenMP region\)' head -7 shown.txt
+  prints 'grid::sweep \(with OpenMP region\)' grep -m1 -A1 '^ *share ' shown.txt
   prints 'Imbalance: thread' cat shown.txt
   profile '[.parts[] | select(.seconds > 0.05)] | length == 2' app.pprof
   routine '^main$' '.total_seconds > 0.85 * $all'

@@ -105,7 +105,7 @@ test_a_makefile_is_built() {
   # Its old objects are newer than its sources, and make -B might never end.
   printf '%b\n' '-include depends' 'again:' '\t$(MAKE)' >>'my model/Makefile'
   (cd 'my model'; winrun mingw32-make; touch -d '2 minutes ago' ./*.f90; touch -d '1 minute ago' ./*.o app.exe)
-  exe_profiles '(row("kernels::heavy") | .calls == 60 and .seconds > 0) and all(.remarks[]; test("threads") | not)' 'my model' --build --run --count-calls
+  exe_profiles '(row("kernels::heavy") | .calls == 60 and .total_seconds > 0.2) and all(.remarks[]; test("threads") | not)' 'my model' --build --run --count-calls
 }
 
 test_broken_installation_first_on_path() {
