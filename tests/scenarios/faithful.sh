@@ -8,9 +8,12 @@ held_up() {
   gcc -shared -fPIC "-D$1" "$src/held_up.c" -o held_up.so
   LD_PRELOAD="${LD_PRELOAD:-} $PWD/held_up.so" run_case "${@:2}"
 }
-# share NAME TEST: of the routine's time with its callees.
+# share NAME TEST: of the routine's time with its callees. A tracer that waits for a core misses some time, and says so.
+# That may be the routine's, as long as the tracer has seen a quarter of the run, and the routine in it.
 share() {
-  jq -e --arg name "$1" '.seconds as $all | [.functions[] | select(.name == $name) | .total_seconds] | add / $all | '"$2" profile.json >/dev/null ||
+  jq -e --arg name "$1" --arg way "${SAMPLER:-}" 'def time(which): ([.functions[] | select(which) | .total_seconds] | add // 0) / .seconds;
+    time(.name == $name) as $seen | time($way == "tracer" and .part == "no sample could be taken") as $missed
+    | $seen > 0 and $missed < 0.75 and any($seen + (0, 0.5, 1) * $missed; '"$2)" profile.json >/dev/null ||
     { jq -c '.functions[] | [.name, .part, .total_seconds]' profile.json; return 1; }
 }
 await() { for _ in $(seq 600); do if "$@"; then return; fi; sleep 0.05; done; return 1; }
