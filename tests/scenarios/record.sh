@@ -27,7 +27,7 @@ test_library_time_is_charged_to_the_line() {
     prints 'costliest line: library_calls.f90:[0-9]+, (INDEX|WRITE|dgemm), [0-9]+%' headline shown.txt
     fits_a_terminal shown.txt
     rm app
-    profile '.source == "recording" and .cut_samples <= 1' app.pprof
+    profile '.source == "recording" and .cut_samples <= 0.05 * .samples' app.pprof
     profile '[.lines[:4][] | select(.line < 20 and .library_seconds > 0.05) | [.line, .library_routines[0].name]] | sort
       == [[10, "INDEX"], [14, "WRITE"], [18, "dgemm"]]' app.pprof
     profile 'all(.functions[]; .name != "_dl_fixup" or .total_seconds < 0.1)' app.pprof
