@@ -79,3 +79,7 @@ foreach(file IN LISTS scenario_files)
 endforeach()
 # These build with every core.
 set_tests_properties(shipping/install_from_a_git_url shipping/packages_work_in_a_bare_environment PROPERTIES RUN_SERIAL ON)
+# These crowd a core with interrupts, which would disturb the tests beside them.
+get_directory_property(restless TESTS)
+list(FILTER restless INCLUDE REGEX "^faithful/interrupts_")
+set_tests_properties(${restless} PROPERTIES RUN_SERIAL ON)

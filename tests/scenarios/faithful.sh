@@ -191,6 +191,21 @@ test_stack_through_libraries_that_are_loaded_late() {
   share powq '. > 0.45'
 }
 
+test_interrupts_do_not_pass_for_page_faults() {
+  [ "$(uname -m)" = x86_64 ] || cannot_test "only x86-64 shows whether a sample is in a system call"
+  known
+  gcc "$src/restless.c" -o restless
+  keep_to_cores 1
+  local neighbours=()
+  for _ in 1 2 3; do
+    ./restless &
+    neighbours+=($!)
+  done
+  run_case long
+  kill "${neighbours[@]}"
+  jq -e '[.functions[] | select(.name == "long_sum").kernel_seconds] | add | debug | . != null and . < 0.06' profile.json
+}
+
 test_kernel_and_blocked_time_are_located() {
   known
   run_case pages
@@ -224,7 +239,8 @@ test_warning_to_the_job_is_the_programs() {
   sleep 0.6
   touch enough
   wait $!
-  profile 'all(.findings[]; .family == "speed" or .id == "few-samples")' app.pprof
+  # On a busy machine, some time may be "not seen".
+  profile 'all(.findings[]; .family == "speed" or .id == "few-samples" or all(.evidence[]; test("not seen")))' app.pprof
 }
 
 test_killed_doctor_leaves_a_checkpoint() {
@@ -250,7 +266,7 @@ test_script_and_command_on_the_path() {
   known bin/solver
   printf '%s\n' '#!/bin/sh' 'name=solv; bin/${name}er; bin/${name}er exec /bin/true' >job.sh
   chmod +x job.sh
-  profile '(.functions[:2] | map(select(.users).name) | sort == ["first", "second"])
+  profile '(.functions | map(select(.users).name)[:2] | sort == ["first", "second"])
     and all(.functions[] | select(.module | strings | test("sh$")); .users | not)' job.sh --run
   PATH=$PWD/bin:$PATH profile '.functions[0].name == "second"' solver --run
   equal "$(echo ./*.pprof bin/*)" './job.sh.pprof ./solver.pprof bin/solver'

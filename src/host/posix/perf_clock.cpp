@@ -95,14 +95,14 @@ std::optional<Tick> PerfClock::tick_in(const PerfRing::Record& sample) {
   return tick.seconds > 0 ? std::optional(std::move(tick)) : std::nullopt;
 }
 
-void PerfClock::drain(const std::function<void(const Tick&)>& take) {
+void PerfClock::drain(const std::function<void(Tick)>& take) {
   // The samples before an exec would be looked up in the new program, and those after it in the old.
   is_outdated_ = is_outdated_ || (is_alone_ && ring_->holds_exec());
   ring_->drain([&](const PerfRing::Record& record) {
     is_outdated_ = is_outdated_ || record.tells_of_exec();
     if (record.header.type == PERF_RECORD_LOST && missed_) missed_->note_loss();
     if (record.header.type != PERF_RECORD_SAMPLE || is_outdated_) return;
-    if (const std::optional<Tick> tick = tick_in(record)) take(*tick);
+    if (std::optional<Tick> tick = tick_in(record)) take(std::move(*tick));
   });
   if (std::exchange(has_sampled_fault_, false)) vary_period_of_faults();
 }

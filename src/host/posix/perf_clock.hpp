@@ -24,7 +24,7 @@ class PerfClock {
   /// The thread's CPU time from the opening to the last sample.
   [[nodiscard]] double last_reading() const { return last_reading_; }
   void set_period(double period);
-  void drain(const std::function<void(const Tick&)>& take);
+  void drain(const std::function<void(Tick)>& take);
   /// The time in the kernel since the last call, as far as no sample and no tracer will speak for it.
   double take_unplaced(bool has_ended);
 

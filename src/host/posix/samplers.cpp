@@ -195,13 +195,15 @@ void Samplers::drain(pid_t id, Thread& thread) {
   bool wants_a_burst = false;
   bool has_many_faults = false;
   const double reading_before = thread.clock->last_reading();
-  thread.clock->drain([&](const Tick& tick) {
+  thread.clock->drain([&](Tick tick) {
     if (thread.is_interrupted) return;
+    thread.faults.discount_interrupts(tick);
     wants_second_look = listener_.on_tick(tick, [] {}) && !tick.is_only_look;
     has_many_faults = has_many_faults || (is_alone() && !thread.clock->sees_kernel() && tick.kernel_seconds > 0);
     wants_a_burst = tick.kernel_seconds == 0 && wants_steps(tick);
     ++thread.slot.looks;
   });
+  thread.faults.end_batch();
   tell_unplaced(id, thread, false);
   const bool is_young = thread.clock->period() < period;
   const double batch = thread.clock->last_reading() - reading_before;
@@ -351,6 +353,8 @@ void Samplers::on_stop(pid_t id, const Registers& registers, const std::function
     tick.seconds = std::max(request->seconds, times.running - request->times.running);
     const ProcessStatus status = call ? thread_status(id).value_or(request->status) : request->status;
     tick.kernel_seconds = thread.kernel.book_sample(status, tick.seconds, call.has_value());
+    thread.faults.discount_interrupts(tick);
+    thread.faults.end_batch();
   }
   const bool takes_steps = !call && wants_steps(tick);
   if (!takes_steps && !request->is_for_steps_alone) {

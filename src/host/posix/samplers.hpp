@@ -11,6 +11,7 @@
 #include <random>
 #include <set>
 
+#include "host/posix/fault_count.hpp"
 #include "host/posix/kernel_account.hpp"
 #include "host/posix/own_core.hpp"
 #include "host/posix/perf_clock.hpp"
@@ -68,6 +69,7 @@ class Samplers {
     ProcessStatus status;  ///< At the last sample, or the last choice of the way.
     double running_at_stop = 0;
     KernelAccount kernel;
+    FaultCount faults;
   };
 
   [[nodiscard]] bool is_alone() const { return way_ == Sampling::perf_events_alone; }
