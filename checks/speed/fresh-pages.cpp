@@ -10,7 +10,7 @@ Fix keeping_fix() {
 }
 
 Fix huge_pages_fix() {
-  return {"Ask for huge pages, which needs glibc 2.35 or later",
+  return {"Ask for huge pages, which helps allocated arrays and not static ones, from glibc 2.35 on",
           {set_variable("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1")}};
 }
 
